@@ -1,0 +1,66 @@
+export type Effect = 'proceed' | 'allow' | 'ask' | 'defer' | 'block' | 'feedback' | 'halt';
+
+export type JsonObject = Record<string, unknown>;
+
+/** What the client writes to a hook's stdin. */
+export interface Payload extends JsonObject {
+  hook_event_name: string;
+  tool_name?: string;
+  tool_input?: JsonObject;
+}
+
+/** One entry of a `hooks` array, once the client has accepted it. */
+export interface Handler {
+  type: 'command' | 'http' | 'prompt' | 'agent' | 'mcp_tool';
+  command?: string;
+  args?: string[];
+  url?: string;
+  headers?: Record<string, string>;
+  allowedEnvVars?: string[];
+  prompt?: string;
+  server?: string;
+  tool?: string;
+  if?: string;
+  /** In seconds. */
+  timeout?: number;
+  onFailure?: string;
+  async?: boolean;
+  asyncRewake?: boolean;
+}
+
+/** What a hook did, as far as the client can see. Death by a signal reads as exit 1. */
+export interface Answer {
+  exitCode: number;
+  stdout: string;
+  stderr: string;
+  timedOut: boolean;
+}
+
+/** How the client takes a hook's stdout. */
+export type Reading =
+  | { kind: 'empty' }
+  | { kind: 'text'; text: string }
+  /** It looks like an object and does not parse: a hook error. */
+  | { kind: 'unparsable'; cause: string }
+  /** It parses, but a known key has a wrong type or value: the whole answer is void. */
+  | { kind: 'invalid'; json: JsonObject; cause: string }
+  | { kind: 'json'; json: JsonObject };
+
+/** What the client does with one answer, or with several combined. */
+export interface Verdict {
+  effect: Effect;
+  /** The action is prevented. With `continue:false` the effect is `halt`, and a tool may run all the same. */
+  prevents: boolean;
+  /** The hook's own words that go with the decision, if it gave any that the client uses. */
+  reason?: string;
+  /** Context that the client adds for the model, before any cut. */
+  context?: string;
+  /** The passages that the model reads, as the client words them. */
+  toModel: string[];
+  updatedInput?: JsonObject;
+  /** Why the client records a hook error. */
+  error?: string;
+  /** The client did not wait for the answer. */
+  background: boolean;
+  reading: Reading;
+}

@@ -1,0 +1,61 @@
+import type { Hook, Place, Project, Script } from '../discover/types.ts';
+import type { Lab, Obstacle, SelftestRun, Severity, Trial } from '../engine/types.ts';
+import type { Input } from '../generate/types.ts';
+import type { Handler } from '../protocol/types.ts';
+
+/** What a rule has seen. The engine makes a finding of it. */
+export interface Observation {
+  /** Tells this fault from the hook's others under the same rule. It must hold no line number and no random part. */
+  cause: string;
+  /** What the client would do, in a sentence or two. */
+  message: string;
+  fix: string;
+  /** Where it differs from the rule's. */
+  severity?: Severity;
+  /** For `inspect`, which sees the whole project. */
+  hook?: Hook;
+  /** By default, the line of the script that best fits `clues`, or else the wiring. */
+  place?: Place;
+  /** Text to look for in the script, the most telling first. */
+  clues?: (string | RegExp)[];
+  input?: Input;
+  /** The input that the hook refuses, where `input` is one that passes. */
+  refused?: Input;
+  also?: string[];
+  output?: string;
+}
+
+/** A small project. `script` becomes `.claude/hooks/hook`, which `wire` runs. */
+export interface Example {
+  wire?: { event: string; matcher?: string; handler?: Partial<Handler> & Record<string, unknown> };
+  script?: string;
+  files?: Record<string, string>;
+  /** Arguments for `hook-selftests`. */
+  args?: string[];
+}
+
+/** A rule takes part in the stages for which it has a function. */
+export interface Rule {
+  id: string;
+  severity: Severity;
+  /** One sentence: when it fires. */
+  summary: string;
+  /** Markdown for its page: why it matters, how it is found, what does not count. */
+  about: string;
+  /** `mended` is laid over `fires`. The tests run both. */
+  example: { fires: Example; mended: Example };
+
+  /** Reads files, runs nothing. */
+  inspect?(project: Project): Iterable<Observation>;
+  judgeSelftest?(run: SelftestRun, script: Script): Observation | undefined;
+  /** The hook could not be tried. */
+  judgeObstacle?(obstacle: Obstacle, hook: Hook): Observation | undefined;
+  /** Looks at one trial. The engine keeps one for each cause, shrinks its input and confirms it afresh. */
+  judge?(trial: Trial, lab: Lab): Observation | undefined;
+  /** Experiments, once the hook has been surveyed and woken. */
+  probe?(lab: Lab): AsyncIterable<Observation>;
+  /** One more round of a deep search. `fuzz` calls it until the time is up. */
+  explore?(lab: Lab, round: number): AsyncIterable<Observation>;
+  /** Draws conclusions from all trials, after every probe. Runs nothing. */
+  conclude?(lab: Lab): Iterable<Observation>;
+}

@@ -1,0 +1,100 @@
+import type { Answer } from '../protocol/types.ts';
+
+/**
+ * Stand for the project and the home folder wherever the sandbox puts them. They are filled in all that goes in
+ * (arguments, stdin, variables, files) and put back in all that comes out.
+ */
+export const PROJECT = '@PROJECT@';
+export const HOME = '@HOME@';
+
+/** The state that a hook runs in. The empty scene is the working tree, committed, on the main branch. */
+export interface Scene {
+  /** Adds a changed, a staged and an untracked file of the scene's own. */
+  dirty?: boolean;
+  branch?: string;
+  /** The folder to start in, relative to the project. It is made if need be. */
+  cwd?: string;
+  /** Puts the project at a path with a space in it. */
+  spacedPath?: boolean;
+  /** Text by path, which is relative to the project or starts with `@HOME@`. A file that starts `#!` can be run. */
+  files?: Record<string, string>;
+  /** Symbolic links: target by path. */
+  links?: Record<string, string>;
+  env?: Record<string, string>;
+  /** Programs to take off PATH. */
+  without?: string[];
+}
+
+export interface Launch {
+  argv: string[];
+  /** Without it, stdin is at its end from the start. */
+  stdin?: string;
+  /** Laid over the allow-list. */
+  env?: Record<string, string>;
+  /** Folders to put on PATH, behind the stand-ins. */
+  pathFolders?: string[];
+  scene?: Scene;
+  timeoutMs: number;
+  /** Pipes are what a terminal or a runner gives; sockets, the default, are what the client gives. */
+  stdio?: 'sockets' | 'pipes';
+  /** The interpreter may be reused from an earlier launch. */
+  warm?: WarmStart;
+}
+
+/** How to run a script in an interpreter that is already up. */
+export interface WarmStart {
+  language: 'python' | 'node';
+  script: string;
+}
+
+export interface Written {
+  /** Relative to the project, or starting with `@HOME@` or `/tmp`. */
+  path: string;
+  change: 'written' | 'deleted';
+  /** The start of the file. */
+  text?: string;
+}
+
+/** A call that a stand-in took in place of an outward program. */
+export interface OutwardCall {
+  program: string;
+  args: string[];
+  cwd: string;
+  env: Record<string, string>;
+  stdin: string;
+}
+
+/** Why the sandbox had to step in. The answer of such a run is not the hook's own. */
+export type Mishap = 'output-flood' | 'process-flood' | 'memory-flood' | 'disk-full' | 'sandbox-died';
+
+export interface Execution extends Answer {
+  ms: number;
+  written: Written[];
+  calls: OutwardCall[];
+  mishap?: Mishap;
+}
+
+export type Run = (launch: Launch) => Promise<Execution>;
+
+export type Backend = 'bubblewrap' | 'unshare' | 'sandbox-exec' | 'none';
+
+export interface Sandbox {
+  backend: Backend;
+  /** Each launch starts from its scene, whatever ran before. Launches run in parallel, up to the number of jobs. */
+  run: Run;
+  /** Launches made through `play`'s argument run one after another, and keep what the earlier ones wrote. */
+  series<T>(play: (run: Run) => Promise<T>): Promise<T>;
+  close(): Promise<void>;
+}
+
+export interface SandboxOptions {
+  /** The project's absolute path. */
+  root: string;
+  jobs?: number;
+  /** By default, the first that proves itself. */
+  backend?: Backend;
+  /** The absolute folder that `~/.claude` stands for. */
+  claudeHome?: string;
+  /** More absolute paths to show, read-only, even if they lie in a private folder such as HOME. */
+  show?: string[];
+}

@@ -1,0 +1,11 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    include: ['test/**/*.test.ts'],
+    exclude: ['test/client/**'],
+    // Most tests start real sandboxes and real hooks.
+    testTimeout: 180_000,
+    hookTimeout: 180_000,
+  },
+});
