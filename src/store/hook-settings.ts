@@ -1,0 +1,81 @@
+import { posix } from 'node:path';
+import type { JSONPath } from 'jsonc-parser';
+import { didYouMean } from '../did-you-mean.ts';
+import type { Place } from '../discover/types.ts';
+import type { Severity } from '../engine/types.ts';
+import type { Input, Subject } from '../generate/types.ts';
+import type { Effect } from '../protocol/types.ts';
+import { HOME, PROJECT } from '../sandbox/types.ts';
+import { type JsonDocument, readText } from './json-document.ts';
+import { pathInProject } from './project-path.ts';
+import type { WrittenCase, WrittenHook, WrittenScene } from './settings-schema.ts';
+
+export type Levels = Record<string, Severity | 'off'>;
+
+/** The state that an input is sent in, to be spread over the input. */
+export type Setting = Pick<Input, 'scene' | 'transcript'>;
+
+export interface Case extends Setting {
+  /** From a short form. `fields` are laid over the input that it makes. */
+  subject?: Subject;
+  fields: Input['fields'];
+  /** Where the user named them. */
+  tool?: string;
+  event?: string;
+  expect: Effect;
+  place: Place;
+}
+
+export interface HookSettings {
+  scenes: Setting[];
+  cases: Case[];
+  /** The packs that the hook must refuse. */
+  packs: { name: string; place: Place }[];
+  rules: Levels;
+}
+
+/** One entry of `hooks` as the engine takes it, with scene names, paths and short forms resolved. */
+export function resolveHook(key: string, written: WrittenHook, document: JsonDocument, root: string): HookSettings {
+  const at = (...path: JSONPath): JSONPath => ['hooks', key, ...path];
+  const scenes = new Map(
+    Object.entries(written.scenes ?? {}).map(([name, scene]) => {
+      const transcript = transcriptOf(scene, at('scenes', name, 'transcript'), document, root);
+      return [name, { scene: sceneOf(scene), ...(transcript && { transcript }) }];
+    }),
+  );
+  const cases = (written.cases ?? []).map((given, index): Case => {
+    const { input = {}, tool, event, scene, expect } = given;
+    if (scene !== undefined && !scenes.has(scene)) {
+      const cause = `This hook has no scene ${JSON.stringify(scene)}.${didYouMean(scene, [...scenes.keys()])}`;
+      throw document.mistake(at('cases', index, 'scene'), cause);
+    }
+    const place = document.placeOf(at('cases', index));
+    return { subject: subjectOf(given), fields: input, tool, event, expect, place, ...scenes.get(scene ?? '') };
+  });
+  const packs = (written.refuse ?? []).map((name, index) => ({ name, place: document.placeOf(at('refuse', index)) }));
+  return { scenes: [...scenes.values()], cases, packs, rules: written.rules ?? {} };
+}
+
+function sceneOf({ transcript: _transcript, files, ...scene }: WrittenScene): Input['scene'] {
+  if (!files) return scene;
+  return { ...scene, files: Object.fromEntries(Object.entries(files).map(([path, text]) => [withHome(path), text])) };
+}
+
+function transcriptOf(scene: WrittenScene, at: JSONPath, document: JsonDocument, root: string): Input['transcript'] {
+  const { transcript } = scene;
+  if (!transcript?.endsWith('.jsonl')) return transcript as Input['transcript'];
+  return { text: readText(pathInProject(root, transcript, document.placeOf(at)), transcript) ?? '' };
+}
+
+function subjectOf({ command, path, prompt }: WrittenCase): Subject | undefined {
+  if (command !== undefined) return { kind: 'command', text: command };
+  if (prompt !== undefined) return { kind: 'prompt', text: prompt };
+  if (path === undefined) return undefined;
+  const text = withHome(path);
+  const isAbsolute = ['/', HOME, PROJECT].some((start) => text.startsWith(start));
+  return { kind: 'path', text: isAbsolute ? text : posix.join(PROJECT, text) };
+}
+
+function withHome(path: string): string {
+  return posix.normalize(path).replace(/^~(?=\/)/, HOME);
+}

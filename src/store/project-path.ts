@@ -1,0 +1,16 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { join, relative, sep } from 'node:path';
+import type { Place } from '../discover/types.ts';
+import { mistakeAt } from './json-document.ts';
+
+/** The absolute form of a path that the settings name at `place`. It must exist and, links followed, be in the project. */
+export function pathInProject(root: string, path: string, place: Place): string {
+  const absolute = join(root, path);
+  if (!existsSync(absolute)) throw mistakeAt(place, `${JSON.stringify(path)} does not exist in the project.`);
+  if (leadsOutside(root, absolute)) throw mistakeAt(place, `${JSON.stringify(path)} links to outside the project.`);
+  return realpathSync(absolute);
+}
+
+export function leadsOutside(root: string, existingPath: string): boolean {
+  return relative(realpathSync(root), realpathSync(existingPath)).split(sep)[0] === '..';
+}

@@ -1,0 +1,88 @@
+import { join } from 'node:path';
+import ignore from 'ignore';
+import { didYouMean } from '../did-you-mean.ts';
+import type { Hook, Place } from '../discover/types.ts';
+import { type HookSettings, type Levels, resolveHook } from './hook-settings.ts';
+import { mistakeAt, readDocument } from './json-document.ts';
+import { pathInProject } from './project-path.ts';
+import { settingsSchema } from './settings-schema.ts';
+import { validate } from './validate.ts';
+
+export type { Case, HookSettings } from './hook-settings.ts';
+
+export const SETTINGS_FILE = 'hook-selftests.json';
+
+type PathTest = (file: string) => boolean;
+
+interface HookEntry extends HookSettings {
+  key: string;
+  matches: PathTest;
+  place: Place;
+}
+
+export interface Settings {
+  ignores: PathTest;
+  rules: Levels;
+  /** Absolute folders. */
+  corpus: string[];
+  hooks: HookEntry[];
+}
+
+/** The project's settings, or the defaults where it has none. With `ruleIds`, any other rule is a mistake. */
+export function readSettings(root: string, ruleIds?: readonly string[]): Settings {
+  const document = readDocument(join(root, SETTINGS_FILE), SETTINGS_FILE);
+  if (!document) return { ignores: () => false, rules: {}, corpus: [], hooks: [] };
+  const { ignore: ignored = [], rules = {}, corpus = [], hooks = {} } = validate(document, settingsSchema(ruleIds));
+  return {
+    ignores: pathTest(ignored),
+    rules,
+    corpus: corpus.map((folder, index) => pathInProject(root, folder, document.placeOf(['corpus', index]))),
+    hooks: Object.entries(hooks).map(([key, written]) => ({
+      key,
+      matches: pathTest([key]),
+      place: document.placeOf(['hooks', key]),
+      ...resolveHook(key, written, document, root),
+    })),
+  };
+}
+
+/** All the entries that name this hook, added up. Of two levels for a rule, the later wins. */
+export function settingsFor(settings: Settings, hook: Hook): HookSettings {
+  const entries = settings.hooks.filter((entry) => names(entry, hook));
+  const event = hook.wiring?.event;
+  return {
+    scenes: entries.flatMap(({ scenes }) => scenes),
+    cases: entries.flatMap(({ cases }) => cases).filter((given) => !event || (given.event ?? event) === event),
+    packs: entries.flatMap(({ packs }) => packs),
+    rules: Object.assign({}, settings.rules, ...entries.map(({ rules }) => rules)),
+  };
+}
+
+/** `file` is relative to the project. */
+export function isIgnored(settings: Settings, file: string): boolean {
+  return settings.ignores(file);
+}
+
+/** Refuses an entry or a case that reaches none of the project's hooks, since it would seem to pass. */
+export function refuseStrayEntries(settings: Settings, allHooks: Hook[]): void {
+  for (const entry of settings.hooks) {
+    const named = allHooks.filter((hook) => names(entry, hook));
+    if (named.length === 0) {
+      const known = allHooks.flatMap(({ id, script }) => (script ? [script.file, id] : [id]));
+      throw mistakeAt(entry.place, `${JSON.stringify(entry.key)} names no hook.${didYouMean(entry.key, known)}`);
+    }
+    const stray = entry.cases.find(
+      ({ event }) => event && named.every(({ wiring }) => wiring && wiring.event !== event),
+    );
+    if (stray) throw mistakeAt(stray.place, `This hook is not wired to ${JSON.stringify(stray.event)}.`);
+  }
+}
+
+function names({ key, matches }: HookEntry, { id, script }: Hook): boolean {
+  return key === id || (script !== undefined && (key === script.file || matches(script.file)));
+}
+
+function pathTest(patterns: string[]): PathTest {
+  const matcher = ignore({ ignorecase: false }).add(patterns.map((pattern) => pattern.replace(/^\.\//, '/')));
+  return (file) => ignore.isPathValid(file) && matcher.ignores(file);
+}
