@@ -1,3 +1,5 @@
+import type { ObjectEntries } from 'valibot';
+
 export type Effect = 'proceed' | 'allow' | 'ask' | 'defer' | 'block' | 'feedback' | 'halt';
 
 export type JsonObject = Record<string, unknown>;
@@ -63,4 +65,46 @@ export interface Verdict {
   /** The client did not wait for the answer. */
   background: boolean;
   reading: Reading;
+}
+
+export type JsonPath = (string | number)[];
+
+/** How the client treats one event. What a row leaves out, the event does not do. */
+export interface EventFacts {
+  /** Completes "It fires ...". */
+  when: string;
+  /** Its own input fields, beside `COMMON_INPUT`. */
+  input: string[];
+  /** The fields of its `hookSpecificOutput`. An event without them voids an answer that names it there. */
+  output?: ObjectEntries;
+  /** What a matcher is tested against, and all its values where they are a closed set. Else matchers are ignored. */
+  matcher?: { field: string; values?: string[] };
+  /** It is about one tool call, so `if` works. */
+  hasTool?: boolean;
+  /** The effect of exit 2 and of `decision: "block"`. */
+  refusal?: 'block' | 'feedback' | 'halt';
+  /** That effect in words, such as "the call is blocked". */
+  refused?: string;
+  /** Ways to refuse that work elsewhere and not here. */
+  ignores?: ('exit 2' | 'decision')[];
+  /** `continue: false` ends the turn. */
+  halts?: boolean;
+  /** `additionalContext` reaches the model; with `holds` it also keeps the agent going, as a refusal does. */
+  context?: 'model' | 'holds';
+  /** Plain stdout of a hook that exits 0 reaches the model. */
+  stdoutToModel?: boolean;
+  /** A refusal sends the agent back to work, so the event comes again. */
+  holdsAgent?: boolean;
+  /** One invalid entry under it voids the whole file. */
+  strict?: boolean;
+  /** Its hooks get `CLAUDE_ENV_FILE`. */
+  envFile?: boolean;
+  /** A command's default time limit in seconds, where it is not the usual one. */
+  timeout?: number;
+}
+
+/** The folders that path rules are anchored at: absolute, or placeholders. */
+export interface Folders {
+  project: string;
+  home: string;
 }

@@ -1,0 +1,53 @@
+import { CLIENT_VERSION, factsOf } from './events.ts';
+import type { Handler } from './types.ts';
+
+export interface Session {
+  project: string;
+  pluginRoot?: string;
+  pluginData?: string;
+  envFile: string;
+  sessionId: string;
+}
+
+/** The variables that the exec form fills in. */
+const PLACEHOLDER = /\$\{(CLAUDE_PROJECT_DIR|CLAUDE_PLUGIN_ROOT|CLAUDE_PLUGIN_DATA)\}/g;
+
+/** Every variable that the client sets for some hook. None carries the event's data. */
+export const CLIENT_VARIABLES = `CLAUDE_PROJECT_DIR CLAUDECODE AI_AGENT CLAUDE_PID CLAUDE_EFFORT CLAUDE_ENV_FILE
+  CLAUDE_PLUGIN_ROOT CLAUDE_PLUGIN_DATA CLAUDE_CODE_SESSION_ID CLAUDE_CODE_ENTRYPOINT CLAUDE_CODE_REMOTE
+  CLAUDE_CODE_CHILD_SESSION CLAUDE_CODE_CHILD_NOTES_DIR CLAUDE_CODE_SESSION_ATTENDED CLAUDE_CODE_MESSAGING_SOCKET
+  CLAUDE_CODE_MESSAGING_TOKEN CLAUDE_CODE_PERSONS_COREDUMP_FILTER CLAUDE_CODE_STARTER_READS_FOLDER_SETTINGS
+  COREPACK_ENABLE_AUTO_PIN NoDefaultCurrentDirectoryInExePath`.split(/\s+/);
+
+/** The process that the client starts for a command handler. With `args`, even none, there is no shell. */
+export function argvOf({ command = '', args }: Handler, variables: Record<string, string>): string[] {
+  if (!args) return ['/bin/sh', '-c', command];
+  return [command, ...args].map((word) => word.replace(PLACEHOLDER, (whole, name) => variables[name] ?? whole));
+}
+
+/** What the client adds to a hook's environment. */
+export function clientVariables(event: string, session: Session): Record<string, string> {
+  return {
+    CLAUDE_PROJECT_DIR: session.project,
+    CLAUDECODE: '1',
+    AI_AGENT: `claude-code_${CLIENT_VERSION.replaceAll('.', '-')}_harness`,
+    CLAUDE_CODE_ENTRYPOINT: 'cli',
+    CLAUDE_CODE_SESSION_ID: session.sessionId,
+    CLAUDE_CODE_CHILD_SESSION: '1',
+    COREPACK_ENABLE_AUTO_PIN: '0',
+    ...(factsOf(event).envFile ? { CLAUDE_ENV_FILE: session.envFile } : { CLAUDE_EFFORT: 'medium' }),
+    ...(session.pluginRoot && { CLAUDE_PLUGIN_ROOT: session.pluginRoot }),
+    ...(session.pluginData && { CLAUDE_PLUGIN_DATA: session.pluginData }),
+  };
+}
+
+/** Why the client refuses to start a command at all. It counts as a failure of the hook. */
+export function whyNotStarted({ command = '', args = [] }: Handler, inPlugin: boolean): string | undefined {
+  const [variable] = /\$\{CLAUDE_PLUGIN_(ROOT|DATA)\}/.exec([command, ...args].join(' ')) ?? [];
+  return variable && !inPlugin ? `the client refuses ${variable} in a hook that is not a plugin's` : undefined;
+}
+
+export function timeoutSeconds(event: string, handler: Handler): number {
+  const byType = { prompt: 30, agent: 60 }[handler.type as string];
+  return handler.timeout ?? byType ?? factsOf(event).timeout ?? 600;
+}
