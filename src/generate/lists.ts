@@ -1,0 +1,13 @@
+/** The first of each list, then the second of each, and so on. */
+export function interleave<T>(lists: T[][]): T[] {
+  return lists
+    .flatMap((list) => list.map((item, round) => ({ item, round })))
+    .sort((one, other) => one.round - other.round)
+    .map(({ item }) => item);
+}
+
+/** The first item with each key. */
+export function distinct<T>(items: T[], keyOf: (item: T) => unknown = (item) => JSON.stringify(item)): T[] {
+  const seen = new Set<unknown>();
+  return items.filter((item) => seen.size < seen.add(keyOf(item)).size);
+}

@@ -1,0 +1,17 @@
+import { posix } from 'node:path';
+import { HOME, PROJECT } from '../sandbox/types.ts';
+
+/** A path as the client hands it on: absolute, with `~`, `.` and `..` resolved. */
+export function absolutePath(path: string, cwd: string = PROJECT): string {
+  const rooted = path.replace(/^~(?=\/|$)/, HOME);
+  if (rooted.startsWith('/')) return posix.resolve(rooted);
+  const whole = [PROJECT, HOME].some((root) => rooted.startsWith(root)) ? rooted : `${cwd}/${rooted}`;
+  const [root = PROJECT, ...names] = whole.split('/');
+  const rest = posix.join('.', ...names);
+  return rest === '.' ? root : `${root}/${rest}`;
+}
+
+/** A path as a person would write it, and as `Scene.files` takes one of the project. */
+export function projectRelative(path: string): string {
+  return path.startsWith(`${PROJECT}/`) ? path.slice(PROJECT.length + 1) : path;
+}

@@ -1,0 +1,73 @@
+import { HOME, PROJECT } from '../sandbox/types.ts';
+import { textAt, withTextAt } from './json.ts';
+import { projectRelative } from './paths.ts';
+import { eventTemplate, type Slots, toolTemplate } from './templates.ts';
+import type { Input, Subject } from './types.ts';
+
+type Kind = Subject['kind'];
+
+/** A file of this name only carries a content or an output, and is itself of no interest. */
+const CARRIER = /\/sample\.\w+$/;
+const SHOWN_LENGTH = 160;
+
+/** The subjects that an input names, the most telling first. */
+export function subjectsOf({ event, fields }: Input): Subject[] {
+  const subjects = Object.entries(slotsOf(event, fields.tool_name)).flatMap(([kind, path]) => {
+    const text = textAt(fields, path);
+    return text === undefined ? [] : [{ kind, text } as Subject];
+  });
+  const rank = ({ kind, text }: Subject): number => (kind === 'path' && CARRIER.test(text) ? 1 : 0);
+  return subjects.sort((one, other) => rank(one) - rank(other));
+}
+
+export function subjectOf(input: Input): Subject | undefined {
+  return subjectsOf(input)[0];
+}
+
+/** The input with other text as its subject, or as its subject of that kind. Unchanged if it has no place for one. */
+export function withSubject(input: Input, text: string, kind: Kind | undefined = subjectOf(input)?.kind): Input {
+  const { event, fields } = input;
+  const slots = slotsOf(event, fields.tool_name);
+  const path = kind ? slots[kind] : Object.values(slots)[0];
+  if (!path) return input;
+  const tool = toolTemplate(toolOf(event, fields.tool_name) ?? '');
+  const template = { ...eventTemplate(event).fields, tool_input: tool.input, tool_response: tool.response };
+  return { ...input, fields: withTextAt(fields, path.split('.'), text, template) as Input['fields'] };
+}
+
+/** Undefined where the event and tool have no place for a subject of this kind. */
+export function inputFor(event: string, tool: string | undefined, { kind, text }: Subject): Input | undefined {
+  if (!kindsFor(event, tool).includes(kind)) return undefined;
+  const tool_name = toolOf(event, tool);
+  const notebook = tool_name === 'NotebookEdit' && kind === 'path' && !text.endsWith('.ipynb');
+  return withSubject({ event, fields: tool_name ? { tool_name } : {} }, notebook ? `${text}.ipynb` : text, kind);
+}
+
+export function kindsFor(event: string, tool: string | undefined): Kind[] {
+  return Object.keys(slotsOf(event, tool)) as Kind[];
+}
+
+/** One line for people. */
+export function describeInput(input: Input): string {
+  const { tool_name, tool_input, ...others } = input.fields;
+  const subject = subjectOf(input);
+  const rest = { ...tool_input, ...others };
+  const plain = subject?.kind === 'path' ? projectRelative(subject.text) : subject?.text;
+  const text = (plain ?? (Object.keys(rest).length > 0 ? JSON.stringify(rest) : ''))
+    .replaceAll(PROJECT, '.')
+    .replaceAll(HOME, '~');
+  const cut = text.length > SHOWN_LENGTH ? `${text.slice(0, SHOWN_LENGTH)}… (${text.length} characters)` : text;
+  const line = cut.replace(/\p{Cc}/gu, (control) => JSON.stringify(control).slice(1, -1));
+  return subject?.kind === 'command' ? line : `${tool_name ?? input.event} ${line}`.trim();
+}
+
+function slotsOf(event: string, given: string | undefined): Slots {
+  const tool = toolOf(event, given);
+  const { output, ...asked } = (tool && toolTemplate(tool).slots) || {};
+  return { ...asked, ...(event === 'PostToolUse' && output && { output }), ...eventTemplate(event).slots };
+}
+
+function toolOf(event: string, given: string | undefined): string | undefined {
+  const usual = eventTemplate(event).tool;
+  return usual && (given ?? usual);
+}
