@@ -1,4 +1,5 @@
-import type { Handler } from '../protocol/types.ts';
+import type { Handler, JsonPath } from '../protocol/types.ts';
+import type { WiringFault } from '../protocol/wiring.ts';
 
 /** A spot in a file. `file` is relative to the project, or starts with `~/`. Lines and columns count from 1. */
 export interface Place {
@@ -32,6 +33,24 @@ export interface WiringFile {
   source: string;
   /** The absolute value of `CLAUDE_PLUGIN_ROOT`. */
   pluginRoot?: string;
+  faults: Fault[];
+  /** Of the value at `path`, or of its key. For what is not there, of the nearest thing around it. */
+  placeOf(path: JsonPath, part?: 'key' | 'value'): Place;
+}
+
+/** Something in a wiring file that the client rejects or ignores. */
+export interface Fault extends Omit<WiringFault, 'kind'> {
+  /** `syntax`: the text does not parse. `unread`: the client does not look for hooks where these are. */
+  kind: WiringFault['kind'] | 'syntax' | 'unread';
+  place: Place;
+  fix?: string;
+}
+
+/** A script that a command string starts. */
+export interface Started {
+  script: Script;
+  /** It is started as a program, so it needs a run bit and a sound first line. */
+  direct: boolean;
 }
 
 /** One handler, where it is wired. */
@@ -43,13 +62,19 @@ export interface Wiring {
   handler: Handler;
   /** Where the handler's `command` (or `url`, `prompt`, `tool`) stands. */
   place: Place;
+  /** Where the handler stands in its file's data. */
+  path: JsonPath;
+  /** The absolute value of `CLAUDE_PROJECT_DIR`: the project's root, or the folder of a project nested in it. */
+  projectDir: string;
   /** Why the client never starts it: a voided file, `disableAllHooks`, a duplicate. */
   inactive?: string;
   /** The `env` of the settings that are in force. */
   env: Record<string, string>;
-  /** The programs that the command string starts, by the names that it gives them. */
+  /** The programs that the command string starts, its scripts apart, by the names that it gives them. */
   programs: string[];
-  /** The script's own call, cut out of a longer command string (`|| true`, a pipe, a redirection). */
+  /** Every script that the command string starts or sources, shims included. */
+  started: Started[];
+  /** The command string without what follows the script's own call (`|| true`, a pipe, a redirection). */
   bareCommand?: string;
   /** A script that the command names and that does not exist. */
   missingScript?: string;
@@ -77,6 +102,8 @@ export interface Project {
   hooks: Hook[];
   wiringFiles: WiringFile[];
   problems: Problem[];
+  /** Folders of fixtures and templates with hooks of their own, which are checked only when they are named. */
+  skipped: string[];
   /** Absolute folders of the project that belong on PATH, because hooks in them are wired by bare name. */
   pathFolders: string[];
   /** The absolute folder that `~/.claude` stands for: a dotfiles repository's, or the user's own with `--user`. */
@@ -89,4 +116,8 @@ export interface DiscoverOptions {
   paths?: string[];
   /** Also read user and managed settings. */
   user?: boolean;
+  /** By default, the user's home folder. */
+  home?: string;
+  /** Where managed settings are. By default `HOOK_SELFTESTS_MANAGED_DIR`, or else the system's folder for them. */
+  managedFolder?: string;
 }

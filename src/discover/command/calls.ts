@@ -1,0 +1,91 @@
+import { basename, dirname, isAbsolute, resolve } from 'node:path';
+import { type Command, type CommandExpansionPart, parse, type SyntaxNode } from 'unbash';
+import { argvOf } from '../../protocol/start.ts';
+import type { Handler } from '../../protocol/types.ts';
+import { childrenOf, simpleCommands } from '../../shell/walk.ts';
+import { type Known, staticValue, wordsOf } from '../../shell/words.ts';
+import { type Launch, launchOf } from './launchers.ts';
+
+const MAX_NESTED_SHELLS = 4;
+
+/** One simple command of a handler. */
+export interface Call extends Launch {
+  /** Undefined where only running would tell. */
+  words: (string | undefined)[];
+  /** The folder that it runs in, if that is known. */
+  cwd?: string;
+  /** The command string up to the end of this call, where there is more after it. */
+  bare?: string;
+}
+
+interface Shell {
+  cwd?: string;
+  variables: Record<string, string | undefined>;
+}
+
+/** What a command handler starts, in order, as far as that can be told without running it. */
+export function callsOf(handler: Handler, cwd: string, variables: Record<string, string>): Call[] {
+  const shell = { cwd, variables: { ...variables } };
+  if (!handler.args) return shellCalls(handler.command ?? '', shell, 0);
+  const words = argvOf(handler, variables).map((word) => (word.includes('${CLAUDE_PLUGIN_') ? undefined : word));
+  return withInnerShell({ ...launchOf(words), words, cwd }, shell, 0);
+}
+
+function shellCalls(source: string, shell: Shell, depth: number): Call[] {
+  const known: Known = { variables: shell.variables, output: (part) => outputOf(part, shell, known) };
+  const start = shell.cwd;
+  const calls: Call[] = [];
+  const visit = (node: SyntaxNode): void => {
+    const { cwd } = shell;
+    shell.variables.PWD = cwd;
+    for (const child of childrenOf(node)) visit(child);
+    if (node.type === 'Subshell' || node.type === 'CommandExpansion') shell.cwd = cwd;
+    if (node.type !== 'Command') return;
+    const words = wordsOf(node).map((word) => staticValue(word, known));
+    const bare = depth === 0 ? bareCall(source, node, shell.cwd === start) : undefined;
+    if (words.length > 0)
+      calls.push(...withInnerShell({ ...launchOf(words), words, cwd: shell.cwd, bare }, shell, depth));
+    follow(node, words, shell, known);
+  };
+  visit(parse(source));
+  return calls;
+}
+
+function withInnerShell(call: Call, shell: Shell, depth: number): Call[] {
+  const inner = call.words[call.target + 1];
+  const isShell = /sh$/.test(call.words[call.runner] ?? '');
+  if (call.as !== 'inline' || !isShell || inner === undefined || depth >= MAX_NESTED_SHELLS) return [call];
+  const calls = shellCalls(inner, { cwd: shell.cwd, variables: { ...shell.variables } }, depth + 1);
+  return [call, ...calls.map((innerCall) => ({ ...innerCall, bare: call.bare }))];
+}
+
+/** Keeps track of `cd` and of assignments. */
+function follow(command: Command, [name, ...args]: (string | undefined)[], shell: Shell, known: Known): void {
+  if (name === 'cd') {
+    const folder = args.at(-1);
+    shell.cwd =
+      folder !== undefined && (shell.cwd || isAbsolute(folder)) ? resolve(shell.cwd ?? '/', folder) : undefined;
+  }
+  for (const node of command.name ? command.args : command.prefix) {
+    if (node.type !== 'Assignment') continue;
+    shell.variables[node.name] = node.value.type === 'Word' ? staticValue(node.value, known) : undefined;
+  }
+}
+
+function outputOf({ script }: CommandExpansionPart, shell: Shell, known: Known): string | undefined {
+  const [first] = script ? simpleCommands(script) : [];
+  const [name = '', ...args] = first ? wordsOf(first).map((word) => staticValue(word, known)) : [];
+  if (basename(name) === 'git' && args.includes('--show-toplevel')) return shell.variables.CLAUDE_PROJECT_DIR;
+  if (name === 'dirname' && args[0] !== undefined) return dirname(args[0]);
+  return name === 'pwd' ? shell.cwd : undefined;
+}
+
+// What comes before the call stays where it can: it may feed the script, or keep it from running on purpose.
+function bareCall(source: string, command: Command, inStartFolder: boolean): string | undefined {
+  const inputs = command.redirects.filter(({ operator }) => operator.startsWith('<'));
+  const end = Math.max(command.pos, ...[...wordsOf(command), ...inputs].map((node) => node.end));
+  if (/^[\s;]*$/.test(source.slice(end))) return undefined;
+  if (inputs.some(({ type }) => type === 'HereDoc') || source.length > 4096) return undefined;
+  if (!parse(source.slice(0, end)).errors?.length) return source.slice(0, end);
+  return inStartFolder ? source.slice(command.pos, end) : undefined;
+}

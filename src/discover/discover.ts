@@ -1,0 +1,68 @@
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { listFiles } from './files.ts';
+import { withIds } from './ids.ts';
+import { displayName, isDeleted, isFolder, isInside, realPath } from './paths.ts';
+import { findStart } from './root.ts';
+import { isSample } from './samples.ts';
+import { isWanted, type Search } from './search.ts';
+import { narrow } from './select.ts';
+import type { DiscoverOptions, Problem, Project } from './types.ts';
+import { unwiredScripts } from './unwired.ts';
+import { loadSites } from './wiring/load.ts';
+import { namedSite, type Site, siteOf } from './wiring/sites.ts';
+import { filesIn, userSites } from './wiring/user-sites.ts';
+import { wireHooks } from './wiring/wire.ts';
+
+/** Finds a project's hooks. It reads files and runs nothing but `git ls-files`. */
+export function discover({ cwd, paths = [], user = false, ...options }: DiscoverOptions): Project {
+  const home = realPath(options.home ?? homedir());
+  const { root, targets } = findStart(cwd, paths, home, user);
+  const claudeHome = user ? realPath(join(home, '.claude')) : undefined;
+  const search: Search = { root, home, user, targets, claudeHome, problems: [], pathFolders: new Set() };
+
+  const files = projectFiles(search);
+  const found = projectSites(files, search);
+  const samples = found.filter((site) => isSample(site, search));
+  const sites = found.filter((site) => !isSample(site, search));
+  const loaded = loadSites(
+    [...(claudeHome ? userSites(claudeHome, search, options.managedFolder) : []), ...sites],
+    search,
+  );
+  const wired = wireHooks(loaded, search);
+  const skipped = [...new Set(samples.filter(({ path }) => path.endsWith('.json')).map(({ owner }) => owner))];
+  const usersScripts = claudeHome ? filesIn(join(claudeHome, 'hooks'), search) : [];
+  const unwired = unwiredScripts([...files, ...usersScripts], wired, skipped, search);
+
+  const project: Project = {
+    root,
+    hooks: withIds([...wired, ...unwired.map((script) => ({ script }))]),
+    wiringFiles: loaded.map(({ file }) => file),
+    problems: problemsOf(search),
+    skipped: skipped.filter((folder) => isWanted(folder, search)).map((folder) => displayName(folder, root, home)),
+    pathFolders: [...search.pathFolders],
+    claudeHome: search.claudeHome,
+  };
+  return narrow(project, targets);
+}
+
+function projectFiles(search: Search): string[] {
+  if (search.root === search.claudeHome) return [];
+  const files = listFiles(search.root, search);
+  // Git may ignore a folder that the user has named.
+  const unlisted = search.targets.filter(
+    (target) => isFolder(target) && isInside(search.root, target) && !files.some((file) => isInside(target, file)),
+  );
+  return [...files, ...unlisted.flatMap((folder) => listFiles(folder, search))];
+}
+
+function projectSites(files: string[], { root, targets }: Search): Site[] {
+  const named = targets.flatMap((target) => (!isFolder(target) && namedSite(target, root)) || []);
+  const sites = files.flatMap((file) => siteOf(file, root) ?? []).filter(({ path }) => !isDeleted(path));
+  return [...sites, ...named];
+}
+
+function problemsOf({ problems, root, home }: Search): Problem[] {
+  const byPath = new Map(problems.map(({ path, why }) => [path, why]));
+  return Array.from(byPath, ([path, cause]) => ({ file: displayName(path, root, home), cause }));
+}

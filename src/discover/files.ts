@@ -1,0 +1,49 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { askGit, entriesOf } from './git.ts';
+import { isFolder, isInside, realPath } from './paths.ts';
+import { attempt, orUnreadable } from './read.ts';
+import type { Search } from './search.ts';
+
+const NOT_THE_PROJECTS =
+  /(^|\/)(\.git|node_modules|\.venv|site-packages|__pycache__|\.cache|\.claude\/worktrees)(\/|$)/;
+
+type Walk = Pick<Search, 'home' | 'problems'>;
+
+/** The absolute paths of a folder's own files, sorted: what git does not ignore, and all of `.claude`, which it often does. */
+export function listFiles(folder: string, walk: Walk): string[] {
+  const known = entriesOf(askGit(folder, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']));
+  const own = known.filter((name) => !name.endsWith('/') && !NOT_THE_PROJECTS.test(name));
+  const files = own.length > 0 ? own.map((name) => `${folder}/${name}`) : walkFolder(folder, walk);
+  const claudeFolders = new Set([join(folder, '.claude'), ...files.flatMap((file) => claudeFolderOf(file, folder))]);
+  const usersOwn = join(walk.home, '.claude');
+  const entered = [...claudeFolders].filter((claude) => isFolder(claude) && realPath(claude) !== usersOwn);
+  const all = [...files, ...entered.flatMap((claude) => walkFolder(claude, walk, new Set()))];
+  const holdsHome = isInside(folder, walk.home);
+  return [...new Set(all)].filter((file) => !holdsHome || !isInside(walk.home, file)).sort();
+}
+
+/** Every file below `folder`. Links to folders are followed only if `visited` is given to stop loops. */
+export function walkFolder(folder: string, walk: Walk, visited?: Set<string>): string[] {
+  if (visited?.has(realPath(folder))) return [];
+  visited?.add(realPath(folder));
+  const entries = attempt(walk.problems, () =>
+    orUnreadable(folder, () => readdirSync(folder, { withFileTypes: true })),
+  );
+  return (entries ?? []).flatMap((entry) => {
+    const path = join(folder, entry.name);
+    if (!entry.isDirectory() && !(visited && entry.isSymbolicLink() && isFolder(path))) return [path];
+    return isForeign(path, walk.home) ? [] : walkFolder(path, walk, visited);
+  });
+}
+
+function isForeign(folder: string, home: string): boolean {
+  const lastTwoNames = `${basename(join(folder, '..'))}/${basename(folder)}`;
+  if (folder === home || existsSync(join(folder, 'pyvenv.cfg'))) return true;
+  return NOT_THE_PROJECTS.test(basename(folder)) || lastTwoNames === '.claude/worktrees';
+}
+
+function claudeFolderOf(file: string, folder: string): string[] {
+  const start = file.indexOf('/.claude/', folder.length);
+  return start === -1 ? [] : [file.slice(0, start + '/.claude'.length)];
+}

@@ -1,0 +1,50 @@
+import { lstatSync, realpathSync, type Stats, statSync } from 'node:fs';
+import { dirname, relative } from 'node:path';
+
+/** Whether `path` is `folder` or lies below it. Both are absolute and normal. */
+export function isInside(folder: string, path: string): boolean {
+  return path === folder || path.startsWith(folder === '/' ? folder : `${folder}/`);
+}
+
+/** A path as reports name it. */
+export function displayName(path: string, root: string, home: string): string {
+  if (isInside(root, path)) return relative(root, path) || '.';
+  return isInside(home, path) ? `~/${relative(home, path)}` : path;
+}
+
+/** `folder`, then each folder above it. */
+export function upwards(folder: string): string[] {
+  const parent = dirname(folder);
+  return parent === folder ? [folder] : [folder, ...upwards(parent)];
+}
+
+/** Undefined for whatever cannot be reached: a missing file, a loop of links, a closed folder. */
+export function statOf(path: string): Stats | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+export function isFile(path: string): boolean {
+  return statOf(path)?.isFile() ?? false;
+}
+
+export function isFolder(path: string): boolean {
+  return statOf(path)?.isDirectory() ?? false;
+}
+
+/** With links resolved, if it can be reached. */
+export function realPath(path: string): string {
+  return statOf(path) ? realpathSync.native(path) : path;
+}
+
+/** Git lists a file until its deletion is staged. A link that leads nowhere is still there. */
+export function isDeleted(path: string): boolean {
+  try {
+    return !lstatSync(path);
+  } catch (error) {
+    return ['ENOENT', 'ENOTDIR'].includes((error as NodeJS.ErrnoException).code ?? '');
+  }
+}

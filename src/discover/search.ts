@@ -1,0 +1,23 @@
+import { isInside } from './paths.ts';
+import type { Unreadable } from './read.ts';
+
+/** What one discovery goes by, and what it gathers on the way. All paths are absolute. */
+export interface Search {
+  root: string;
+  home: string;
+  user: boolean;
+  /** What the user named. With none, the whole project. */
+  targets: string[];
+  problems: Unreadable[];
+  pathFolders: Set<string>;
+  claudeHome?: string;
+}
+
+export function isWanted(path: string, { targets }: Search): boolean {
+  return targets.length === 0 || targets.some((target) => isInside(target, path));
+}
+
+/** Whether this run may look at a script there. */
+export function isReadable(path: string, { root, user, claudeHome }: Search): boolean {
+  return isInside(root, path) || (user && claudeHome !== undefined && isInside(claudeHome, path));
+}

@@ -1,0 +1,42 @@
+import { hasScriptExtension } from './language.ts';
+import { mayBeMarked } from './marked.ts';
+import { isFolder, isInside } from './paths.ts';
+import { attempt, Unreadable } from './read.ts';
+import { isFixture } from './samples.ts';
+import { readScript } from './script.ts';
+import { isReadable, isWanted, type Search } from './search.ts';
+import type { Script } from './types.ts';
+import { namedSite } from './wiring/sites.ts';
+import type { WiredHook } from './wiring/wire.ts';
+
+/** The marked and the named scripts that no handler runs. */
+export function unwiredScripts(files: string[], wired: WiredHook[], skipped: string[], search: Search): Script[] {
+  const marked = files
+    .filter(
+      (path) => isWanted(path, search) && attempt(isNearHooks(path) ? search.problems : [], () => mayBeMarked(path)),
+    )
+    .filter((path) => !isFixture(path, search) && !skipped.some((folder) => isInside(folder, path)))
+    .flatMap((path) => attempt(search.problems, () => readScript(path, search.root, search)) ?? [])
+    .filter(({ path, markerLine }) => markerLine !== undefined && isReadable(path, search));
+  const shims = new Set(wired.flatMap(({ wiring }) => wiring.started.map(({ script }) => script.path)));
+  const named = search.targets
+    .filter((path) => !isFolder(path) && !namedSite(path, search.root))
+    .flatMap((path) => attempt(search.problems, () => namedScript(path, search)) ?? [])
+    .filter(({ path }) => !shims.has(path));
+  const byPath = new Map([...marked, ...named].map((script) => [script.path, script]));
+  for (const { script } of wired) byPath.delete(script?.path ?? '');
+  return [...byPath.values()];
+}
+
+// A closed or huge file elsewhere in a repository is most likely no hook, and not worth a line in every report.
+function isNearHooks(path: string): boolean {
+  return /\/(\.?claude|hooks|bin)\//.test(path);
+}
+
+function namedScript(path: string, search: Search): Script {
+  const script = readScript(path, search.root, search);
+  const isScript = script.executable || hasScriptExtension(path) || script.markerLine || script.source.startsWith('#!');
+  if (!isScript || (script.source === '' && !script.executable))
+    throw new Unreadable(path, 'neither a script nor a wiring file');
+  return script;
+}

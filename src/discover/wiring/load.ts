@@ -1,0 +1,120 @@
+import { basename, dirname, join, resolve } from 'node:path';
+import { EVENT_NAMES } from '../../protocol/events.ts';
+import { isObject } from '../../protocol/shapes.ts';
+import type { JsonObject, JsonPath } from '../../protocol/types.ts';
+import { loadWiring, type WiredHandler } from '../../protocol/wiring.ts';
+import { displayName, isFile, isInside, realPath } from '../paths.ts';
+import { placesIn } from '../place.ts';
+import { attempt, readText, Unreadable } from '../read.ts';
+import type { Search } from '../search.ts';
+import type { Fault, WiringFile } from '../types.ts';
+import { type Document, jsonDocument, MAX_NESTING, nestsTooDeep } from './document.ts';
+import { frontmatterDocument, hookFrontmatter } from './frontmatter.ts';
+import type { Site } from './sites.ts';
+
+const NAMES_AN_EVENT = new RegExp(`"(${EVENT_NAMES.join('|')})"\\s*:|CLAUDE_PLUGIN_ROOT`);
+
+export interface Loaded {
+  site: Site;
+  file: WiringFile;
+  handlers: WiredHandler[];
+  /** Empty where the client ignores the file. */
+  data: JsonObject;
+}
+
+/** Reads each site once, and the files that manifests name. Sites without hooks to speak of are left out. */
+export function loadSites(sites: Site[], search: Search): Loaded[] {
+  const seen = new Set<string>();
+  const load = (site: Site): Loaded[] => {
+    if (seen.has(realPath(site.path))) return [];
+    seen.add(realPath(site.path));
+    const loaded = attempt(search.problems, () => loadSite(site, search));
+    return loaded ? [loaded, ...namedFiles(loaded).flatMap(load)] : [];
+  };
+  return sites.toSorted((a, b) => rank(a) - rank(b)).flatMap(load);
+}
+
+// A file may be reached in two ways, through a link or a manifest. The surer way counts.
+function rank({ kind, scope, unread }: Site): number {
+  if (unread) return 3;
+  if (scope !== 'package') return kind === 'settings' ? 0 : 1;
+  return 2;
+}
+
+function loadSite(site: Site, search: Search): Loaded | undefined {
+  const { path, kind } = site;
+  if (!search.user && isInside(join(search.home, '.claude'), realPath(path))) {
+    throw new Unreadable(path, 'it links into ~/.claude, which is read only with --user');
+  }
+  const source = readText(path);
+  const isJson = kind === 'settings' || kind === 'plugin' || kind === 'manifest';
+  const text = isJson ? source : hookFrontmatter(source);
+  if (text === undefined || (site.unsure && !NAMES_AN_EVENT.test(text))) return undefined;
+  if (nestsTooDeep(text)) throw new Unreadable(path, `nested deeper than the limit of ${MAX_NESTING} levels`);
+  const document = isJson ? jsonDocument(text) : frontmatterDocument(text);
+  const name = displayName(path, search.root, search.home);
+  const placeAt = placesIn({ file: name, source });
+  const file: WiringFile = {
+    path,
+    file: name,
+    kind: kind === 'manifest' ? 'plugin' : kind,
+    source,
+    // The client gives the hooks of a skill outside any plugin the skill's own folder.
+    pluginRoot: site.pluginRoot ?? (kind === 'skill' ? dirname(path) : undefined),
+    faults: [],
+    placeOf: (jsonPath, part = 'value') => placeAt(document.offsetOf(jsonPath, part)),
+  };
+  const { handlers, faults, voided } = loadWiring(document.value, kind);
+  const whole = faultOfWhole(site, source, document);
+  file.faults = whole
+    ? [
+        {
+          ...whole,
+          path: [],
+          voids: 'file',
+          place: placeAt(document.syntaxError?.offset ?? document.offsetOf(['hooks'], 'key')),
+        },
+      ]
+    : faults.map((fault) => ({ ...fault, place: file.placeOf(fault.path, 'key') }));
+  return {
+    site: { ...site, pluginRoot: file.pluginRoot },
+    file,
+    handlers: whole
+      ? handlers.map((wired) => ({ ...wired, inactive: `the client ignores these hooks: ${whole.cause}` }))
+      : handlers,
+    data: !whole && !voided && isObject(document.value) ? document.value : {},
+  };
+}
+
+function faultOfWhole(
+  site: Site,
+  source: string,
+  document: Document,
+): Pick<Fault, 'kind' | 'cause' | 'fix'> | undefined {
+  if (site.unread) {
+    const fix = 'Move these hooks into .claude/settings.json.';
+    return { kind: 'unread', cause: `${basename(site.path)} is read only in a plugin`, fix };
+  }
+  if (site.kind === 'agent' && site.pluginRoot) {
+    const fix = "Move them into the plugin's hooks/hooks.json, or the agent into .claude/agents.";
+    return { kind: 'unread', cause: 'an agent in a plugin cannot have hooks', fix };
+  }
+  if (document.syntaxError) return { kind: 'syntax', cause: document.syntaxError.cause };
+  if (site.kind !== 'plugin' || !source.startsWith('\uFEFF')) return undefined;
+  return { kind: 'syntax', cause: 'it starts with a byte order mark', fix: 'Save it as UTF-8 without one.' };
+}
+
+/** The files of hooks that a plugin's manifest names. One that is not there becomes a fault of the manifest. */
+function namedFiles({ site, file, data }: Loaded): Site[] {
+  if (site.kind !== 'manifest') return [];
+  return [data.hooks].flat().flatMap((name, index): Site[] => {
+    if (typeof name !== 'string') return [];
+    const path = resolve(site.owner, name);
+    if (isFile(path) && isInside(site.owner, path)) return [{ ...site, path, kind: 'plugin' }];
+    const at: JsonPath = Array.isArray(data.hooks) ? ['hooks', index] : ['hooks'];
+    const cause = `${JSON.stringify(name)} is not a file of this plugin`;
+    const fix = "Give the path from the plugin's root, the folder that holds .claude-plugin.";
+    file.faults.push({ kind: 'invalid', path: at, cause, fix, voids: 'group', place: file.placeOf(at) });
+    return [];
+  });
+}

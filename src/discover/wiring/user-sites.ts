@@ -1,0 +1,34 @@
+import { dirname, join } from 'node:path';
+import { walkFolder } from '../files.ts';
+import { isFile, isFolder } from '../paths.ts';
+import type { Search } from '../search.ts';
+import { inClaudeHome, markdownKind, type Site } from './sites.ts';
+
+/** Managed settings, and the settings, skills, agents and commands in ~/.claude. */
+export function userSites(claudeHome: string, search: Search, managedFolder = defaultManagedFolder()): Site[] {
+  const site = (path: string): Omit<Site, 'kind'> => inClaudeHome(path, claudeHome, search.root);
+  const dropIns = filesIn(join(managedFolder, 'managed-settings.d'), search).filter(
+    (path) => path.endsWith('.json') && dirname(dirname(path)) === managedFolder,
+  );
+  const managed = [join(managedFolder, 'managed-settings.json'), ...dropIns].filter(isFile);
+  const markdown = ['skills', 'agents', 'commands'].flatMap((name) => filesIn(join(claudeHome, name), search));
+  return [
+    ...managed.map((path): Site => ({ ...site(path), kind: 'settings', layer: 'managed' })),
+    ...[join(claudeHome, 'settings.json')]
+      .filter(isFile)
+      .map((path): Site => ({ ...site(path), kind: 'settings', layer: 'user' })),
+    ...markdown.flatMap((path) => {
+      const kind = markdownKind(path.slice(claudeHome.length));
+      return kind ? [{ ...site(path), kind }] : [];
+    }),
+  ];
+}
+
+export function filesIn(folder: string, search: Search): string[] {
+  return isFolder(folder) ? walkFolder(folder, search, new Set()).sort() : [];
+}
+
+function defaultManagedFolder(): string {
+  const system = process.platform === 'darwin' ? '/Library/Application Support/ClaudeCode' : '/etc/claude-code';
+  return process.env.HOOK_SELFTESTS_MANAGED_DIR || system;
+}

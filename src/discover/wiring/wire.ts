@@ -1,0 +1,63 @@
+import { disabledBy, duplicateKey } from '../../protocol/active.ts';
+import { isObject } from '../../protocol/shapes.ts';
+import type { Handler } from '../../protocol/types.ts';
+import { resolveCommand } from '../command/resolve.ts';
+import type { Search } from '../search.ts';
+import type { Hook, Wiring } from '../types.ts';
+import type { Loaded } from './load.ts';
+
+const MAIN_KEY: Record<Handler['type'], string> = {
+  command: 'command',
+  http: 'url',
+  prompt: 'prompt',
+  agent: 'prompt',
+  mcp_tool: 'tool',
+};
+const LAYERS = ['user', 'project', 'local', 'managed'] as const;
+
+export type WiredHook = Omit<Hook, 'id'> & { wiring: Wiring };
+
+/** Every handler, with its script and with what the settings in force make of it. */
+export function wireHooks(files: Loaded[], search: Search): WiredHook[] {
+  const settings = LAYERS.flatMap((layer) => files.filter(({ site }) => site.layer === layer));
+  const firstOf = new Map<string, Wiring>();
+  return files.flatMap((loaded) => {
+    const { site, file } = loaded;
+    const inForce = settings.filter((other) => appliesTo(other, loaded, search));
+    const env = envOf(inForce);
+    const disabled = whyDisabled(loaded, inForce);
+    return loaded.handlers.map(({ event, matcher, handler, path, inactive = disabled }) => {
+      const { script, ...resolved } = resolveCommand(handler, site, env, search);
+      const place = file.placeOf([...path, MAIN_KEY[handler.type]]);
+      const { projectDir } = site;
+      const wiring: Wiring = { in: file, event, matcher, handler, place, path, projectDir, inactive, env, ...resolved };
+      const origin = { settings: projectDir, plugin: site.owner }[file.kind as string] ?? site.path;
+      const key = JSON.stringify([event, matcher || '*', file.kind, duplicateKey(handler, origin)]);
+      const first = firstOf.get(key)?.place;
+      if (first)
+        wiring.inactive ??= `it repeats the handler at ${first.file}:${first.line}, and the client runs that once`;
+      else if (!inactive) firstOf.set(key, wiring);
+      return { script, wiring };
+    });
+  });
+}
+
+// A plugin or a dotfiles folder is used in other projects, so this project's settings say nothing about it.
+function appliesTo({ site: settings }: Loaded, { site }: Loaded, search: Search): boolean {
+  if (settings.owner === site.owner) return true;
+  return search.user && settings.owner === search.claudeHome && site.scope !== 'package';
+}
+
+function envOf(settings: Loaded[]): Record<string, string> {
+  const entries = settings.flatMap(({ data }) => (isObject(data.env) ? Object.entries(data.env) : []));
+  return Object.fromEntries(entries.map(([name, value]) => [name, String(value)]));
+}
+
+function whyDisabled({ site }: Loaded, settings: Loaded[]): string | undefined {
+  const switching = settings.filter(({ data }) => typeof data.disableAllHooks === 'boolean');
+  const layer = disabledBy(Object.fromEntries(switching.map(({ site, data }) => [site.layer, data.disableAllHooks])));
+  const culprit = switching.findLast((other) => other.site.layer === layer);
+  if (culprit && (site.layer !== 'managed' || layer === 'managed')) return `${culprit.file.file} sets disableAllHooks`;
+  const policy = settings.find((other) => other.site.layer === 'managed' && other.data.allowManagedHooksOnly === true);
+  return policy && site.layer !== 'managed' ? `${policy.file.file} sets allowManagedHooksOnly` : undefined;
+}
