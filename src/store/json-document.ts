@@ -42,14 +42,14 @@ export function mistakeAt({ file, line, column }: Place, cause: string): UserErr
   return new UserError(`${file}:${line}:${column}: ${cause}`);
 }
 
-/** The text of a file of at most `MAX_BYTES`, without its BOM. Undefined if it does not exist. */
-export function readText(path: string, file: string): string | undefined {
+/** The text of a file of at most `MAX_BYTES`. Undefined if it does not exist. */
+export function readText(path: string, file: string, { keepBom = false } = {}): string | undefined {
   try {
     const stats = statSync(path, { throwIfNoEntry: false });
     if (!stats) return undefined;
     if (!stats.isFile()) throw new Error('not a regular file');
     if (stats.size > MAX_BYTES) throw new Error(`larger than the limit of ${MAX_BYTES / 1024 / 1024} MB`);
-    return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path));
+    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: keepBom }).decode(readFileSync(path));
   } catch (error) {
     throw new UserError(`${file}: cannot be read: ${causeOf(error)}.`);
   }

@@ -36,6 +36,22 @@ export function closedObject<const Entries extends v.ObjectEntries>(
   });
 }
 
+/** Values by name. valibot alone would take an array for one. */
+export function table<Key extends v.GenericSchema<string>, Value extends v.GenericSchema>(
+  key: Key,
+  value: Value,
+): v.GenericSchema<unknown, Record<string, v.InferOutput<Value>>> {
+  return v.lazy((input) => (Array.isArray(input) ? v.never('Expected object, got an array.') : v.record(key, value)));
+}
+
+/** An optional key, with the description that editors show for it. */
+export function optional<Schema extends v.GenericSchema>(
+  schema: Schema,
+  description: string,
+): v.OptionalSchema<v.GenericSchema<v.InferInput<Schema>, v.InferOutput<Schema>>, undefined> {
+  return v.optional(v.pipe(schema, v.description(description)));
+}
+
 /** One of these words. `kind` names them in the message: `rule`, `level`. */
 export function oneOf<const Words extends readonly string[]>(
   words: Words,

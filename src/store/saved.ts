@@ -1,0 +1,55 @@
+import { createHash } from 'node:crypto';
+import { homedir } from 'node:os';
+import { basename, isAbsolute, join } from 'node:path';
+import type { Report } from '../engine/types.ts';
+import type { Input } from '../generate/types.ts';
+import { MAX_BYTES } from './json-document.ts';
+import { formatStored, readStored, type StoredFinding, sizeOf, storedFindings } from './stored-finding.ts';
+import { writeWhole } from './write-whole.ts';
+
+const MAX_SAVED = 1000;
+
+/** What `fuzz` has found in this project, the newest first. */
+export function savedFindings(root: string): StoredFinding[] {
+  const path = savedPath(root);
+  return readStored(path, path) ?? [];
+}
+
+/** The inputs of a hook's saved findings, each refused one before the one that slipped by. */
+export function savedInputs(root: string, hookId: string): Input[] {
+  return savedFindings(root)
+    .filter(({ hook }) => hook === hookId)
+    .flatMap(({ refused, input }) => [refused, input].filter((given) => given !== undefined));
+}
+
+/** Adds a run's findings to the saved ones. A mended one stays, to be tried again, until newer ones need its room. */
+export function saveFindings(root: string, report: Report): void {
+  const found = storedFindings(report);
+  if (found.length === 0) return;
+  const ids = new Set(found.map(({ id }) => id));
+  const path = savedPath(root);
+  writeWhole(path, path, () =>
+    formatStored(whatFits([...found, ...savedFindings(root).filter(({ id }) => !ids.has(id))])),
+  );
+}
+
+/** Outside the project, so that no run changes it and the same tree gives the same report. */
+export function savedPath(root: string): string {
+  const given = process.env.XDG_STATE_HOME ?? '';
+  const stateHome = isAbsolute(given) ? given : join(homedir(), '.local', 'state');
+  const digest = createHash('sha256').update(root).digest('hex').slice(0, 12);
+  const name = basename(root)
+    .replace(/[^\w.-]/g, '_')
+    .slice(0, 40);
+  return join(stateHome, 'hook-selftests', `${name}-${digest}`, 'findings.json');
+}
+
+function whatFits(findings: StoredFinding[]): StoredFinding[] {
+  let room = MAX_BYTES;
+  return findings.slice(0, MAX_SAVED).filter((finding) => {
+    const size = sizeOf(finding);
+    if (size > room) return false;
+    room -= size;
+    return true;
+  });
+}
