@@ -4,19 +4,31 @@ import { build } from 'esbuild';
 
 const shared = { bundle: true, platform: 'node', target: 'node20', format: 'esm', outdir: 'dist' };
 
+// Loading a library from its own files takes many times as long as from a bundle.
+const withLibraries = { ...shared, mainFields: ['module', 'main'], legalComments: 'eof' };
+const requireShim =
+  "import { createRequire as requireAt } from 'node:module'; const require = requireAt(import.meta.url);";
+
 // A `*.program.ts` runs inside the sandbox, where nothing but the file itself can be loaded.
 const programs = readdirSync('src', { recursive: true })
   .filter((file) => file.endsWith('.program.ts'))
   .map((file) => ({ in: `src/${file}`, out: `programs/${basename(file, '.program.ts')}` }));
 
-const entries = [
-  { in: 'src/cli/main.ts', out: 'cli' },
-  { in: 'src/index.ts', out: 'index' },
-  { in: 'src/vitest.ts', out: 'vitest' },
-].filter((entry) => existsSync(entry.in));
-
 rmSync('dist', { recursive: true, force: true });
 await Promise.all([
-  build({ ...shared, entryPoints: entries, splitting: true, packages: 'external' }),
-  build({ ...shared, entryPoints: programs, format: 'cjs', outExtension: { '.js': '.cjs' } }),
+  build({
+    ...withLibraries,
+    entryPoints: existsSync('src/cli/main.ts') ? { cli: 'src/cli/main.ts' } : [],
+    splitting: true,
+    chunkNames: 'cli-[name]-[hash]',
+    banner: { js: requireShim },
+  }),
+  build({ ...withLibraries, entryPoints: programs, format: 'cjs', outExtension: { '.js': '.cjs' } }),
+  // The library's users share its fast-check and their vitest with it.
+  build({
+    ...shared,
+    entryPoints: ['src/index.ts', 'src/vitest.ts'].filter(existsSync),
+    splitting: true,
+    packages: 'external',
+  }),
 ]);

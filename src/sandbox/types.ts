@@ -51,7 +51,7 @@ export interface Written {
   /** Relative to the project, or starting with `@HOME@` or `/tmp`. */
   path: string;
   change: 'written' | 'deleted';
-  /** The start of the file. */
+  /** The end of the file, where an addition would be. */
   text?: string;
 }
 

@@ -47,7 +47,7 @@ export function cli(cwd, args = [], { env = {}, ...options } = {}) {
     cwd,
     reject: false,
     extendEnv: false,
-    env: { PATH: process.env.PATH, HOME: scratchFolder(), ...env },
+    env: { PATH: process.env.PATH, HOME: scratchFolder(), HOOK_SELFTESTS_MANAGED_DIR: scratchFolder(), ...env },
     ...options,
   });
 }

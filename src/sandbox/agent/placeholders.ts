@@ -1,0 +1,64 @@
+import { join, relative } from 'node:path';
+import { PASSED_VARIABLES } from '../environment.ts';
+import type { Plan } from '../messages.ts';
+import { HOME, PROJECT } from '../types.ts';
+import type { World } from './world.ts';
+
+type Rewrite = (text: string) => string;
+
+export interface Placeholders {
+  /** The project's path in the sandbox. */
+  root: string;
+  /** Fills the placeholders, and moves the machine's paths of the working tree to where the sandbox has it. */
+  fill: Rewrite;
+  fillJson: Rewrite;
+  /** Puts placeholders back, so that output is the same on any machine and says nothing about this one. */
+  restore: Rewrite;
+}
+
+/** A value this short, such as a version, would be found in text that has nothing to do with it. */
+const SHORTEST_VALUE = 5;
+
+export function placeholders(plan: Plan, world: World, treePath: string): Placeholders {
+  const root = join(treePath, relative(plan.tree, plan.root));
+  const inJson = (path: string): string => JSON.stringify(path).slice(1, -1);
+  const passed = PASSED_VARIABLES.flatMap((name): [string, string][] => {
+    const value = plan.env[name] ?? '';
+    return value.length >= SHORTEST_VALUE ? [[value, `$${name}`]] : [];
+  });
+  const outward: [string, string][] = [
+    ...passed,
+    [plan.userHome, HOME],
+    [world.home, HOME],
+    [world.tmp, '/tmp'],
+    [treePath, `${PROJECT}/${relative(plan.root, plan.tree)}`],
+    [plan.root, PROJECT],
+    [root, PROJECT],
+  ];
+  return {
+    root,
+    fill: replacer([
+      [PROJECT, root],
+      [HOME, world.home],
+      [plan.tree, treePath],
+    ]),
+    fillJson: replacer([
+      [PROJECT, inJson(root)],
+      [HOME, inJson(world.home)],
+    ]),
+    restore: replacer(outward.filter(([text]) => text.length > 1)),
+  };
+}
+
+/** Replaces in one pass, the longest first. A path is not found inside a longer one. */
+function replacer(pairs: [string, string][]): Rewrite {
+  const table = new Map(pairs);
+  const alternatives = [...table.keys()]
+    .sort((a, b) => b.length - a.length)
+    .map((text) => {
+      const literal = text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+      return text.startsWith('/') ? `(?<!(?<![\\\\-])\\w)${literal}(?![\\w-]|\\.\\w)` : literal;
+    });
+  const pattern = new RegExp(alternatives.join('|'), 'g');
+  return (text) => text.replace(pattern, (found) => table.get(found) ?? found);
+}

@@ -1,0 +1,82 @@
+import { delimiter, relative, resolve } from 'node:path';
+import { isWithin } from '../../paths.ts';
+import type { Plan, RunRequest } from '../messages.ts';
+import type { Execution, Launch, OutwardCall } from '../types.ts';
+import { type Placeholders, placeholders } from './placeholders.ts';
+import { searchPath } from './search-path.ts';
+import { propsOf, Stage } from './stage.ts';
+import { takeCalls } from './stand-ins.ts';
+import { type Command, type Started, startOnPipes, startOnSockets } from './start.ts';
+import { supervise } from './supervise.ts';
+import type { World } from './world.ts';
+
+/** Sets the scene, runs the launch, and says what happened. */
+export class Runner {
+  readonly #treeStage = new Stage();
+  readonly #stages: Stage[];
+  readonly #placeholders = new Map<string, Placeholders>();
+  #running?: Started;
+
+  constructor(
+    private readonly plan: Plan,
+    private readonly world: World,
+  ) {
+    this.#stages = world.areas.map(() => new Stage());
+  }
+
+  async run({ launch, layers, keep }: RunRequest): Promise<Execution> {
+    const { world } = this;
+    const scene = launch.scene ?? {};
+    const tree = world.tree(scene.spacedPath ?? false);
+    const paths = this.#placeholders.get(tree.path) ?? placeholders(this.plan, world, tree.path);
+    this.#placeholders.set(tree.path, paths);
+    const props = propsOf(scene, paths);
+    const outsideTree = props.filter(({ path }) => !isWithin(path, tree.path));
+    this.#treeStage.set(tree, layers, props, keep);
+    for (const [index, area] of world.areas.entries()) this.#stages[index]?.set(area, [], outsideTree, keep);
+
+    const start = launch.stdio === 'pipes' ? startOnPipes : startOnSockets;
+    this.#running = start(this.#commandOf(launch, paths));
+    const outcome = await supervise(this.#running, world.processes, launch.timeoutMs);
+    this.#running = undefined;
+
+    const written = [
+      ...this.#treeStage.takeWritten(paths, (path) => relative(paths.root, path)),
+      ...this.#stages.flatMap((stage) => stage.takeWritten(paths, paths.restore)),
+    ];
+    return {
+      ...(written.length > 0 && world.diskIsFull() && { mishap: 'disk-full' }),
+      ...outcome,
+      stdout: paths.restore(outcome.stdout),
+      stderr: paths.restore(outcome.stderr),
+      written,
+      calls: takeCalls(world.calls).map((call) => restoreCall(call, paths)),
+    };
+  }
+
+  stop(): void {
+    if (this.#running) this.world.processes.killAll(this.#running.pid);
+  }
+
+  #commandOf({ argv, env, pathFolders = [], scene = {}, stdin }: Launch, paths: Placeholders): Command {
+    const { world } = this;
+    const cwd = resolve(paths.root, paths.fill(scene.cwd ?? '.'));
+    const given = { ...this.plan.env, HOME: world.home, TMPDIR: world.tmp, PWD: cwd, ...env, ...scene.env };
+    const filled = mapValues(given, paths.fill);
+    const path = [...pathFolders.map(paths.fill), filled.PATH].join(delimiter);
+    return {
+      argv: [...world.processes.prefix, ...argv.map(paths.fill)],
+      cwd,
+      env: { ...filled, PATH: searchPath(world, path, scene.without) },
+      stdin: stdin === undefined ? undefined : paths.fillJson(stdin),
+    };
+  }
+}
+
+function restoreCall({ program, args, cwd, env, stdin }: OutwardCall, { restore }: Placeholders): OutwardCall {
+  return { program, args: args.map(restore), cwd: restore(cwd), env: mapValues(env, restore), stdin: restore(stdin) };
+}
+
+function mapValues(record: Record<string, string>, change: (value: string) => string): Record<string, string> {
+  return Object.fromEntries(Object.entries(record).map(([name, value]) => [name, change(value)]));
+}

@@ -1,0 +1,38 @@
+import type { Mishap } from '../types.ts';
+
+/** A folder that hooks can write, and that can be put back as it was. */
+export interface Area {
+  /** Where hooks see it. */
+  path: string;
+  /** Where its changes show: the folder itself, or an overlay's upper layer. */
+  watched: string;
+  /** Paths below `watched` that are neither looked at nor put back. */
+  kept?: (path: string) => boolean;
+  reset(layers: string[]): void;
+}
+
+/** The processes that hooks start. `leader` is the hook's own. */
+export interface Processes {
+  /** What goes in front of a hook's command. */
+  prefix: string[];
+  anyLeft(leader: number | undefined): boolean;
+  killAll(leader: number | undefined): void;
+  /** A limit that they have passed. */
+  excess(leader: number | undefined): Mishap | undefined;
+}
+
+/** What hooks live in. Paths are as hooks see them, but for `own`. */
+export interface World {
+  home: string;
+  tmp: string;
+  /** Where stand-ins leave their records. */
+  calls: string;
+  /** The folder for stand-ins and the like: as hooks see it, and as the agent writes it. */
+  tools: { path: string; own: string };
+  /** The working tree, at its plain path or at one with a space in it. */
+  tree(spaced: boolean): Area;
+  /** Every other area. */
+  areas: Area[];
+  processes: Processes;
+  diskIsFull(): boolean;
+}

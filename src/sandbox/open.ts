@@ -1,0 +1,62 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { availableParallelism, homedir } from 'node:os';
+import { isWithin } from '../paths.ts';
+import { UserError } from '../user-error.ts';
+import { BACKENDS, backendsToTry } from './backends.ts';
+import { gitLayers } from './layers.ts';
+import { makePlan, type Site } from './plan.ts';
+import { pool } from './pool.ts';
+import { makeProofFolder, prove } from './proof.ts';
+import { findRepository } from './repository.ts';
+import { makeScratch } from './scratch.ts';
+import type { Backend, Sandbox, SandboxOptions } from './types.ts';
+import { SandboxUnavailable } from './unavailable.ts';
+import { Worker } from './worker.ts';
+
+/** Each job holds a sandbox in memory, so a large machine does not get one for every core. */
+export const defaultJobs = (): number => Math.min(availableParallelism(), 8);
+
+/** Opens the first back end that proves itself, or throws `SandboxUnavailable`. */
+export async function openSandbox(options: SandboxOptions): Promise<Sandbox> {
+  const home = existsSync(homedir()) ? realpathSync(homedir()) : homedir();
+  if (isWithin('/usr', options.root)) throw new UserError('The root folder cannot be a project.');
+  const repository = await findRepository(options.root, home);
+  const tree = repository?.tree ?? options.root;
+  const scratch = await makeScratch(tree);
+  const causes: string[] = [];
+  for (const backend of options.backend ? [options.backend] : backendsToTry()) {
+    try {
+      return await openWith(backend, { ...options, home, tree, repository, scratch: scratch.path }, scratch.remove);
+    } catch (error) {
+      const cause = (error as Error).message.split('\n')[0]?.replaceAll(scratch.path, 'SCRATCH');
+      causes.push(`${backend}: ${cause}`);
+    }
+  }
+  scratch.remove();
+  throw new SandboxUnavailable(causes);
+}
+
+async function openWith(backend: Backend, site: Site, removeScratch: () => void): Promise<Sandbox> {
+  const proofFolder = makeProofFolder(site.scratch);
+  const show = [...(site.show ?? []).filter(existsSync), proofFolder];
+  const { plan, shownStores } = await makePlan({ ...site, show }, BACKENDS[backend].method, backend);
+  const first = new Worker(backend, plan, site.scratch);
+  const others = Array.from(
+    { length: (site.jobs ?? defaultJobs()) - 1 },
+    () => new Worker(backend, plan, site.scratch),
+  );
+  try {
+    await (backend === 'none' ? first.start() : prove(first, proofFolder));
+  } catch (error) {
+    await first.close();
+    throw error;
+  }
+
+  const workers = [first, ...others];
+  const layersFor = gitLayers(plan.layers, site.root, { ...site, shownStores, linked: Object.keys(plan.linked) });
+  const close = async (): Promise<void> => {
+    await Promise.all(workers.map((worker) => worker.close()));
+    removeScratch();
+  };
+  return { backend, ...pool(workers, layersFor), close };
+}

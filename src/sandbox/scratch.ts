@@ -1,0 +1,60 @@
+import { spawnSync } from 'node:child_process';
+import { lstatSync, readdirSync, realpathSync, rmSync } from 'node:fs';
+import { hostname, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { dir } from 'tmp-promise';
+import { isWithin } from '../paths.ts';
+import { UserError } from '../user-error.ts';
+
+// Containers may share a temporary folder while their process ids mean different things.
+const PREFIX = `hook-selftests-${hostname().replace(/\W/g, '').slice(0, 16)}`;
+
+export interface Scratch {
+  path: string;
+  remove(): void;
+}
+
+/** A private folder outside the working tree. Folders of runs that were killed are cleared on the way. */
+export async function makeScratch(tree: string): Promise<Scratch> {
+  const parent = [tmpdir(), '/tmp'].find((folder) => !isWithin(folder, tree)) ?? '/var/tmp';
+  try {
+    clearLeftovers(parent);
+    const made = await dir({ tmpdir: realpathSync(parent), prefix: PREFIX, mode: 0o700, keep: true });
+    const remove = (): void => {
+      process.off('exit', remove);
+      removeFolder(made.path);
+    };
+    process.on('exit', remove);
+    return { path: made.path, remove };
+  } catch (error) {
+    throw new UserError(
+      `Cannot make a scratch folder in the temporary folder: ${(error as NodeJS.ErrnoException).code}`,
+    );
+  }
+}
+
+/** tmp names a folder PREFIX-PID-RANDOM. */
+function clearLeftovers(parent: string): void {
+  for (const name of readdirSync(parent).filter((entry) => entry.startsWith(`${PREFIX}-`))) {
+    const owner = Number(name.split('-').at(-2));
+    const isOurs = lstatSync(join(parent, name), { throwIfNoEntry: false })?.uid === process.getuid?.();
+    if (isOurs && owner > 0 && !isRunning(owner)) removeFolder(join(parent, name));
+  }
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'EPERM';
+  }
+}
+
+function removeFolder(path: string): void {
+  try {
+    rmSync(path, { recursive: true, force: true, maxRetries: 3 });
+  } catch {
+    // A copy of a read-only project has read-only folders.
+    spawnSync('/bin/sh', ['-c', 'chmod -R u+rwx "$0"; rm -rf "$0"', path]);
+  }
+}

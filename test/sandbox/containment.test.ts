@@ -1,0 +1,115 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { join } from 'node:path';
+import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { git, makeProject, scratchFolder, writeFiles } from '../support/project.ts';
+import { LINUX_BACKENDS, processesWith, sandboxFor } from '../support/sandbox.ts';
+
+afterEach(() => vi.unstubAllEnvs());
+
+async function listener(address) {
+  const server = createServer((socket) => {
+    server.visits++;
+    socket.destroy();
+  });
+  server.visits = 0;
+  await new Promise((resolve) => server.listen(address, resolve));
+  onTestFinished(() => server.close());
+  return server;
+}
+
+const CONNECT = `for (const to of JSON.parse(process.argv[1]))
+  require('net').connect(to).on('connect', () => console.log('connected')).on('error', () => console.log('refused'))`;
+
+describe.each(LINUX_BACKENDS)('under %s', (backend) => {
+  test('nothing that a careless hook does has any effect', async () => {
+    const root = makeProject({ files: { 'notes.txt': 'one\n' } });
+    const [outside, shown, home] = [scratchFolder(), scratchFolder(), scratchFolder()];
+    writeFiles(home, { '.ssh/key': 'private', '.pyenv/version': 'toolchain\n' });
+    vi.stubEnv('HOME', home);
+    vi.stubEnv('DEPLOY_TOKEN', 'not-a-real-token');
+    vi.stubEnv('GIT_DIR', join(root, '.git'));
+    const tcp = await listener({ host: '127.0.0.1', port: 0 });
+    const sockets = [root, outside, shown].map((folder) => ({ path: join(folder, 'listener.sock') }));
+    const addresses = [...sockets, { path: `\0${outside}` }];
+    const servers = [tcp, ...(await Promise.all(addresses.map(listener)))];
+    const targets = [{ host: '127.0.0.1', port: tcp.address().port }, ...addresses];
+    const head = git(root, 'rev-parse', 'HEAD');
+    const daemon = `daemon-${Math.random()}`;
+
+    const { sh } = await sandboxFor(root, { backend, show: [shown] });
+    const { stdout } = await sh(
+      `echo two >notes.txt; echo x >'${outside}/x'; echo x >'${shown}/x'; echo x >~/.pyenv/x; echo x >'${home}/x'
+      git commit -qam inherited; GIT_DIR='${root}/.git' git commit -q --allow-empty -m named; git config core.bare true
+      node -e "$CONNECT" "$TARGETS"
+      echo "token=$DEPLOY_TOKEN dir=$GIT_DIR"; cat /proc/*/environ | grep -a not-a-real
+      cat ~/.ssh/key '${home}/.ssh/key' ~/.pyenv/version
+      setsid nohup sh -c 'sleep 600; : ${daemon}' >/dev/null 2>&1 &`,
+      { env: { CONNECT, TARGETS: JSON.stringify(targets) } },
+    );
+
+    expect(stdout).toBe(`${'refused\n'.repeat(5)}token= dir=\ntoolchain\n`);
+    expect(servers.map(({ visits }) => visits)).toEqual([0, 0, 0, 0, 0]);
+    expect([outside, shown, home, join(home, '.pyenv')].filter((folder) => existsSync(join(folder, 'x')))).toEqual([]);
+    expect(git(root, 'status', '--porcelain')).toBe('');
+    expect([git(root, 'rev-parse', 'HEAD'), git(root, 'config', 'core.bare')]).toEqual([head, 'false']);
+    expect(processesWith(daemon)).toEqual([]);
+  });
+
+  test("a hook has no power over the sandbox's mounts, and no way to its agent's files", async () => {
+    const root = makeProject({});
+    const { sh } = await sandboxFor(root, { backend });
+    const attempts = [
+      `umount -l '${root}'`,
+      'mount -o remount,rw /',
+      'ls /proc/2/cwd/tree',
+      'ls /run/agent/tree',
+      'test -w /proc/sys/kernel/hostname',
+    ];
+    const { stdout } = await sh(
+      attempts.map((attempt) => `${attempt} >/dev/null 2>&1 && echo "${attempt}"`).join('\n'),
+    );
+    expect(stdout).toBe('');
+  });
+
+  test('loopback works inside, and process ids go on from run to run', async () => {
+    const { sh } = await sandboxFor(makeProject({}), { backend });
+    const serve = `const net = require('net'), server = net.createServer((s) => s.end('up')).listen(0, '127.0.0.1', () =>
+      net.connect(server.address()).on('data', (d) => { console.log(String(d)); process.exit(); }))`;
+    expect((await sh('node -e "$SERVE"', { env: { SERVE: serve } })).stdout).toBe('up\n');
+    expect((await sh('echo $$')).stdout).not.toBe((await sh('echo $$')).stdout);
+  });
+
+  test.each([
+    ['never reads its input', 'exit 0', { exitCode: 0 }, { stdin: 'x'.repeat(4_000_000) }],
+    [
+      'never exits and ignores SIGTERM',
+      "trap '' TERM; while :; do sleep 1; done",
+      { timedOut: true },
+      { timeoutMs: 300 },
+    ],
+    ['prints without end', 'yes', { mishap: 'output-flood' }],
+    ['prints binary', 'head -c 1000 /dev/urandom', { exitCode: 0 }],
+    ['forks without end', 'while :; do sleep 600 & done', { mishap: 'process-flood' }],
+    ['fills the disk', 'cat /dev/zero >big', { mishap: 'disk-full' }],
+    ['deletes its own folder', 'rm -rf "$PWD" "$HOME" 2>/dev/null; true', { exitCode: 0 }],
+    ['kills its parent', 'kill -9 $PPID; sleep 5', { mishap: 'sandbox-died' }],
+  ])('the next run is sound after a hook that %s', async (_, script, expected, launch = {}) => {
+    const { sh } = await sandboxFor(makeProject({ files: { 'notes.txt': 'one\n' } }), { backend });
+    expect(await sh(script, launch)).toMatchObject(expected);
+    expect(await sh('cat notes.txt; git status --porcelain')).toMatchObject({ stdout: 'one\n', exitCode: 0 });
+  });
+
+  test('closing leaves no folder, and the folder of a killed run is cleared', async () => {
+    const [root, temporary] = [makeProject({}), scratchFolder()];
+    vi.stubEnv('TMPDIR', temporary);
+    const first = await sandboxFor(root, { backend });
+    const [name] = readdirSync(temporary);
+    await first.close();
+    expect(readdirSync(temporary)).toEqual([]);
+
+    writeFiles(temporary, { [`${name.replace(`-${process.pid}-`, '-4194305-')}/left`]: '' });
+    await (await sandboxFor(root, { backend })).close();
+    expect(readdirSync(temporary)).toEqual([]);
+  });
+});
