@@ -1,0 +1,14 @@
+import type { Report } from '../engine/types.ts';
+
+/** What a reader must know before trusting the lack of findings, a sentence each. */
+export function caveatsOf({ sandbox, sandboxFailure, interrupted, problems, baseline }: Report): string[] {
+  return [
+    ...(sandbox === null ? [`No hook was run, for lack of a sandbox. ${sandboxFailure ?? ''}`.trim()] : []),
+    ...(interrupted ? ['The run was interrupted, so this report is incomplete.'] : []),
+    ...problems.map(({ file, cause }) => `${file} was not checked: ${cause}`),
+    ...(baseline?.accepted ? [`Findings hidden by the baseline: ${baseline.accepted}.`] : []),
+    ...(baseline?.stale ?? []).map(
+      ({ id, rule, file }) => `Baseline entry ${id} (${rule} in ${file}) no longer occurs.`,
+    ),
+  ];
+}
