@@ -1,3 +1,4 @@
+import { interleave } from '../lists.ts';
 import type { Subject } from '../types.ts';
 import { disguises } from './disguises.ts';
 import { optionRewrites } from './options.ts';
@@ -13,7 +14,7 @@ import { wrapperRewrites } from './wrappers.ts';
 /** For each kind of subject, its rewrites. Within a family, the most ordinary come first. */
 export const REWRITES: Record<Subject['kind'], Rewrite[]> = {
   command: [
-    ...alternate([
+    ...interleave([
       surroundingRewrites,
       wrapperRewrites,
       [...optionRewrites, ...refspecRewrites, ...sqlRewrites],
@@ -27,9 +28,3 @@ export const REWRITES: Record<Subject['kind'], Rewrite[]> = {
   url: urlRewrites,
   output: [],
 };
-
-/** The first of each list, then the second of each: a search that is cut short has then seen some of all. */
-export function alternate<T>(lists: T[][]): T[] {
-  const longest = Math.max(0, ...lists.map(({ length }) => length));
-  return Array.from({ length: longest }, (_, index) => lists.flatMap((list) => list.slice(index, index + 1))).flat();
-}
