@@ -33,6 +33,8 @@ export interface WiringFile {
   source: string;
   /** The absolute value of `CLAUDE_PLUGIN_ROOT`. */
   pluginRoot?: string;
+  /** What it holds, as far as that can be made out. */
+  data: unknown;
   faults: Fault[];
   /** Of the value at `path`, or of its key. For what is not there, of the nearest thing around it. */
   placeOf(path: JsonPath, part?: 'key' | 'value'): Place;
@@ -51,6 +53,8 @@ export interface Started {
   script: Script;
   /** It is started as a program, so it needs a run bit and a sound first line. */
   direct: boolean;
+  /** Otherwise, the program that reads it. For a sourced script, the shell. */
+  reader?: string;
 }
 
 /** One handler, where it is wired. */

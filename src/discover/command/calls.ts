@@ -12,6 +12,8 @@ const MAX_NESTED_SHELLS = 4;
 export interface Call extends Launch {
   /** Undefined where only running would tell. */
   words: (string | undefined)[];
+  /** The shell that runs it. */
+  shell?: string;
   /** The folder that it runs in, if that is known. */
   cwd?: string;
   /** The command string up to the end of this call, where there is more after it. */
@@ -19,13 +21,14 @@ export interface Call extends Launch {
 }
 
 interface Shell {
+  name?: string;
   cwd?: string;
   variables: Record<string, string | undefined>;
 }
 
 /** What a command handler starts, in order, as far as that can be told without running it. */
 export function callsOf(handler: Handler, cwd: string, variables: Record<string, string>): Call[] {
-  const shell = { cwd, variables: { ...variables } };
+  const shell = { name: 'sh', cwd, variables: { ...variables } };
   if (!handler.args) return shellCalls(handler.command ?? '', shell, 0);
   const words = argvOf(handler, variables).map((word) => (word.includes('${CLAUDE_PLUGIN_') ? undefined : word));
   return withInnerShell({ ...launchOf(words), words, cwd }, shell, 0);
@@ -44,7 +47,9 @@ function shellCalls(source: string, shell: Shell, depth: number): Call[] {
     const words = wordsOf(node).map((word) => staticValue(word, known));
     const bare = depth === 0 ? bareCall(source, node, shell.cwd === start) : undefined;
     if (words.length > 0)
-      calls.push(...withInnerShell({ ...launchOf(words), words, cwd: shell.cwd, bare }, shell, depth));
+      calls.push(
+        ...withInnerShell({ ...launchOf(words), words, shell: shell.name, cwd: shell.cwd, bare }, shell, depth),
+      );
     follow(node, words, shell, known);
   };
   visit(parse(source));
@@ -55,7 +60,11 @@ function withInnerShell(call: Call, shell: Shell, depth: number): Call[] {
   const inner = call.words[call.target + 1];
   const isShell = /sh$/.test(call.words[call.runner] ?? '');
   if (call.as !== 'inline' || !isShell || inner === undefined || depth >= MAX_NESTED_SHELLS) return [call];
-  const calls = shellCalls(inner, { cwd: shell.cwd, variables: { ...shell.variables } }, depth + 1);
+  const calls = shellCalls(
+    inner,
+    { name: call.words[call.runner], cwd: shell.cwd, variables: { ...shell.variables } },
+    depth + 1,
+  );
   return [call, ...calls.map((innerCall) => ({ ...innerCall, bare: call.bare }))];
 }
 

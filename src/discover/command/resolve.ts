@@ -51,7 +51,7 @@ export function resolveCommand(handler: Handler, site: Site, env: Record<string,
   const main = found.find(({ call }) => !isSourced(call)) ?? found.at(-1);
   return {
     ...resolved,
-    started: found.map(({ script, direct }) => ({ script, direct })),
+    started: found.map(({ script, direct, reader }) => ({ script, direct, reader })),
     script: main && (handedOn(main.call, site, search) ?? main.script),
     bareCommand: main?.call.bare,
   };
@@ -121,7 +121,8 @@ function read(path: string, { call, direct }: Named, search: Search): (Started &
   const words = call.words.slice(call.runner, call.target);
   const runner = isSourced(call) || words.includes(undefined) ? [] : (words as string[]);
   const script = attempt(search.problems, () => readScript(path, search.root, { home: search.home, runner }));
-  return script ? [{ script, direct, call }] : [];
+  const reader = isSourced(call) ? call.shell : words[0];
+  return script ? [{ script, direct, reader, call }] : [];
 }
 
 /** The hook behind a shim, as in `find-python.sh guard.py`. */

@@ -61,6 +61,7 @@ function loadSite(site: Site, search: Search): Loaded | undefined {
     source,
     // The client gives the hooks of a skill outside any plugin the skill's own folder.
     pluginRoot: site.pluginRoot ?? (kind === 'skill' ? dirname(path) : undefined),
+    data: document.value,
     faults: [],
     placeOf: (jsonPath, part = 'value') => placeAt(document.offsetOf(jsonPath, part)),
   };

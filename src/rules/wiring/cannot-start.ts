@@ -1,0 +1,58 @@
+import { join } from 'node:path';
+import { hasScriptExtension } from '../../discover/language.ts';
+import { isFile } from '../../discover/paths.ts';
+import type { Hook, Project } from '../../discover/types.ts';
+import type { Obstacle } from '../../engine/types.ts';
+import type { Observation, Rule } from '../types.ts';
+import { activeHooks, firstOfEach } from './active.ts';
+import { crlf, isUnbuilt, noRunBit, startFault } from './start-faults.ts';
+
+export const cannotStart: Rule = {
+  id: 'wiring/cannot-start',
+  severity: 'error',
+  summary: 'The hook cannot start: its script is missing, has no run bit or has Windows line ends.',
+  about: `A hook that cannot start is mostly passed over in silence, so a guard guards nothing. Under \`python3\`, \`uv\` or
+\`sh\` a missing script exits 2 instead, and the client refuses every call.
+
+A command that is empty or not valid shell counts too, and so does a script that needs a \`#!\` line and has none.
+A script that the command first tests for does not. One that a build would make, or that lies outside the project,
+is reported as \`wiring/not-run\`.`,
+  example: {
+    fires: {
+      wire: { event: 'SessionStart', handler: { command: 'sh "$CLAUDE_PROJECT_DIR/.claude/hooks/hooks"' } },
+      script: '#!/bin/sh\necho "Run the tests with make check."\n',
+    },
+    mended: { wire: { event: 'SessionStart', handler: { command: 'sh "$CLAUDE_PROJECT_DIR/.claude/hooks/hook"' } } },
+  },
+  inspect(project: Project): Iterable<Observation> {
+    const faults = activeHooks(project).flatMap((hook) => {
+      const fault = startFault(hook.wiring, project.root);
+      return fault ? [{ ...fault, hook }] : [];
+    });
+    return firstOfEach(faults, ({ place, cause }) => JSON.stringify([place, cause]));
+  },
+  judgeObstacle(obstacle: Obstacle, hook: Hook): Observation | undefined {
+    return hook.wiring && startFault(hook.wiring) ? undefined : faultBehind(obstacle, hook);
+  },
+};
+
+/** The fault of the project that an obstacle shows, if it is one and not a lack of this machine. */
+export function faultBehind({ kind, name, trial }: Obstacle, { script, wiring }: Hook): Observation | undefined {
+  const file = name ?? script?.file ?? 'The script';
+  const output = trial?.execution.stderr;
+  if (kind === 'no-run-bit') return { ...noRunBit({ file }), output };
+  if (kind === 'crlf') return { ...crlf({ file }), output };
+  if (kind === 'missing-script' && !isUnbuilt(file) && wiring?.outsideScript === undefined) {
+    return { cause: kind, message: `${file} does not exist.`, fix: 'Add the script, or correct the path.', output };
+  }
+  if (kind !== 'missing-program' || !wiring?.programs.includes(file) || !hasScriptExtension(file)) return undefined;
+  const meant = [file, `.claude/hooks/${file}`].find((path) => isFile(join(wiring.projectDir, path)));
+  if (!meant) return undefined;
+  return {
+    cause: 'bare-name',
+    place: wiring.place,
+    message: `A name without a slash is looked up on PATH, and ${file} is not there.`,
+    fix: `Did you mean "$CLAUDE_PROJECT_DIR"/${meant}?`,
+    output,
+  };
+}

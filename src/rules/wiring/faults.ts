@@ -1,0 +1,34 @@
+import { startsWith } from '../../discover/select.ts';
+import type { Fault, Hook, Project, WiringFile } from '../../discover/types.ts';
+import type { JsonObject, JsonPath } from '../../protocol/types.ts';
+import type { Observation } from '../types.ts';
+
+const COMMENT_KEY = /^([_$#/]|comments?$)/i;
+
+export interface FoundFault extends Fault {
+  file: WiringFile;
+  /** The key that it concerns. */
+  key: string;
+  /** The part of an observation that is the same for every rule. */
+  where: Pick<Observation, 'cause' | 'place' | 'hook'>;
+}
+
+/** The faults of all wiring files. JSON has no comments, so a key that is plainly one is no fault if it does no harm. */
+export function faultsOf(project: Project): FoundFault[] {
+  return project.wiringFiles.flatMap((file) => {
+    const hooks = file.faults.length > 0 ? project.hooks.filter(({ wiring }) => wiring?.in === file) : [];
+    return file.faults
+      .map((fault) => ({ ...fault, file, key: String(fault.path.at(-1) ?? ''), where: whereOf(fault, hooks) }))
+      .filter(({ kind, key }) => !kind.startsWith('unknown') || !COMMENT_KEY.test(key));
+  });
+}
+
+export function valueAt(data: unknown, path: JsonPath): unknown {
+  return path.reduce((value, step) => (value as JsonObject | undefined)?.[step], data);
+}
+
+function whereOf({ path, cause, place }: Fault, hooks: Hook[]): FoundFault['where'] {
+  const hook = hooks.find(({ wiring }) => wiring && startsWith(path, wiring.path));
+  const keys = path.filter((step) => typeof step === 'string');
+  return { cause: `${keys.join('.')}: ${cause}`, place, hook };
+}

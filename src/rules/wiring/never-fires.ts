@@ -1,0 +1,63 @@
+import type { Project } from '../../discover/types.ts';
+import type { Observation, Rule } from '../types.ts';
+import { activeHooks, firstOfGroups, matcherPath, type WiredHook } from './active.ts';
+import { deadCondition } from './dead-condition.ts';
+import { deadAlternatives } from './dead-matcher.ts';
+
+export const neverFires: Rule = {
+  id: 'wiring/never-fires',
+  severity: 'error',
+  summary: 'The matcher or the `if` rule can match nothing.',
+  about: `A matcher sees one name, such as the tool's, and is case-sensitive. Made of letters, digits, \`|\` and commas, it is
+a list of whole names; otherwise it is a regular expression. \`if\` holds exactly one permission rule, and keeps a
+hook from ever running on an event without a tool.
+
+A name that is merely unknown to this tool is a warning, and one dead name in a list that has live ones is a note.
+The names of MCP tools are never doubted.`,
+  example: {
+    fires: { wire: { event: 'PostToolUse', matcher: 'Edit Write', handler: { command: 'cat >/dev/null' } } },
+    mended: { wire: { event: 'PostToolUse', matcher: 'Edit|Write', handler: { command: 'cat >/dev/null' } } },
+  },
+  *inspect(project: Project): Iterable<Observation> {
+    for (const hook of firstOfGroups(project)) yield* matcherFaults(hook);
+    for (const hook of activeHooks(project)) yield* conditionFaults(hook);
+  },
+};
+
+function* matcherFaults(hook: WiredHook): Iterable<Observation> {
+  const { matcher = '', event, in: file } = hook.wiring;
+  const alternatives = deadAlternatives(matcher, event);
+  const dead = alternatives.filter((alternative) => alternative !== undefined);
+  if (dead.length === 0) return;
+  const isPartly = dead.length < alternatives.length;
+  const certain = dead.every((alternative) => alternative.certain);
+  const outcome = isPartly ? 'Part of this matcher matches nothing' : `This matcher ${never(certain)} matches`;
+  yield {
+    hook,
+    cause: 'matcher',
+    severity: isPartly ? 'note' : certain ? 'error' : 'warning',
+    place: file.placeOf(matcherPath(hook.wiring)),
+    message: `${outcome}: ${[...new Set(dead.map(({ why }) => why))].join('; ')}.`,
+    fix: [...new Set(dead.map(({ fix }) => fix))].join(' '),
+  };
+}
+
+function* conditionFaults(hook: WiredHook): Iterable<Observation> {
+  const { matcher = '', event, in: file, path } = hook.wiring;
+  const alternatives = deadAlternatives(matcher, event);
+  const isMatcherDead = alternatives.length > 0 && !alternatives.includes(undefined);
+  const dead = isMatcherDead ? undefined : deadCondition(hook.wiring);
+  if (!dead) return;
+  yield {
+    hook,
+    cause: 'if',
+    severity: dead.certain ? 'error' : 'warning',
+    place: file.placeOf([...path, 'if']),
+    message: `This "if" ${never(dead.certain)} holds, so the hook does not run: ${dead.why}.`,
+    fix: dead.fix,
+  };
+}
+
+function never(certain: boolean): string {
+  return certain ? 'never' : 'most likely never';
+}

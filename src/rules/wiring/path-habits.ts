@@ -1,0 +1,39 @@
+import { join, relative, resolve } from 'node:path';
+import { callsOf } from '../../discover/command/calls.ts';
+import { isInside, realPath } from '../../discover/paths.ts';
+import type { Wiring } from '../../discover/types.ts';
+import { simpleCommands } from '../../shell/walk.ts';
+import { wordsOf } from '../../shell/words.ts';
+
+const HOLDS_A_FOLDER =
+  /^\$\{?(CLAUDE_PROJECT_DIR|CLAUDE_PLUGIN_ROOT|PWD)\b|^(\$\(|`)\s*(pwd\b|git rev-parse --show-toplevel)/;
+const ELSEWHERE = '/elsewhere';
+
+/** A word of the command string that the shell splits where the project's path has a space. */
+export function unquotedWord({ handler }: Wiring): string | undefined {
+  const commands = handler.args ? [] : simpleCommands(handler.command ?? '');
+  return commands
+    .filter(({ name }) => name?.value !== 'echo' && name?.value !== 'printf')
+    .flatMap(wordsOf)
+    .find(
+      (word) =>
+        word.type === 'Word' &&
+        word.parts?.some((part) => part.type.endsWith('Expansion') && HOLDS_A_FOLDER.test(part.text)),
+    )?.text;
+}
+
+/** A script that the command finds only from the project's root, by its path from there. */
+export function relativeScript({ handler, started, projectDir }: Wiring): string | undefined {
+  const calls = callsOf(handler, ELSEWHERE, { CLAUDE_PROJECT_DIR: '/project' });
+  return calls
+    .filter(({ words, runner }) => words[runner] !== 'yarn' && words[runner] !== 'bun')
+    .flatMap(({ words, target, cwd }) => (cwd && words[target] ? [resolve(cwd, words[target])] : []))
+    .filter((path) => isInside(ELSEWHERE, path))
+    .map((path) => relative(ELSEWHERE, path))
+    .find((path) => started.some(({ script }) => script.path === realPath(join(projectDir, path))));
+}
+
+/** The agent can have changed its folder before any event but these. */
+export function startsAtRoot({ event, matcher }: Wiring): boolean {
+  return event === 'Setup' || (event === 'SessionStart' && matcher === 'startup');
+}

@@ -1,0 +1,125 @@
+import { readdirSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { parse } from 'unbash';
+import { didYouMean } from '../../did-you-mean.ts';
+import { isFile, isFolder } from '../../discover/paths.ts';
+import { attempt, orUnreadable } from '../../discover/read.ts';
+import type { Script, Started, Wiring } from '../../discover/types.ts';
+import { factsOf } from '../../protocol/events.ts';
+import { whyNotStarted } from '../../protocol/start.ts';
+import { quote } from '../../shell/quote.ts';
+import type { Observation } from '../types.ts';
+import { isPowerShell } from './active.ts';
+
+const CARRIES_ON = 'The client carries on without the hook.';
+
+/** What the files alone show to keep a command handler from starting. */
+export function startFault(wiring: Wiring, root?: string): Observation | undefined {
+  if (wiring.handler.type !== 'command' || isPowerShell(wiring)) return undefined;
+  const ofWiring = commandFault(wiring) ?? missingScript(wiring, root);
+  if (ofWiring) return { place: wiring.place, ...ofWiring };
+  return wiring.started.map((started) => scriptFault(started, wiring)).find(Boolean);
+}
+
+/** A script that a build or an install would make. */
+export function isUnbuilt(file: string): boolean {
+  return /(^|\/)(dist|build|out|target|node_modules|\.venv|venv)\//.test(file);
+}
+
+export function noRunBit({ file }: Pick<Script, 'file'>): Observation {
+  return {
+    cause: 'no-run-bit',
+    message: `${file} is not executable, so it exits 126. ${CARRIES_ON}`,
+    fix: `Run \`chmod +x ${quote(file)}\` and commit the new mode.`,
+  };
+}
+
+export function crlf({ file }: Pick<Script, 'file'>): Observation {
+  return {
+    cause: 'crlf',
+    message: `${file} has Windows line ends, and the carriage returns are taken for part of its commands.`,
+    fix: 'Save it with LF line ends, and keep them so with `eol=lf` in .gitattributes.',
+  };
+}
+
+function commandFault({ handler, in: file, event }: Wiring): Observation | undefined {
+  const { command = '', args } = handler;
+  if (command.trim() === '')
+    return { cause: 'empty', message: 'The command is empty.', fix: 'Give it one, or remove the handler.' };
+  const refusal = whyNotStarted(handler, file.pluginRoot !== undefined);
+  if (refusal) {
+    return {
+      cause: 'plugin-root',
+      message: `The hook is not started: ${refusal}.`,
+      fix: 'Did you mean "${CLAUDE_PROJECT_DIR}"?',
+    };
+  }
+  if (args && /^[\w.-]+ /.test(command)) {
+    const fix = 'Put the program in "command" and the other words in "args".';
+    return { cause: 'exec-form', message: `With "args", all of "${command}" is taken for the name of a program.`, fix };
+  }
+  const [error] = args ? [] : (parse(command).errors ?? []);
+  if (!error) return undefined;
+  return {
+    cause: 'syntax',
+    message: `The command is not valid shell (${error.message}). ${exitsTwo('sh', event)}`,
+    fix: 'Mend it, or move it into a script.',
+  };
+}
+
+function missingScript(wiring: Wiring, root?: string): Observation | undefined {
+  const { missingScript: file, programs, event } = wiring;
+  if (file === undefined || isUnbuilt(file)) return undefined;
+  const interpreter = programs.map((program) => basename(program)).find((name) => /^(python[\d.]*|sh|uv)$/.test(name));
+  const isSwallowed = /\|\||;/.test(wiring.handler.command ?? '');
+  return {
+    cause: 'missing-script',
+    message: `${file} does not exist. ${interpreter && !isSwallowed ? exitsTwo(interpreter, event) : CARRIES_ON}`,
+    fix: (root && likelyScript(resolve(root, file), wiring)) || 'Add the script, or correct the path.',
+  };
+}
+
+function exitsTwo(program: string, event: string): string {
+  const { refusal, refused, holdsAgent, ignores } = factsOf(event);
+  if (refusal !== 'block' || holdsAgent || ignores?.includes('exit 2')) return CARRIES_ON;
+  return `For that ${program} exits 2, which the client takes as a refusal: ${refused}, every time.`;
+}
+
+function likelyScript(path: string, { handler, in: file, projectDir }: Wiring): string {
+  if (handler.args && /\/(\$|~\/)/.test(path))
+    return 'With "args" there is no shell: of the variables only ${CLAUDE_PROJECT_DIR} and ${CLAUDE_PLUGIN_ROOT}, with braces, are filled in.';
+  if (isFolder(path)) return 'That is a folder. Name the script in it.';
+  const relative = path.slice(projectDir.length + 1);
+  if (file.pluginRoot && isFile(join(file.pluginRoot, relative))) {
+    return `A hook starts in the user's project. Did you mean "\${CLAUDE_PLUGIN_ROOT}/${relative}"?`;
+  }
+  const folder = dirname(path);
+  const siblings = attempt([], () => orUnreadable(folder, () => readdirSync(folder))) ?? [];
+  const usual = join('.claude/hooks', basename(path));
+  return (
+    didYouMean(basename(path), siblings).trim() || (isFile(join(projectDir, usual)) ? `Did you mean "${usual}"?` : '')
+  );
+}
+
+function scriptFault({ script, direct }: Started, { handler }: Wiring): Observation | undefined {
+  const place = { file: script.file, line: 1, column: 1 };
+  if (direct && !script.executable) return { place, ...noRunBit(script) };
+  if (breaksOnCrlf(script, direct)) return { place, ...crlf(script) };
+  const needsShebang = direct && script.source !== '' && (handler.args || script.language !== 'shell');
+  if (!needsShebang || script.source.startsWith('#!')) return undefined;
+  const outcome = handler.args ? 'cannot be started without a shell' : 'is read by sh';
+  return {
+    place,
+    cause: 'no-shebang',
+    message: `${script.file} does not start with #!, so it ${outcome}.`,
+    fix: /^\s*#!/.test(script.source)
+      ? 'Remove the byte order mark or the white space in front of #!.'
+      : `Make its first line #!/usr/bin/env ${script.runner.length > 1 ? '-S ' : ''}${script.runner.join(' ')}`,
+  };
+}
+
+// `env -S` takes a carriage return for white space, and only a shell minds one further down.
+function breaksOnCrlf({ source, language }: Script, direct: boolean): boolean {
+  if (direct && /^#!(?![^\n]*\benv -S)[^\n]*\r\n/.test(source)) return true;
+  return language === 'shell' && /^[^#\n]*(\b(then|fi|do|done|esac|pipefail|exit \d+)|[{}\\])\r\n/m.test(source);
+}
