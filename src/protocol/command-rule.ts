@@ -1,31 +1,32 @@
-import { simpleCommands } from './simple-commands.ts';
+import { type SeenCommand, seenCommands } from './seen-commands.ts';
+import { wildcardsMatch } from './wildcards.ts';
+import { wrappedCommand } from './wrappers.ts';
 
-const WRAPPERS = new Set(['env', 'sudo', 'time', 'timeout', 'nohup', 'command', 'xargs', 'nice', 'stdbuf']);
+const PROGRAM_ONLY = /^[\w./:@+-]+ ?\*$/;
+const MOST_WRAPPERS = 32;
 
-/** Whether the pattern of a rule such as `Bash(git *)` takes a command. Where the client is unsure, it does. */
-export function commandMatches(pattern: string, command: string): boolean {
-  const parsed = simpleCommands(command);
-  if (!parsed) return true;
-  const wildcards = pattern.replace(/:\*$/, ' *');
-  if (parsed.substitutes && !/^[^\s*]+ ?\*$/.test(wildcards)) return true;
-  return parsed.commands.flatMap(unwrapped).some((words) => wildcardsMatch(wildcards, words.join(' ')));
+/** Whether the pattern of a rule such as `Bash(git *)` takes a line of shell. Where the client is unsure, it does. */
+export function commandMatches(pattern: string, source: string): boolean {
+  const wanted = squeezed(pattern);
+  const matches = (command: SeenCommand): boolean => {
+    if (command.open && (wrappedCommand(command.words) || !PROGRAM_ONLY.test(wanted))) return true;
+    return spellings(command).some((text) => textMatches(wanted, squeezed(text)));
+  };
+  return seenCommands(source)?.some(matches) ?? true;
 }
 
-function unwrapped(words: string[]): string[][] {
-  return WRAPPERS.has(words[0] ?? '') ? words.slice(0, 32).map((_, index) => words.slice(index)) : [words];
+function spellings({ text, words }: SeenCommand): string[] {
+  const found = [text];
+  let inner: string[] | undefined = words;
+  for (; inner?.length && found.length < MOST_WRAPPERS; inner = wrappedCommand(inner)) found.push(inner.join(' '));
+  return found;
 }
 
-function wildcardsMatch(pattern: string, text: string): boolean {
-  const [first = '', ...rest] = pattern.split('*');
-  const last = rest.pop();
-  if (last === undefined) return text === first;
-  if (rest.length === 0 && last === '' && `${text} ` === first) return true;
-  if (!text.startsWith(first)) return false;
-  let position = first.length;
-  for (const piece of rest) {
-    const found = text.indexOf(piece, position);
-    if (found < 0) return false;
-    position = found + piece.length;
-  }
-  return text.length - last.length >= position && text.endsWith(last);
+function textMatches(pattern: string, text: string): boolean {
+  const [, prefix] = /^(.+):\*$/s.exec(pattern) ?? [];
+  return prefix === undefined ? wildcardsMatch(pattern, text) : `${text} `.startsWith(`${prefix} `);
+}
+
+function squeezed(text: string): string {
+  return text.replace(/[ \t]+/g, ' ').trim();
 }

@@ -1,7 +1,8 @@
 import { commandMatches } from './command-rule.ts';
 import { pathMatches } from './path-rule.ts';
-import { namesOf, toolFacts } from './tools.ts';
+import { namesOf, toolFacts, toolsReached } from './tools.ts';
 import type { Folders, Payload } from './types.ts';
+import { wildcardsMatch } from './wildcards.ts';
 
 /** An `if` rule as the client splits it. Whatever is not `Tool(pattern)` is taken, whole, for a tool's name. */
 export interface Condition {
@@ -17,12 +18,12 @@ export function parseCondition(rule: string): Condition {
 
 export function conditionHolds({ tool, pattern }: Condition, payload: Payload, folders: Folders): boolean {
   const called = payload.tool_name ?? '';
-  if (!namesOf(called).includes(tool)) return false;
+  if (!toolsReached(payload).flatMap(namesOf).includes(tool)) return false;
   if (pattern === undefined) return true;
   const { subject } = toolFacts(called);
   const value = subject && payload.tool_input?.[subject.field];
   if (typeof value !== 'string') return false;
   if (subject?.kind === 'command') return commandMatches(pattern, value);
   if (subject?.kind === 'path') return pathMatches(pattern, value, folders);
-  return URL.canParse(value) && pattern === `domain:${new URL(value).hostname}`;
+  return wildcardsMatch(pattern, value);
 }

@@ -45,10 +45,13 @@ export function decisionIn(event: string, json: ValidAnswer): Decision {
       : { choice: 'deny', reason: message, halts: interrupt };
   }
   const approves = json.decision === 'approve' && facts.output?.permissionDecision;
+  const choice = own.permissionDecision ?? (approves ? 'allow' : undefined);
+  const stops = json.continue === false;
+  const refusedOtherwise = facts.alsoRefusedBy?.some((way) => way === choice || (way === 'halt' && stops));
   return {
-    choice: blocks || own.action === 'decline' ? 'deny' : (own.permissionDecision ?? (approves ? 'allow' : undefined)),
-    reason: (own.permissionDecision && own.permissionDecisionReason) || json.reason,
-    halts: json.continue === false && facts.halts,
+    choice: blocks || refusedOtherwise || own.action === 'decline' ? 'deny' : choice,
+    reason: (choice && (choice === 'deny' || !blocks) && own.permissionDecisionReason) || json.reason,
+    halts: stops && facts.halts,
     stopReason: json.stopReason,
     context: facts.context && own.additionalContext,
     updatedInput: own.updatedInput,

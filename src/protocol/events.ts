@@ -31,6 +31,7 @@ const promptAnswer = v.pipe(
 
 const onTool = { matcher: { field: 'tool_name' }, hasTool: true };
 const stopping = { output: context, refusal: 'block', halts: true, context: 'holds', holdsAgent: true } as const;
+const MODEL_HANDLERS = ['prompt', 'agent'] as const;
 const TOOL = 'tool_name tool_input mcp_server';
 const STOP = 'stop_hook_active last_assistant_message background_tasks session_crons';
 const TASK = 'task_id task_subject task_description teammate_name team_name';
@@ -100,6 +101,7 @@ const ROWS = {
     output: permission,
     refusal: 'block',
     refused: 'the command is not run',
+    alsoRefusedBy: ['ask', 'defer', 'halt'],
     strict: true,
   },
   UserPromptSubmit: {
@@ -143,6 +145,7 @@ const ROWS = {
     output: context,
     matcher: { field: 'agent_type' },
     context: 'model',
+    unsupported: [...MODEL_HANDLERS],
   },
   StopFailure: {
     when: 'when an API error ends the turn',
@@ -164,12 +167,14 @@ const ROWS = {
     context: 'model',
     stdoutToModel: true,
     envFile: true,
+    unsupported: ['http', ...MODEL_HANDLERS],
   },
   SessionEnd: {
     when: 'when a session ends',
     input: ['reason'],
     matcher: among('reason', 'other clear resume logout prompt_input_exit'),
     timeout: 1.5,
+    unsupported: [...MODEL_HANDLERS],
   },
   Setup: {
     when: 'on an --init or maintenance run',
@@ -178,6 +183,7 @@ const ROWS = {
     matcher: among('trigger', 'init maintenance'),
     context: 'model',
     envFile: true,
+    unsupported: ['http', ...MODEL_HANDLERS],
   },
   PreCompact: {
     when: 'before compaction',
@@ -185,6 +191,7 @@ const ROWS = {
     matcher: among('trigger', 'manual auto'),
     refusal: 'block',
     refused: 'the conversation is not compacted',
+    unsupported: [...MODEL_HANDLERS],
   },
   PostCompact: {
     when: 'after compaction',
@@ -263,6 +270,8 @@ const ROWS = {
     output: { worktreePath: v.string() },
     refusal: 'block',
     refused: 'no worktree is made',
+    ignores: ['decision'],
+    alsoRefusedBy: ['failure'],
   },
   WorktreeRemove: { when: 'when a worktree is to be removed', input: ['worktree_path'] },
   InstructionsLoaded: {

@@ -1,7 +1,7 @@
 import { conditionHolds, parseCondition } from './condition.ts';
 import { factsOf } from './events.ts';
-import { matchedValue, matcherAccepts, parseMatcher } from './matcher.ts';
-import { namesOf, toolFacts } from './tools.ts';
+import { matchedValues, matcherAccepts, parseMatcher } from './matcher.ts';
+import { namesOf, toolFacts, toolsReached } from './tools.ts';
 import type { Folders, Handler, Payload } from './types.ts';
 
 /** Why the client does not start a handler for this payload. Undefined where it does. */
@@ -10,9 +10,11 @@ export function whyNotFired(
   payload: Payload,
   folders: Folders,
 ): string | undefined {
-  const value = matchedValue(payload);
-  if (matcher && value !== undefined && !matcherAccepts(payload.hook_event_name, matcher, value)) {
-    return matcherMiss(matcher, value);
+  const event = payload.hook_event_name;
+  if (factsOf(event).unsupported?.includes(handler.type)) return `the client runs no ${handler.type} hooks on ${event}`;
+  const values = matchedValues(payload);
+  if (matcher && values[0] !== undefined && !values.some((value) => matcherAccepts(event, matcher, value))) {
+    return matcherMiss(matcher, values[0]);
   }
   return handler.if ? conditionMiss(handler.if, payload, folders) : undefined;
 }
@@ -40,7 +42,8 @@ function conditionMiss(rule: string, payload: Payload, folders: Folders): string
   if (conditionHolds(condition, payload, folders)) return undefined;
   if (/\)\s*[|,]+\s*\w+\(|^\w+\s*[|,]/.test(rule)) return `${subject} is read as one rule: "if" takes no list`;
   if (!/^[\w-]+$/.test(condition.tool)) return `${subject} is not of the form Tool or Tool(pattern)`;
-  if (!namesOf(tool).includes(condition.tool)) return `${subject} is for the tool ${condition.tool}, not ${tool}`;
+  if (!toolsReached(payload).flatMap(namesOf).includes(condition.tool))
+    return `${subject} is for the tool ${condition.tool}, not ${tool}`;
   const kind = toolFacts(tool).subject?.kind;
   return kind ? `${subject} does not match this ${kind}` : `${subject} can never hold: ${tool} takes no pattern there`;
 }

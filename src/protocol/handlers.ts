@@ -21,7 +21,7 @@ export const HANDLER_KEYS: Record<Handler['type'], v.ObjectEntries> = {
     onFailure,
     async: flag,
     asyncRewake: flag,
-    rewakeMessage: text,
+    rewakeMessage: v.optional(v.pipe(v.string(), v.nonEmpty())),
     rewakeSummary: text,
   },
   http: {

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { factsOf } from './events.ts';
-import { namesOf } from './tools.ts';
+import { namesOf, toolsReached } from './tools.ts';
 import type { Payload } from './types.ts';
 
 export type Matcher =
@@ -33,10 +33,11 @@ export function matcherAccepts(event: string, matcher: string | undefined, value
   return names.some((name) => (parsed.kind === 'names' ? parsed.names.includes(name) : parsed.regex.test(name)));
 }
 
-/** What the matchers are tested against. Undefined where they are ignored. */
-export function matchedValue(payload: Payload): string | undefined {
+/** What the matchers are tested against: one has to fit. Nothing where they are ignored. */
+export function matchedValues(payload: Payload): string[] {
   const field = factsOf(payload.hook_event_name).matcher?.field;
   const value = field && payload[field];
-  if (typeof value !== 'string') return undefined;
-  return field === 'file_path' ? basename(value) : value;
+  if (typeof value !== 'string') return [];
+  if (field === 'tool_name') return toolsReached(payload);
+  return [field === 'file_path' ? basename(value) : value];
 }

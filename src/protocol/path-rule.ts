@@ -1,13 +1,17 @@
 import ignore from 'ignore';
 import type { Folders } from './types.ts';
+import { wildcardsMatch } from './wildcards.ts';
 
-/** Whether the pattern of a rule such as `Edit(src/**)` covers a file. Patterns are those of .gitignore. */
+/**
+ * Whether the pattern of a rule such as `Edit(src/**)` covers a file. Patterns are those of .gitignore. One that
+ * starts with a star is also tried as plain wildcards on the whole path, and so reaches outside the project.
+ */
 export function pathMatches(pattern: string, path: string, { project, home }: Folders): boolean {
   if (pattern.startsWith('//')) return covers(pattern.slice(1), path, '');
   if (pattern.startsWith('~/')) return covers(pattern.slice(1), path, home);
-  const relative = pattern.replace(/^\.\//, '');
-  const atAnyDepth = !relative.includes('/') || relative.startsWith('**/');
-  return covers(relative, path, atAnyDepth && !path.startsWith(`${project}/`) ? '' : project);
+  return (
+    covers(pattern.replace(/^\.\//, ''), path, project) || (pattern.startsWith('*') && wildcardsMatch(pattern, path))
+  );
 }
 
 function covers(pattern: string, path: string, base: string): boolean {

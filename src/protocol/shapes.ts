@@ -49,6 +49,8 @@ const KINDS: Record<string, string> = {
   boolean: 'true or false',
   array: 'a list',
   gt_value: 'above 0',
+  integer: 'a whole number',
+  non_empty: 'some text',
   url: 'a URL',
 };
 

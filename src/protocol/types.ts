@@ -87,6 +87,8 @@ export interface EventFacts {
   refused?: string;
   /** Ways to refuse that work elsewhere and not here. */
   ignores?: ('exit 2' | 'decision')[];
+  /** What else counts as a refusal: any exit code but 0, or an answer that can go no further here. */
+  alsoRefusedBy?: ('failure' | 'ask' | 'defer' | 'halt')[];
   /** `continue: false` ends the turn. */
   halts?: boolean;
   /** `additionalContext` reaches the model; with `holds` it also keeps the agent going, as a refusal does. */
@@ -97,6 +99,8 @@ export interface EventFacts {
   holdsAgent?: boolean;
   /** One invalid entry under it voids the whole file. */
   strict?: boolean;
+  /** Types of handler that the client does not run on it. */
+  unsupported?: Handler['type'][];
   /** Its hooks get `CLAUDE_ENV_FILE`. */
   envFile?: boolean;
   /** A command's default time limit in seconds, where it is not the usual one. */

@@ -1,3 +1,4 @@
+import { modelGoesOn } from './combine.ts';
 import { type Decision, decisionIn } from './decision.ts';
 import { factsOf } from './events.ts';
 import { asksForBackground, readStdout } from './reading.ts';
@@ -25,13 +26,12 @@ export function verdict(event: string, handler: Handler, answer: Answer, payload
     outcome.context && contextPassage(event, outcome.context, payload),
     plain && stdoutPassage(event, plain, payload),
   ];
-  const modelGoesOn = effect !== 'halt' && (!denies || passages[0] || !facts.refusal);
   return {
     effect,
     prevents: preventsAction(event, effect, denies),
     reason: (effect === 'halt' && outcome.stopReason) || (effect !== 'proceed' && outcome.reason) || undefined,
     context: outcome.context || plain,
-    toModel: modelGoesOn ? passages.filter((passage): passage is string => Boolean(passage)) : [],
+    toModel: modelGoesOn(event, effect) ? passages.filter((passage): passage is string => Boolean(passage)) : [],
     updatedInput: denies ? undefined : outcome.updatedInput,
     error: denies && !facts.refusal ? `${event} cannot be refused: ${told}` : outcome.error,
     background,
@@ -50,7 +50,7 @@ function outcomeOf(event: string, handler: Handler, answer: Answer, reading: Rea
   }
 
   const decision: Decision = reading.kind === 'json' ? decisionIn(event, reading.json) : {};
-  if (exitCode === 2) {
+  if (exitCode === 2 || (exitCode !== 0 && facts.alsoRefusedBy?.includes('failure'))) {
     if (facts.ignores?.includes('exit 2') || decision.choice === 'deny') return decision;
     if (facts.holdsAgent && reading.kind === 'empty' && /no such file|can't open/i.test(stderr)) {
       return { error: 'exit 2 with "no such file" or "can\'t open" on stderr is taken for a missing script' };
@@ -61,17 +61,21 @@ function outcomeOf(event: string, handler: Handler, answer: Answer, reading: Rea
     return { ...refusal, reason: stderr, told: `[${label}]: ${stderr || 'No stderr output'}` };
   }
 
-  const unusable = decision.error ?? whyUnusable(reading);
+  const unusable = decision.error ?? whyUnusable(handler, reading);
   const failure = exitCode === 0 ? undefined : stderr || 'No stderr output';
   if (failsClosed && decision.choice !== 'deny' && (unusable || failure)) {
-    const told = `[${label}]: failed; blocking because onFailure is "block"\n${unusable ?? failure}`;
+    const cause = unusable ? `${unusable}\nThe hook's output was: ${answer.stdout.trim()}` : failure;
+    const told = `[${label}]: failed; blocking because onFailure is "block"\n${cause}`;
     return { choice: 'deny', reason: unusable ?? stderr, told };
   }
   if (unusable) return { error: unusable };
-  return failure && reading.kind !== 'json' ? { error: `exit ${exitCode}: ${failure}` } : decision;
+  return failure && reading.kind !== 'json'
+    ? { error: handler.type === 'http' ? failure : `exit ${exitCode}: ${failure}` }
+    : decision;
 }
 
-function whyUnusable(reading: Reading): string | undefined {
+function whyUnusable({ type }: Handler, reading: Reading): string | undefined {
+  if (type === 'http' && reading.kind === 'text') return 'the response is neither empty nor a JSON object';
   if (reading.kind === 'unparsable') return `stdout looks like JSON but does not parse: ${reading.cause}`;
   return reading.kind === 'invalid' ? `the JSON is not a valid answer: ${reading.cause}` : undefined;
 }
@@ -88,7 +92,7 @@ function checkRewrite(outcome: Outcome, payload?: Payload): Outcome {
 
 function effectOf(event: string, { choice, halts, context }: Outcome): Effect {
   const facts = factsOf(event);
-  if (halts) return 'halt';
+  if (halts && choice !== 'ask' && choice !== 'defer') return 'halt';
   if (choice === 'deny' || (context && facts.context === 'holds')) return facts.refusal ?? 'proceed';
   return choice ?? 'proceed';
 }

@@ -1,8 +1,9 @@
 import * as v from 'valibot';
-import { EVENT_NAMES, EVENTS, factsOf, isEventName } from './events.ts';
+import { EVENT_NAMES, factsOf, isEventName } from './events.ts';
 import { GROUP_KEYS, handlerMismatches, keysOf } from './handlers.ts';
-import { OTHER_SETTINGS } from './settings.ts';
+import { OTHER_SETTINGS, PLUGIN_SETTINGS } from './settings.ts';
 import { describeValue, isObject, type Mismatch, mismatches, objectOf, text } from './shapes.ts';
+import { strayGuards } from './strays.ts';
 import type { Handler, JsonObject, JsonPath } from './types.ts';
 
 /** `plugin` is a file of hooks in a plugin; `manifest` is its plugin.json, whose `hooks` may also name such files. */
@@ -38,6 +39,7 @@ export interface LoadedWiring {
   voided?: string;
 }
 
+const OTHER_KEYS: Partial<Record<WiringKind, v.GenericSchema>> = { settings: OTHER_SETTINGS, plugin: PLUGIN_SETTINGS };
 const GROUP = objectOf({ matcher: text, hooks: v.array(v.unknown()) });
 
 /** What the client makes of a parsed file, or of frontmatter. */
@@ -58,41 +60,55 @@ export function loadWiring(value: unknown, kind: WiringKind): LoadedWiring {
 type Found = Generator<WiredHandler | WiringFault>;
 
 function* readFile(file: JsonObject, kind: WiringKind): Found {
-  if (kind === 'settings') yield* within([], mismatches(OTHER_SETTINGS, file, 'the file'), 'file');
-  for (const event of EVENT_NAMES.filter((name) => name in file)) {
-    const cause = `${event} stands at the top level, outside "hooks"`;
-    yield invalid([event], cause, EVENTS[event].strict ? 'file' : 'event');
-    for (const item of readEvent(event, file[event], [event]))
-      if ('handler' in item) yield { ...item, inactive: cause };
-  }
   const { hooks } = file;
-  if (kind === 'manifest' && Array.isArray(hooks)) {
-    for (const [index, item] of hooks.entries())
-      if (typeof item !== 'string') yield* readEvents(item, ['hooks', index]);
-  } else if (hooks !== undefined && !(kind === 'manifest' && typeof hooks === 'string')) {
-    yield* readEvents(hooks, ['hooks']);
+  const others = OTHER_KEYS[kind];
+  if (others) yield* within([], mismatches(others, file, 'the file'), 'file');
+  const strays = strayGuards(others ? file : { hooks });
+  yield* within([], strays, 'file');
+  for (const event of EVENT_NAMES.filter((name) => name in file)) {
+    const cause = `${event} stands at the top level, not directly in "hooks"`;
+    if (!strays.some(({ path }) => path[0] === event)) yield invalid([event], cause, 'event');
+    yield* dropped(event, file[event], [event], cause);
   }
+  if (kind !== 'manifest') yield* readEvents(hooks, ['hooks']);
+  else if (Array.isArray(hooks)) {
+    for (const [index, item] of hooks.entries()) if (isObject(item)) yield* readEvents(item, ['hooks', index]);
+  } else if (typeof hooks !== 'string') yield* readEvents(hooks, ['hooks']);
 }
 
 function* readEvents(events: unknown, path: JsonPath): Found {
-  if (!isObject(events)) return yield invalid(path, `hooks must be an object, not ${describeValue(events)}`, 'file');
+  if (events === undefined) return;
+  if (!isObject(events)) {
+    const voids = Array.isArray(events) && events.some(isObject) ? 'file' : 'event';
+    return yield invalid(path, `hooks must be an object, not ${describeValue(events)}`, voids);
+  }
   for (const [event, groups] of Object.entries(events)) {
+    const cause = `${JSON.stringify(event)} is not an event`;
     if (isEventName(event)) yield* readEvent(event, groups, [...path, event]);
-    else if (event === 'hooks') yield invalid([...path, event], '"hooks" is nested in "hooks"', 'event');
-    else {
-      const cause = `${JSON.stringify(event)} is not an event`;
+    else if (event === 'hooks') {
+      if (strayGuards({ hooks: { hooks: groups } }).length > 0) continue;
+      yield invalid([...path, event], '"hooks" is nested in "hooks"', 'event');
+    } else {
       yield { kind: 'unknown-event', path: [...path, event], cause, voids: 'event', known: EVENT_NAMES };
-      for (const item of readEvent(event, groups, [...path, event]))
-        if ('handler' in item) yield { ...item, inactive: cause };
+      yield* dropped(event, groups, [...path, event], cause);
     }
   }
+}
+
+/** The handlers of an event that the client does not read. Their own faults do not matter to it. */
+function* dropped(event: string, groups: unknown, path: JsonPath, inactive: string): Found {
+  for (const item of readEvent(event, groups, path)) if ('handler' in item) yield { ...item, inactive };
 }
 
 function* readEvent(event: string, groups: unknown, path: JsonPath): Found {
   if (Array.isArray(groups)) {
     for (const [index, group] of groups.entries()) yield* readGroup(event, group, [...path, index]);
   } else {
-    yield invalid(path, `${event} must be a list, not ${describeValue(groups)}`, reach(event, 'event'));
+    yield invalid(
+      path,
+      `${event} must be a list, not ${describeValue(groups)}`,
+      groups === null ? 'event' : reach(event, 'event'),
+    );
   }
 }
 

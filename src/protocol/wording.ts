@@ -38,6 +38,7 @@ export function contextPassage(event: string, text: string, payload?: Payload): 
 }
 
 export function stdoutPassage(event: string, text: string, payload?: Payload): string {
+  if (event === 'PostModelSwitch') return contextPassage(event, text);
   const name = event === 'SessionStart' && payload ? `${event}:${payload.source}` : event;
   return `${name} hook success: ${previewOf(text)}`;
 }
