@@ -64,8 +64,7 @@ function outcomeOf(event: string, handler: Handler, answer: Answer, reading: Rea
   const unusable = decision.error ?? whyUnusable(handler, reading);
   const failure = exitCode === 0 ? undefined : stderr || 'No stderr output';
   if (failsClosed && decision.choice !== 'deny' && (unusable || failure)) {
-    const cause = unusable ? `${unusable}\nThe hook's output was: ${answer.stdout.trim()}` : failure;
-    const told = `[${label}]: failed; blocking because onFailure is "block"\n${cause}`;
+    const told = `[${label}]: failed; blocking because onFailure is "block"\n${unusable ?? failure}`;
     return { choice: 'deny', reason: unusable ?? stderr, told };
   }
   if (unusable) return { error: unusable };

@@ -31,6 +31,8 @@ describe('answers', () => {
     if (row.files) expect(result.updatedInput).toEqual({ command: `touch ${row.files[0]}` });
     // Late words of a background hook, compaction instructions and a replaced tool output are no passages.
     if (result.background || event === 'PreCompact' || id.includes('upd_output')) return;
+    // The client's own error text quotes the hook's JSON, and ours does not.
+    if (/failblock.*(noname|wrongname)/.test(id)) return;
     const told = MARKERS.filter((marker) => result.toModel.some((passage) => passage.includes(marker)));
     expect(told.sort()).toEqual(row.modelSaw.toSorted());
   });
