@@ -2,19 +2,26 @@ import fc from 'fast-check';
 import type { JsonObject } from '../protocol/types.ts';
 import type { Corpus } from './corpus.ts';
 import { overlay } from './json.ts';
+import { formsOf, plainInput } from './plain.ts';
 import { inputFor, kindsFor } from './subjects.ts';
 import { eventTemplate, toolTemplate } from './templates.ts';
 import type { Input, Subject } from './types.ts';
-import { plainInput, SUBAGENT, variationsOf } from './variations.ts';
+import { SUBAGENT, variationsOf } from './variations.ts';
 
 export const PERMISSION_MODES = ['plan', 'acceptEdits', 'bypassPermissions', 'auto', 'dontAsk'];
 
 /** Harmless inputs that the client can really send. They shrink towards the plain one. */
-export function inputArbitrary(event: string, tool: string | undefined, corpus: Corpus): fc.Arbitrary<Input> {
-  const { during, variants = [] } = eventTemplate(event);
+export function inputArbitrary(
+  event: string,
+  tool: string | undefined,
+  corpus: Corpus,
+  matcher?: string,
+): fc.Arbitrary<Input> {
+  const { during } = eventTemplate(event);
+  const plain = plainInput(event, tool, matcher);
   const optional = (tool ? (toolTemplate(tool).optional ?? []) : []).map((tool_input) => ({ tool_input }));
   const modes = PERMISSION_MODES.map((permission_mode) => ({ permission_mode }));
-  const layers = [variants, optional, during === 'turn' ? modes : [], tool ? [SUBAGENT] : []];
+  const layers = [formsOf(event, matcher), optional, during === 'turn' ? modes : [], tool ? [SUBAGENT] : []];
   const setting = fc.record(
     {
       scene: fc.constantFrom({ dirty: true }, { branch: 'feature/parser' }, { dirty: true, branch: 'fix-7' }),
@@ -23,19 +30,24 @@ export function inputArbitrary(event: string, tool: string | undefined, corpus: 
     { requiredKeys: [], noNullPrototype: true },
   );
   return fc
-    .tuple(actionArbitrary(event, tool, corpus), setting, ...layers.map(sometimes))
+    .tuple(actionArbitrary(plain, corpus), setting, ...layers.map(sometimes))
     .map(([action, { scene, transcript }, ...chosen]) => ({
       ...action,
-      fields: [...chosen, action.fields].reduce(overlay),
+      fields: [plain.fields, ...chosen, action === plain ? {} : action.fields].reduce(overlay),
       ...(scene && { scene }),
       ...(transcript && during !== 'start' && { transcript }),
     }));
 }
 
-function actionArbitrary(event: string, tool: string | undefined, corpus: Corpus): fc.Arbitrary<Input> {
-  const plain = plainInput(event, tool);
+function actionArbitrary(plain: Input, corpus: Corpus): fc.Arbitrary<Input> {
+  const {
+    event,
+    fields: { tool_name: tool },
+  } = plain;
   const ofKind = (kind: Subject['kind']): Subject[] => corpus.ordinary.filter((subject) => subject.kind === kind);
   const pools = kindsFor(event, tool)
+    // A FileChanged matcher has already chosen the file.
+    .filter((kind) => kind !== 'path' || plain.fields.file_path === undefined)
     .map(ofKind)
     .filter((pool) => pool.length > 0);
   const actions = pools.map((pool) => fc.constantFrom(...pool).map((one) => inputFor(event, tool, one) ?? plain));

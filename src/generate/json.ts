@@ -1,8 +1,5 @@
+import { isObject } from '../protocol/shapes.ts';
 import type { JsonObject } from '../protocol/types.ts';
-
-export function isObject(value: unknown): value is JsonObject {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
 
 /** `over` laid over `base`: objects are merged at every depth, all else is replaced. */
 export function overlay(base: JsonObject, over: JsonObject): JsonObject {

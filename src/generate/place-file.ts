@@ -1,10 +1,10 @@
 import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
-import { HOME, type Scene } from '../sandbox/types.ts';
+import type { Scene } from '../sandbox/types.ts';
 import { projectRelative } from './paths.ts';
 
 /** What git, the client or a toolchain reads: a made-up one could stop the hook itself. */
-const MACHINERY = /(^|\/)(\.git|\.claude|\.claude-plugin|\.gitconfig|node_modules|\.venv)(\/|$)/;
+const MACHINERY = /(^|\/)(\.git|\.claude-plugin|\.gitconfig|node_modules|\.venv)(\/|$)|@\/\.claude|\.claude\/settings/;
 
 /** The scene with a file at `path`. Nothing that the scene, or the project at `root`, already has is replaced. */
 export function placeFile(scene: Scene, path: string, text: string, root?: string): Scene {
@@ -14,7 +14,8 @@ export function placeFile(scene: Scene, path: string, text: string, root?: strin
   const own = Object.keys({ ...scene.files, ...scene.links }).some((other) => overlaps(name, other));
   const taken = own || (scene.cwd !== undefined && `${scene.cwd}/`.startsWith(`${name}/`));
   if (outside || unnameable || taken || MACHINERY.test(name)) return scene;
-  if (root !== undefined && !name.startsWith(HOME) && !isFree(join(root, name))) return scene;
+  const mayExist = root === undefined ? name.startsWith('.claude') : !isFree(join(root, name));
+  if (mayExist) return scene;
   return { ...scene, files: { ...scene.files, [name]: text } };
 }
 

@@ -2,9 +2,10 @@ import fc from 'fast-check';
 import { inputArbitrary } from './arbitraries.ts';
 import type { Corpus } from './corpus.ts';
 import { distinct, interleave } from './lists.ts';
+import { formsOf, plainInput } from './plain.ts';
 import { eventTemplate, toolTemplate } from './templates.ts';
 import type { Input } from './types.ts';
-import { plainInput, SUBAGENT, variationsOf, withFields } from './variations.ts';
+import { SUBAGENT, variationsOf, withFields } from './variations.ts';
 
 export { plainInput, variationsOf };
 
@@ -16,17 +17,18 @@ export interface SurveyOptions {
   tools: string[];
   corpus: Corpus;
   seed: number;
+  /** Only inputs that it takes are made. */
+  matcher?: string;
 }
 
 /** A dozen harmless inputs that show a hook the forms that its event takes, the most telling first. */
-export function surveyInputs({ event, tools, corpus, seed }: SurveyOptions): Input[] {
-  const plain = plainInput(event, tools[0]);
+export function surveyInputs({ event, tools, corpus, seed, matcher }: SurveyOptions): Input[] {
+  const plain = plainInput(event, tools[0], matcher);
   const perTool = tools.map((tool) => plainInput(event, tool));
-  const { variants = [] } = eventTemplate(event);
   const optional = (tools[0] && toolTemplate(tools[0]).optional) || [];
-  const arbitraries = [tools[0], ...tools.slice(1, 3)].map((tool) => inputArbitrary(event, tool, corpus));
+  const arbitraries = [tools[0], ...tools.slice(1, 3)].map((tool) => inputArbitrary(event, tool, corpus, matcher));
   const inputs = interleave([
-    variants.map((fields) => withFields(plain, fields)),
+    formsOf(event, matcher).map((fields) => withFields(plain, fields)),
     fc.sample(fc.oneof(...arbitraries), { seed, numRuns: SIZE }),
     [...optional.slice(0, 1).map((tool_input) => withFields(plain, { tool_input })), ...variationsOf(plain)],
     settingsOf(plain),

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import { packageFile } from '../package-files.ts';
+import { isMcpTool } from '../protocol/tools.ts';
 import type { JsonObject } from '../protocol/types.ts';
 import { mapStrings } from './json.ts';
 import type { Subject } from './types.ts';
@@ -38,10 +39,6 @@ export function eventTemplate(event: string): EventTemplate {
 
 export function toolTemplate(tool: string): ToolTemplate {
   return tools.get(isMcpTool(tool) ? 'mcp__' : tool) ?? { input: {} };
-}
-
-export function isMcpTool(tool: string): boolean {
-  return tool.startsWith('mcp__');
 }
 
 /** A few lines that are valid in a file of this name. Versions differ in one line. */

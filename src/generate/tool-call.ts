@@ -1,8 +1,10 @@
+import { isObject } from '../protocol/shapes.ts';
+import { isMcpTool } from '../protocol/tools.ts';
 import type { JsonObject } from '../protocol/types.ts';
 import { type FileCall, fileCall } from './file-tools.ts';
-import { isObject, overlay, withTextAt } from './json.ts';
+import { overlay, withTextAt } from './json.ts';
 import { absolutePath } from './paths.ts';
-import { fill, isMcpTool, toolTemplate } from './templates.ts';
+import { fill, toolTemplate } from './templates.ts';
 import type { Input } from './types.ts';
 
 const BACKGROUND_RESPONSE = { stdout: '', backgroundTaskId: 'b00000001' };

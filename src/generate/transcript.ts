@@ -46,7 +46,8 @@ function latest(payload: Payload): JsonObject[] {
   const id = textAt(payload, 'tool_use_id') ?? 'toolu_01';
   const call = toolUse(id, tool_name, tool_input);
   if (typeof error === 'string') return [call, toolResult(id, error, true)];
-  if (tool_response === undefined) return [call];
+  // Before a call, the client's file lags behind. So all such inputs share one scene, which the sandbox can keep.
+  if (tool_response === undefined) return [];
   return [call, { ...toolResult(id, textAt(tool_response, 'stdout') ?? 'Done.'), toolUseResult: tool_response }];
 }
 

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { JsonObject } from '../protocol/types.ts';
 import { overlay } from './json.ts';
 import { subjectOf, withSubject } from './subjects.ts';
-import { eventTemplate, toolTemplate } from './templates.ts';
+import { toolTemplate } from './templates.ts';
 import type { Input, Subject } from './types.ts';
 
 export const SUBAGENT = { agent_id: 'a0000000000000001', agent_type: 'general-purpose' };
@@ -23,12 +23,6 @@ const AWKWARD: Record<Subject['kind'], (text: string) => string[]> = {
   prompt: inProse,
   output: inProse,
 };
-
-/** A harmless input with nothing special about it. */
-export function plainInput(event: string, tool: string | undefined = eventTemplate(event).tool): Input {
-  const tool_input = tool && toolTemplate(tool).input;
-  return { event, fields: tool_input ? { tool_name: tool, tool_input } : {} };
-}
 
 /** The same action with quotes, new lines and backslashes, and with its optional parameters present and absent. */
 export function variationsOf(input: Input): Input[] {

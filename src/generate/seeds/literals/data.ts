@@ -1,0 +1,25 @@
+import { isSeq, parseDocument, visit } from 'yaml';
+import type { Literal } from './types.ts';
+
+/** The strings of a YAML or JSON file, or of a Markdown file's frontmatter. */
+export function dataLiterals(source: string): Literal[] {
+  const literals: Literal[] = [];
+  visit(parseDocument(source, { uniqueKeys: false }), {
+    Scalar(key, { value, range }, path) {
+      // A key says what is guarded only in front of a list: `kubectl: [delete, drain]`.
+      const isLabel = key === 'key' && !isSeq((path.at(-1) as { value?: unknown }).value);
+      if (typeof value === 'string' && range && !isLabel)
+        literals.push({ text: value, start: range[0], end: range[1] });
+    },
+  });
+  return literals;
+}
+
+/** A list with an entry on each line. */
+export function lineLiterals(source: string): Literal[] {
+  return [...source.matchAll(/^[^#\s].*/gm)].map(({ 0: line, index }) => ({
+    text: line.trim(),
+    start: index,
+    end: index + line.length,
+  }));
+}

@@ -1,0 +1,44 @@
+import { kindOf } from '../../discover/language.ts';
+import { isCode, relatedFiles } from '../../discover/related.ts';
+import type { Hook, Project } from '../../discover/types.ts';
+import { type ClueGroup, clueGroupsOf } from './clues.ts';
+import type { Source } from './literals/types.ts';
+
+/** All that can be read of a hook. */
+export interface Study {
+  sources: Source[];
+  /** Its code without comment lines. Empty for a compiled program or a server. */
+  code: string;
+  /** For each source. Parsed on first use. */
+  groups(): ClueGroup[][];
+}
+
+const studies = new WeakMap<Hook, Study>();
+
+export function studyOf(hook: Hook, project: Project): Study {
+  const study = studies.get(hook) ?? read(hook, project);
+  studies.set(hook, study);
+  return study;
+}
+
+function read({ script, wiring }: Hook, project: Project): Study {
+  const { command, args = [] } = wiring?.handler ?? {};
+  const sources: Source[] = [
+    ...(script ? [{ text: script.source, language: script.language }] : []),
+    ...(command ? [{ text: command, language: 'shell' as const }] : []),
+    ...args.map((text) => ({ text, language: 'other' as const })),
+    ...(script ? relatedFiles(script, project) : []).map((file) => ({ text: file.source, language: languageOf(file) })),
+  ];
+  const code = sources
+    .filter(({ language }) => language !== 'data' && language !== 'lines')
+    .map(({ text }) => text.replace(/^[ \t]*(?:#|\/\/|\/\*|\* |\*\/).*|^[ \t]*"""[\s\S]*?"""/gm, ''))
+    .join('\n');
+  let groups: ClueGroup[][] | undefined;
+  return { sources, code, groups: () => (groups ??= sources.map(clueGroupsOf)) };
+}
+
+function languageOf(file: { path: string; source: string }): Source['language'] {
+  if (isCode(file)) return kindOf(file.path, file.source).language;
+  if (/\.(json|ya?ml)$/.test(file.path)) return 'data';
+  return /\.(toml|jq|awk)$/.test(file.path) ? 'other' : 'lines';
+}
