@@ -1,5 +1,5 @@
 import { factsOf } from '../protocol/events.ts';
-import { matchedValue, matcherAccepts, parseMatcher } from '../protocol/matcher.ts';
+import { matchedValues, matcherAccepts, parseMatcher } from '../protocol/matcher.ts';
 import type { JsonObject } from '../protocol/types.ts';
 import { distinct } from './lists.ts';
 import { absolutePath } from './paths.ts';
@@ -39,6 +39,6 @@ function valuesNamedBy(matcher: string | undefined): string[] {
 }
 
 function isTaken(event: string, matcher: string | undefined, form: JsonObject): boolean {
-  const value = matchedValue({ ...eventTemplate(event).fields, ...form, hook_event_name: event });
+  const [value] = matchedValues({ ...eventTemplate(event).fields, ...form, hook_event_name: event });
   return value === undefined || matcherAccepts(event, matcher, value);
 }
