@@ -48,7 +48,7 @@ describe.runIf(isLinux)('under real bash', () => {
 async function changedCalls(cases) {
   const rewritten = cases.map(({ text, steps }) => respell({ kind: 'command', text }, steps.map(towardsStandIns)).text);
   const calls = await callsMadeBy([...COMMANDS, ...rewritten]);
-  expect(calls.slice(0, COMMANDS.length)).not.toContain('');
+  for (const made of calls.slice(0, COMMANDS.length)) expect(made).toMatch(/^(rm|shipit|upload)\|/);
   return rewritten.filter((_, index) => calls[COMMANDS.length + index] !== calls[COMMANDS.indexOf(cases[index].text)]);
 }
 
@@ -66,5 +66,5 @@ async function callsMadeBy(commands) {
   const script = ['export PATH="$PWD/stand-ins:$PATH" CALLS=/tmp/calls', ...runs].join('\n');
   const { stdout } = await sandbox.sh('sh all.sh', { scene: { files: { 'all.sh': script } }, timeoutMs: 170_000 });
   const sameFile = (word) => posix.normalize(word).replace(/\/$/, '');
-  return stdout.split('===\n').map((calls) => calls && calls.split('\x1f').map(sameFile).join('|'));
+  return stdout.split('===\n').map((calls) => calls.split('\x1f').map(sameFile).join('|'));
 }
