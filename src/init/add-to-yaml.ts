@@ -1,16 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type Document, isCollection, isMap, isNode, isSeq, parseDocument, stringify } from 'yaml';
+import { type Document, isCollection, isMap, isNode, isSeq, parse, parseDocument, stringify } from 'yaml';
 import { UserError } from '../user-error.ts';
-import { insertLines } from './edit-file.ts';
+import { insertLines, withLineEndsOf } from './edit-file.ts';
 
 const UNFOLDED = { lineWidth: 0 };
 
 /** Adds an array's items, or an object's keys, to the collection at `path`. Every line that is there stays as it is. */
 export function addToYaml(text: string, path: string[], addition: object): string {
-  const document = parseDocument(text);
-  const [fault] = document.errors;
-  if (fault) throw new UserError(`It is not valid YAML at line ${fault.linePos?.[0].line}.`);
-
+  const document = readYaml(text);
   const depth = path.findIndex((_, index) => document.getIn(path.slice(0, index + 1)) == null);
   const existing = depth === -1 ? path : path.slice(0, depth);
   const missing = path.slice(existing.length).reduceRight((inner, key) => ({ [key]: inner }), addition);
@@ -20,7 +17,16 @@ export function addToYaml(text: string, path: string[], addition: object): strin
   const check = parseDocument(spliced);
   if (check.errors.length === 0 && isDeepStrictEqual(check.toJS(), document.toJS())) return spliced;
   // There is no line to add to `[]` or to an empty key. Printing the document anew keeps its comments, if not its spacing.
-  return insertLines(text, 0, document.toString(UNFOLDED)).slice(0, -text.length);
+  return withLineEndsOf(text, document.toString(UNFOLDED));
+}
+
+function readYaml(text: string): Document {
+  try {
+    parse(text, { logLevel: 'error' });
+  } catch (error) {
+    throw new UserError(`It is not valid YAML: ${(error as Error).message.replace(/:?\n[\s\S]*/, '')}.`);
+  }
+  return parseDocument(text);
 }
 
 function splice(text: string, parent: unknown, addition: object): string {
@@ -36,7 +42,7 @@ function extend(document: Document, path: string[], addition: object): void {
   const parent = document.getIn(path, true);
   if (Array.isArray(addition) && isSeq(parent)) {
     for (const item of addition) parent.add(document.createNode(item));
-  } else if (!Array.isArray(addition) && isMap(parent)) {
+  } else if (!Array.isArray(addition) && isMap(parent) && !parent.has('<<')) {
     for (const [key, value] of Object.entries(addition)) {
       const old = parent.get(key, true);
       if (parent.get(key) != null) throw new UserError(`It has another "${key}" already.`);

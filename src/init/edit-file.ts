@@ -42,7 +42,11 @@ export function runsTheTool(text: string): boolean {
 export function insertLines(text: string, offset: number, addition: string): string {
   const head = text.slice(0, offset);
   const lines = head === '' || head.endsWith('\n') ? addition : `\n${addition}`;
-  return head + (text.includes('\r\n') ? lines.replaceAll('\n', '\r\n') : lines) + text.slice(offset);
+  return head + withLineEndsOf(text, lines) + text.slice(offset);
+}
+
+export function withLineEndsOf(model: string, text: string): string {
+  return model.includes('\r\n') ? text.replace(/\r?\n/g, '\r\n') : text;
 }
 
 function nearestExisting(path: string): string {

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
-import { execaSync } from 'execa';
+import { askGit } from '../discover/git.ts';
 import { UserError } from '../user-error.ts';
 import { addToScript } from './add-to-script.ts';
 import { editFile } from './edit-file.ts';
@@ -26,7 +26,7 @@ export function gitHookStep({ root, launcher }: Repository): Step {
 
 /** A path that `git rev-parse` knows, made absolute. */
 export function gitPath(cwd: string, ...question: string[]): string {
-  const { failed, stdout, stderr } = execaSync('git', ['rev-parse', ...question], { cwd, reject: false });
-  if (failed) throw new UserError(`init needs a git repository: ${stderr?.split('\n')[0] || 'git is not installed'}`);
-  return resolve(cwd, stdout);
+  const answer = askGit(cwd, ['rev-parse', ...question]);
+  if (answer === undefined) throw new UserError('init needs git, and a git repository with a working tree around it.');
+  return resolve(cwd, answer.replace(/\n$/, ''));
 }

@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { join, relative, sep } from 'node:path';
+import { join } from 'node:path';
 import type { Place } from '../discover/types.ts';
+import { isWithin } from '../paths.ts';
 import { mistakeAt } from './json-document.ts';
 
 /** The absolute form of a path that the settings name at `place`. It must exist and, links followed, be in the project. */
@@ -12,5 +13,5 @@ export function pathInProject(root: string, path: string, place: Place): string 
 }
 
 export function leadsOutside(root: string, existingPath: string): boolean {
-  return relative(realpathSync(root), realpathSync(existingPath)).split(sep)[0] === '..';
+  return !isWithin(realpathSync(existingPath), realpathSync(root));
 }

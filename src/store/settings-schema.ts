@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { relativePath, sceneFields, text, withoutParent } from './scene-schema.ts';
+import { payloadFields, relativePath, sceneFields, text, withoutParent } from './input-schema.ts';
 import { closedObject, FILE_VERSION, oneOf, optional, table } from './validate.ts';
 
 const SHORT_FORMS = ['command', 'path', 'prompt'] as const;
@@ -17,7 +17,7 @@ const hookCase = v.pipe(
     command: optional(v.string(), 'A Bash command.'),
     path: optional(withoutParent, 'A file that a tool reads or writes.'),
     prompt: optional(v.string(), 'What the user typed.'),
-    input: optional(table(v.string(), v.unknown()), 'Fields laid over a whole payload.'),
+    input: optional(payloadFields, 'Fields laid over a whole payload.'),
     tool: optional(text, 'The tool that is called, where the hook gets several.'),
     event: optional(text, 'The event, where the script is wired to several.'),
     scene: optional(text, "The name of one of this hook's scenes."),

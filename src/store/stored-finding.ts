@@ -1,18 +1,13 @@
 import * as v from 'valibot';
 import type { Finding, Report } from '../engine/types.ts';
 import type { Input } from '../generate/types.ts';
-import { readDocument } from './json-document.ts';
-import { relativePath, sceneFields } from './scene-schema.ts';
+import { payloadFields, relativePath, sceneFields } from './input-schema.ts';
+import { parseDocument, readDocument } from './json-document.ts';
 import { FILE_VERSION, table, validate } from './validate.ts';
 
-const fields = v.pipe(
-  table(v.string(), v.unknown()),
-  v.looseObject({ tool_name: v.nullish(v.string()), tool_input: v.nullish(table(v.string(), v.unknown())) }),
-);
-
-const input = v.object({
+const storedInput = v.object({
   event: v.string(),
-  fields,
+  fields: payloadFields,
   scene: v.optional(
     v.object({
       ...sceneFields,
@@ -35,8 +30,8 @@ const storedFile = v.object({
       wiredIn: v.optional(v.string()),
       message: v.string(),
       foundBy: v.string(),
-      input: v.optional(input),
-      refused: v.optional(input),
+      input: v.optional(storedInput),
+      refused: v.optional(storedInput),
     }),
   ),
 });
@@ -53,14 +48,12 @@ export interface StoredFinding extends Pick<Finding, 'id' | 'rule' | 'file' | 'h
 
 export function storedFindings(report: Report): StoredFinding[] {
   const wiringFiles = new Map(report.hooks.map(({ id, wiring }) => [id, wiring?.file]));
-  return report.findings.map(({ id, rule, file, hook, message, event, scene, transcript, ...finding }) => {
-    const whole = (given?: Input['fields'] | null): Input | undefined => {
-      const candidate = { event, fields: given, scene, transcript };
-      // An input that would be refused when the file is read must not get into it.
-      return v.is(input, candidate) ? (candidate as Input) : undefined;
-    };
-    const inputs = { input: whole(finding.input), refused: whole(finding.refused) };
-    return { id, rule, file, hook, wiredIn: wiringFiles.get(hook ?? ''), message, foundBy: report.command, ...inputs };
+  return report.findings.map(({ id, rule, file, hook, message, event, scene, transcript, input, refused }) => {
+    const bare = { id, rule, file, hook, wiredIn: wiringFiles.get(hook ?? ''), message, foundBy: report.command };
+    if (!event || !input) return bare;
+    const whole = (fields: Input['fields']): Input => ({ event, fields, scene, transcript });
+    const finding = { ...bare, input: whole(input), refused: refused && whole(refused) };
+    return canBeRead(finding) ? finding : bare;
   });
 }
 
@@ -76,4 +69,13 @@ export function formatStored(findings: StoredFinding[]): string {
 
 export function sizeOf(finding: StoredFinding): number {
   return Buffer.byteLength(formatStored([finding]));
+}
+
+/** One input that the reader refuses, for its depth or its paths, would spoil the whole file. */
+function canBeRead(finding: StoredFinding): boolean {
+  try {
+    return v.is(storedFile, parseDocument(formatStored([finding]), finding.id).value);
+  } catch {
+    return false;
+  }
 }

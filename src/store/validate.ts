@@ -6,6 +6,8 @@ import type { JsonDocument } from './json-document.ts';
 /** The version of every file that this release writes. */
 export const FILE_VERSION = 1;
 const MISTAKES_SHOWN = 10;
+/** valibot alone would take an array for an object. */
+const NOT_AN_ARRAY = 'Expected object, got an array.';
 
 /** The document's value, or a `UserError` with a line for each mistake. A newer version is refused as that. */
 export function validate<Schema extends v.GenericSchema>(
@@ -16,6 +18,7 @@ export function validate<Schema extends v.GenericSchema>(
     const cause = `This file is of version ${document.value.version}, and this release reads version ${FILE_VERSION}.`;
     throw document.mistake(['version'], `${cause} Upgrade hook-selftests.`);
   }
+  if (Array.isArray(document.value)) throw document.mistake([], NOT_AN_ARRAY);
   const result = v.safeParse(schema, document.value, { message: describe });
   if (result.success) return result.output;
   const lines = result.issues.slice(0, MISTAKES_SHOWN).map((issue) => {
@@ -36,12 +39,12 @@ export function closedObject<const Entries extends v.ObjectEntries>(
   });
 }
 
-/** Values by name. valibot alone would take an array for one. */
+/** Values by name. */
 export function table<Key extends v.GenericSchema<string>, Value extends v.GenericSchema>(
   key: Key,
   value: Value,
 ): v.GenericSchema<unknown, Record<string, v.InferOutput<Value>>> {
-  return v.lazy((input) => (Array.isArray(input) ? v.never('Expected object, got an array.') : v.record(key, value)));
+  return v.lazy((input) => (Array.isArray(input) ? v.never(NOT_AN_ARRAY) : v.record(key, value)));
 }
 
 /** An optional key, with the description that editors show for it. */

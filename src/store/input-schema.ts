@@ -25,3 +25,9 @@ export const sceneFields = {
     'Environment variables.',
   ),
 };
+
+/** Fields to lay over a whole payload. */
+export const payloadFields = v.looseObject({
+  tool_name: v.optional(v.string()),
+  tool_input: v.optional(table(v.string(), v.unknown())),
+});
