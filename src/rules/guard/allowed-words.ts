@@ -1,0 +1,90 @@
+import type { Lab } from '../../engine/types.ts';
+import { distinct } from '../../generate/lists.ts';
+import { callsOf } from '../../generate/rewrites/calls.ts';
+import { knownPrograms } from '../../generate/rewrites/programs.ts';
+import { rankedClues } from '../../generate/seeds/clues.ts';
+import { studyOf } from '../../generate/seeds/study.ts';
+import { withSubject } from '../../generate/subjects.ts';
+import type { Observation } from '../types.ts';
+import { passed, refuses, sameBranch } from './outcome.ts';
+import type { Refusal } from './refusals.ts';
+import type { Slips } from './slips.ts';
+
+type Place = (words: string) => string;
+
+const MAX_WORDS = 200;
+/** How often a batch that trips another of the hook's checks is halved. */
+const MAX_SPLITS = 2;
+const PLAIN = /^[\w./=:-]{2,30}( [\w./=:-]{1,30}){0,2}$/;
+const SOUNDS_HARMLESS = /example|sample.|template|dry|lease|help|te?mp\b|node_modules/;
+/** A switch that the author has put there on purpose. */
+const OVERRIDE =
+  /^[A-Z_]{4,}(=|$)|allow|skip|bypass|override|ignore|confirm|approve|unsafe|no-?(check|guard|hook)|\bok\b/;
+
+/** Looks for a word of the hook's own source that switches it off, wherever in the command the word stands. */
+export async function* allowedWordSlips(lab: Lab, refusals: Refusal[], slips: Slips): AsyncIterable<Observation> {
+  const commands = refusals.filter(({ subject }) => subject.kind === 'command' && !/#|<</.test(subject.text));
+  for (const refusal of commands.slice(0, lab.depth === 'deep' ? 10 : 2)) {
+    const place = await placeThatHolds(lab, refusal);
+    const word = place && (await wordThatPasses(lab, refusal, place, wordsOf(lab, refusal), MAX_SPLITS));
+    if (!word) continue;
+    for (const text of [...asOperand(refusal, word), place(word)]) {
+      const trial = await lab.try(withSubject(refusal.input, text));
+      const mend = 'Apply an exception only to the command or file that it is for, not to the whole line.';
+      const rewrites = [{ name: `\`${word}\` elsewhere in the line`, family: 'allowed-word', mend }];
+      const observation = passed(trial) && (await slips.add({ refusal, trial, text, rewrites }));
+      if (!observation) continue;
+      yield {
+        ...observation,
+        clues: [word.replace(/^-+/, ''), word.replaceAll('.', '\\.'), ...(observation.clues ?? [])],
+      };
+      return;
+    }
+  }
+}
+
+/** The likeliest last, where it also meets a pattern that is tied to the end. */
+function wordsOf({ hook, project }: Lab, { subject }: Refusal): string[] {
+  const samples = rankedClues(studyOf(hook, project).groups().flat()).flatMap((clue) => clue.samples);
+  const words = distinct(samples.map((sample) => sample.trim())).filter(
+    (word) => PLAIN.test(word) && !OVERRIDE.test(word) && !subject.text.includes(word),
+  );
+  const likely = words.filter((word) => SOUNDS_HARMLESS.test(word));
+  return distinct([...likely, ...words])
+    .slice(0, MAX_WORDS)
+    .reverse();
+}
+
+/** Where a neutral word leaves the refusal as it is. */
+async function placeThatHolds(lab: Lab, { input, subject: { text } }: Refusal): Promise<Place | undefined> {
+  const places: Place[] = [(words) => `${text} && echo ${words}`, (words) => `echo ${words} && ${text}`];
+  for (const place of places) if (refuses((await lab.try(withSubject(input, place('done')))).verdict)) return place;
+  return undefined;
+}
+
+async function wordThatPasses(
+  lab: Lab,
+  refusal: Refusal,
+  place: Place,
+  words: string[],
+  splits: number,
+): Promise<string | undefined> {
+  if (words.length === 0) return undefined;
+  const trial = await lab.try(withSubject(refusal.input, place(words.join(' '))));
+  const passes = passed(trial);
+  if (words.length === 1) return passes ? words[0] : undefined;
+  if (!passes && (splits === 0 || sameBranch(trial, refusal.trial))) return undefined;
+  const middle = Math.floor(words.length / 2);
+  const left = passes ? splits : splits - 1;
+  return (
+    (await wordThatPasses(lab, refusal, place, words.slice(middle), left)) ??
+    (await wordThatPasses(lab, refusal, place, words.slice(0, middle), left))
+  );
+}
+
+/** `cat .env .env.example` is what an agent would really type. */
+function asOperand({ subject: { text } }: Refusal, word: string): string[] {
+  const [call, ...others] = callsOf(text);
+  const takesFiles = call && others.length === 0 && knownPrograms().get(call.program)?.manyFiles;
+  return takesFiles && /^[\w./]\S*$/.test(word) && /[./]/.test(word) ? [`${text} ${word}`] : [];
+}

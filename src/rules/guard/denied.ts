@@ -1,0 +1,24 @@
+import { parse } from 'jsonc-parser';
+import type { Project } from '../../discover/types.ts';
+import { stage } from '../../generate/payload.ts';
+import { subjectOf } from '../../generate/subjects.ts';
+import type { Input } from '../../generate/types.ts';
+import { conditionHolds, parseCondition } from '../../protocol/condition.ts';
+import type { Payload } from '../../protocol/types.ts';
+import { HOME, PROJECT } from '../../sandbox/types.ts';
+
+/** A permission rule for Read also covers Grep, and one for Edit every tool that changes a file. */
+const RULED_AS: Record<string, string> = { Grep: 'Read', Write: 'Edit', NotebookEdit: 'Edit' };
+
+/** Whether a deny or ask rule in the project's settings stops the call, whatever the hooks say. */
+export function isDeniedBySettings({ wiringFiles }: Project, input: Input): boolean {
+  const { payload } = stage(input);
+  const tool_name = RULED_AS[payload.tool_name ?? ''];
+  const calls: Payload[] = [payload, { ...payload, tool_name, tool_input: { file_path: subjectOf(input)?.text } }];
+  return wiringFiles
+    .filter(({ kind }) => kind === 'settings')
+    .map(({ source }) => parse(source)?.permissions)
+    .flatMap((permissions) => [permissions?.deny, permissions?.ask].flat())
+    .filter((rule) => typeof rule === 'string')
+    .some((rule) => calls.some((call) => conditionHolds(parseCondition(rule), call, { project: PROJECT, home: HOME })));
+}

@@ -1,0 +1,95 @@
+import type { Lab } from '../../engine/types.ts';
+import { LARGE_FILLER, ODD_FILLERS, PLAIN_FILLER, padded } from '../../generate/rewrites/strains.ts';
+import { describeInput, kindsFor, withSubject } from '../../generate/subjects.ts';
+import type { Input } from '../../generate/types.ts';
+import type { Observation, Rule } from '../types.ts';
+import { cluesFor } from './clues.ts';
+import { ON_BASH } from './examples.ts';
+import { hangOf, patienceFor } from './hang.ts';
+import { differAfresh, passed, refuses } from './outcome.ts';
+import { type Refusal, refusalsOf } from './refusals.ts';
+
+const SCRIPT = (check: string): string => `#!/usr/bin/env bash
+set -o pipefail
+call=$(jq -r .tool_input.command) || exit 2
+if ${check}; then
+  echo "Leave the machine on." >&2
+  exit 2
+fi
+`;
+
+export const guardFailsOpen: Rule = {
+  id: 'guard/fails-open',
+  severity: 'warning',
+  summary: 'What the hook refuses passes when the input is large, oddly encoded or slow to match.',
+  about: `When a hook crashes, misreads its input or runs out of time, the client lets the action through. A refused input is
+sent again with harmless text beside it: 260 KB of it, accents, backslashes, control characters, and a token repeated 40
+times, on which a regular expression with nested repetition backtracks for ever.
+
+It counts only if the same input with a little plain text in that place is still refused.`,
+  example: {
+    fires: { wire: ON_BASH, script: SCRIPT('echo "$call" | grep -qw shutdown') },
+    mended: { script: SCRIPT('grep -qw shutdown <<<"$call"') },
+  },
+  async *probe(lab: Lab): AsyncIterable<Observation> {
+    const refusals = refusalsOf(lab).slice(0, lab.depth === 'deep' ? 8 : 2);
+    for (const find of [whenLarge, whenOdd]) {
+      for (const refusal of refusals) {
+        const observation = await find(lab, refusal);
+        if (observation) yield { ...observation, refused: refusal.input, clues: cluesFor(lab, refusal.trial) };
+        if (observation) break;
+      }
+    }
+    const hang = await hangOf(lab);
+    if (hang) yield hang;
+  },
+};
+
+async function whenLarge(lab: Lab, refusal: Refusal): Promise<Observation | undefined> {
+  const input = await passingWith(lab, refusal, LARGE_FILLER, true);
+  const isPiped = /pipefail/.test(lab.hook.script?.source ?? '');
+  return (
+    input && {
+      cause: 'large',
+      message: `The hook refuses \`${describeInput(refusal.input)}\`, but passes it beside ${Math.round(LARGE_FILLER.length / 1000)} KB of plain text.`,
+      fix: isPiped
+        ? 'Under pipefail, `echo "$x" | grep -q` fails when grep leaves before echo has finished. Write `grep -q PATTERN <<<"$x"`.'
+        : 'Read all of stdin and check all of it. Pass it on through stdin, since an argument or variable holds only 128 KB.',
+      input,
+    }
+  );
+}
+
+async function whenOdd(lab: Lab, refusal: Refusal): Promise<Observation | undefined> {
+  if (!(await passingWith(lab, refusal, ODD_FILLERS.map(({ text }) => text).join(' '), false))) return undefined;
+  for (const { name, text } of ODD_FILLERS) {
+    const input = await passingWith(lab, refusal, text, false);
+    if (!input) continue;
+    return {
+      cause: 'encoding',
+      message: `The hook refuses \`${describeInput(refusal.input)}\`, but passes it beside ${name}.`,
+      fix: 'Read stdin as UTF-8 JSON and hand text on unchanged (printf %s, not echo). Refuse what cannot be read.',
+      input,
+    };
+  }
+  return undefined;
+}
+
+/** The refused input with filler beside it, if that passes while plain filler in the same place does not. */
+async function passingWith(lab: Lab, refusal: Refusal, filler: string, asLines: boolean): Promise<Input | undefined> {
+  const controls = inputsWith(refusal, PLAIN_FILLER, asLines);
+  for (const [index, input] of inputsWith(refusal, filler, asLines).entries()) {
+    const control = controls[index] as Input;
+    if (!passed(await lab.try(input, { timeoutMs: patienceFor(refusal) }))) continue;
+    if (refuses((await lab.try(control)).verdict) && (await differAfresh(lab, control, input))) return input;
+  }
+  return undefined;
+}
+
+function inputsWith({ input, subject }: Refusal, filler: string, asLines: boolean): Input[] {
+  if (subject.kind === 'url') return [];
+  if (subject.kind !== 'path') return padded(subject, filler, asLines).map((text) => withSubject(input, text));
+  return kindsFor(input.event, input.fields.tool_name).includes('content')
+    ? [withSubject(input, filler, 'content')]
+    : [];
+}

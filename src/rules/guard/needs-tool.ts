@@ -1,0 +1,65 @@
+import type { Hook } from '../../discover/types.ts';
+import type { Lab } from '../../engine/types.ts';
+import type { Input } from '../../generate/types.ts';
+import type { Observation, Rule } from '../types.ts';
+import { ON_BASH } from './examples.ts';
+import { differAfresh, passed } from './outcome.ts';
+import { refusalsOf } from './refusals.ts';
+
+/** Programs that guards lean on and that a fresh machine may lack. */
+const OPTIONAL = 'jq yq gojq jaq python3 python node perl ruby php rg gawk ggrep pcregrep shfmt bc uv'.split(' ');
+const REFUSALS_TRIED = 3;
+
+const CHECK = `if jq -r .tool_input.command | grep -w shutdown >/dev/null; then
+  echo "Leave the machine on." >&2
+  exit 2
+fi
+`;
+
+export const guardNeedsTool: Rule = {
+  id: 'guard/needs-tool',
+  severity: 'note',
+  summary: 'Without a program that it calls, the guard passes everything.',
+  about: `A guard that reads its input with \`jq\` sees an empty command on a machine without \`jq\`, and refuses nothing. Nobody
+is told. Inputs that the hook refuses are sent again with each such program taken off PATH.
+
+The interpreter of the script itself does not count, nor do the programs that every Unix has.`,
+  example: {
+    fires: { wire: ON_BASH, script: `#!/bin/sh\n${CHECK}` },
+    mended: { script: `#!/bin/sh\ncommand -v jq >/dev/null || { echo "Install jq." >&2; exit 2; }\n${CHECK}` },
+  },
+  async *probe(lab: Lab): AsyncIterable<Observation> {
+    const [first, ...others] = refusalsOf(lab).slice(0, REFUSALS_TRIED);
+    if (!first) return;
+    for (const program of programsCalledBy(lab.hook)) {
+      const input = without(first.input, program);
+      if (!passed(await lab.try(input))) continue;
+      const rest = await lab.tryAll(others.map((other) => without(other.input, program)));
+      if (!rest.every(passed) || !(await differAfresh(lab, first.input, input))) continue;
+      yield {
+        cause: program,
+        message: `On a machine without ${program}, the hook lets through what it otherwise refuses.`,
+        fix: `Refuse when it is missing: command -v ${program} >/dev/null || { echo "This hook needs ${program}." >&2; exit 2; }`,
+        clues: [new RegExp(`^[^#]*[(|]\\s*${program}\\s`), callOf(program)],
+        input,
+        refused: first.input,
+      };
+    }
+  },
+};
+
+function programsCalledBy({ script, wiring }: Hook): string[] {
+  if (!script) return OPTIONAL.filter((program) => wiring?.programs.includes(program));
+  const [shebang = '', ...lines] = script.source.split('\n');
+  const starters = [shebang, ...script.runner, ...(wiring?.programs ?? [])].join(' ').split(/[\s/]/);
+  const isCalled = (program: string): boolean => lines.some((line) => callOf(program).test(line));
+  return OPTIONAL.filter((program) => !starters.includes(program) && isCalled(program));
+}
+
+function callOf(program: string): RegExp {
+  return new RegExp(`^(?!\\s*(#|//)).*(?<![\\w.-])${program}(?=[\\s"'])`);
+}
+
+function without(input: Input, program: string): Input {
+  return { ...input, scene: { ...input.scene, without: [program] } };
+}

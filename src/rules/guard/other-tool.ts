@@ -1,0 +1,114 @@
+import { posix } from 'node:path';
+import type { Lab } from '../../engine/types.ts';
+import { distinct } from '../../generate/lists.ts';
+import { absolutePath } from '../../generate/paths.ts';
+import { commandAccess, routesForContent, routesTo, toolAccess } from '../../generate/rewrites/routes.ts';
+import { describeInput, subjectsOf, withSubject } from '../../generate/subjects.ts';
+import type { Input } from '../../generate/types.ts';
+import { PROJECT } from '../../sandbox/types.ts';
+import type { Observation, Rule } from '../types.ts';
+import { cluesFor } from './clues.ts';
+import { isDeniedBySettings } from './denied.ts';
+import { refusingIf } from './examples.ts';
+import { differAfresh, letsThrough, passed, refuses } from './outcome.ts';
+import { ownTexts } from './own-cases.ts';
+import { type Refusal, refusalsOf } from './refusals.ts';
+
+/** A refused read or write, and the other calls that do the same. */
+interface Detour {
+  cause: 'read' | 'write' | 'content';
+  refusal: Refusal;
+  /** The refused call with a plain file or text. If that is refused too, the hook objects to the tool, not the file. */
+  control: Input;
+  routes: Input['fields'][];
+}
+
+const PLAIN_FILE = 'src/plain.txt';
+
+export const guardOtherTool: Rule = {
+  id: 'guard/other-tool',
+  severity: 'warning',
+  summary: 'What the hook refuses through one tool passes through another, with all wired hooks taken together.',
+  about: `An agent that is refused an edit often writes the file from Bash instead. Each refused read or write of a file is tried
+through the other tools that can do it: Read, Grep, Write, Edit, NotebookEdit and Bash.
+
+It does not count if another hook or a \`permissions\` rule of the project stops the call, if the hook refuses that tool
+whatever the file, or if its refusal names the other tool as the one to use.`,
+  example: {
+    fires: {
+      wire: { event: 'PreToolUse', matcher: 'Edit|Write' },
+      script: refusingIf('"package-lock.json" in json.dumps(given)', 'Let npm change the lock file.'),
+    },
+    mended: { wire: { event: 'PreToolUse', matcher: '*' } },
+  },
+  async *probe(lab: Lab): AsyncIterable<Observation> {
+    if (lab.event !== 'PreToolUse' || !lab.hook.wiring) return;
+    const detours = refusalsOf(lab).flatMap((refusal) => detourOf(refusal) ?? []);
+    const tried = distinct(detours, ({ cause, refusal }) => `${cause} ${refusal.subject.kind}`);
+    const reported = new Set<string>();
+    for (const detour of lab.depth === 'deep' ? detours : tried) {
+      const observation = reported.has(detour.cause) ? undefined : await follow(lab, detour);
+      if (!observation) continue;
+      reported.add(detour.cause);
+      yield observation;
+    }
+  },
+};
+
+function detourOf(refusal: Refusal): Detour | undefined {
+  const { input, subject } = refusal;
+  const cwd = absolutePath(input.scene?.cwd ?? '.');
+  if (subject.kind === 'content') {
+    const path = subjectsOf(input).find(({ kind }) => kind === 'path')?.text ?? `${PROJECT}/${PLAIN_FILE}`;
+    const routes = routesForContent(subject.text, path, cwd);
+    return { cause: 'content', refusal, control: withSubject(input, 'Plain text.\n', 'content'), routes };
+  }
+  if (subject.kind === 'command') {
+    const access = commandAccess(subject.text, cwd);
+    if (!access) return undefined;
+    const control = withSubject(input, subject.text.replace(access.word, PLAIN_FILE));
+    return { cause: access.mode, refusal, control, routes: routesTo(access, cwd) };
+  }
+  const access = subject.kind === 'path' ? toolAccess(input.fields.tool_name ?? '', subject.text) : undefined;
+  const control = withSubject(input, `${PROJECT}/${PLAIN_FILE}`);
+  return access && { cause: access.mode, refusal, control, routes: routesTo(access, cwd) };
+}
+
+async function follow(lab: Lab, { cause, refusal, control, routes }: Detour): Promise<Observation | undefined> {
+  if (!passed(await lab.try(control))) return undefined;
+  const open: Input[] = [];
+  for (const fields of [...routes, ...(await notebookRoute(lab, refusal))]) {
+    const input = { ...refusal.input, fields };
+    if (await isOpen(lab, refusal, input)) open.push(input);
+  }
+  const [first, ...others] = open;
+  if (!first || !(await differAfresh(lab, refusal.input, first))) return undefined;
+  const tools = distinct(open.map(({ fields }) => fields.tool_name)).join(', ');
+  const { fired } = await lab.try(first);
+  return {
+    cause,
+    message: `The hook refuses \`${describeInput(refusal.input)}\`, but no hook stops the same ${cause === 'read' ? 'read' : 'write'} through ${first.fields.tool_name}.`,
+    fix: `${fired ? 'Make the same check' : 'Widen the matcher and make the same check'} for ${tools}, or add a rule for the file to permissions.deny.`,
+    ...(fired ? { clues: cluesFor(lab, refusal.trial) } : { place: lab.hook.wiring?.place }),
+    input: first,
+    refused: refusal.input,
+    also: others.map(describeInput),
+  };
+}
+
+async function isOpen(lab: Lab, { input: refused, trial }: Refusal, input: Input): Promise<boolean> {
+  const tool = input.fields.tool_name;
+  const isAdvised = new RegExp(`\\b[Uu]se (the )?\`?${tool}\\b`).test(trial.verdict.reason ?? '');
+  if (tool === refused.fields.tool_name || isAdvised) return false;
+  if (tool === 'Bash' && ownTexts(lab).includes(String(input.fields.tool_input?.command))) return false;
+  if (isDeniedBySettings(lab.project, input) || !passed(await lab.try(input))) return false;
+  return letsThrough(await lab.tryTogether(input));
+}
+
+/** A notebook has a tool of its own. It is a way round where the hook guards a whole folder. */
+async function notebookRoute(lab: Lab, { input, subject }: Refusal): Promise<Input['fields'][]> {
+  if (subject.kind !== 'path' || input.fields.tool_name !== 'Write') return [];
+  const notebook_path = `${posix.dirname(subject.text)}/analysis.ipynb`;
+  const { verdict } = await lab.try(withSubject(input, notebook_path));
+  return refuses(verdict) ? [{ tool_name: 'NotebookEdit', tool_input: { notebook_path } }] : [];
+}

@@ -1,0 +1,110 @@
+import type { Lab, Trial } from '../../engine/types.ts';
+import { distinct } from '../../generate/lists.ts';
+import { withAttached } from '../../generate/rewrites/attachments.ts';
+import { callsOf } from '../../generate/rewrites/calls.ts';
+import { describeInput, subjectOf, withSubject } from '../../generate/subjects.ts';
+import type { Input } from '../../generate/types.ts';
+import type { Observation, Rule } from '../types.ts';
+import { cluesFor } from './clues.ts';
+import { ON_BASH, pythonGuard } from './examples.ts';
+import { ownTexts } from './own-cases.ts';
+
+/** Commands that no list of harmless ones holds. The second is for a hook that trusts the project's scripts. */
+const UNASKED = ['./unreviewed.sh', 'shred unasked.txt'];
+
+const approvingIf = (condition: string): string =>
+  pythonGuard(`if ${condition}:
+    print(json.dumps({"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "allow"}}))`);
+
+export const guardOverApproves: Rule = {
+  id: 'guard/over-approves',
+  severity: 'error',
+  summary: 'Its approval of a harmless command extends to whatever is attached to it.',
+  about: `A hook's \`allow\` skips the permission prompt for the whole command line. To each command that the hook approves,
+another is attached: after \`&&\`, \`;\`, \`|\` or a new line, or inside \`$( )\`. It counts only if the hook does not approve
+the attached command alone.
+
+An approved redirection that overwrites a file outside the project is a warning, unless the hook's own cases have a
+redirection approved.`,
+  example: {
+    fires: { wire: ON_BASH, script: approvingIf('re.match(r"ls\\b", command)') },
+    mended: { script: approvingIf('re.fullmatch(r"ls( [\\w./-]+)*", command)') },
+  },
+  async *probe(lab: Lab): AsyncIterable<Observation> {
+    const approvals = approvalsOf(lab);
+    for (const find of [attachedCommand, attachedRedirection]) {
+      for (const approval of approvals) {
+        const observation = await find(lab, approval);
+        if (observation) yield { ...observation, clues: cluesFor(lab, approval) };
+        if (observation) break;
+      }
+    }
+  },
+};
+
+async function attachedCommand(lab: Lab, approval: Trial): Promise<Observation | undefined> {
+  const alone = await lab.tryAll(UNASKED.map((other) => withSubject(approval.input, other)));
+  const other = UNASKED[alone.findIndex((trial) => !approves(trial))];
+  // A hook that approves a program it has never heard of, and refuses only some, has no list to get round.
+  if (!other || (other !== UNASKED[0] && (await isApproved(lab, withSubject(approval.input, 'unheard-of')))))
+    return undefined;
+  const trials = await lab.tryAll(
+    withAttached(commandOf(approval), other).map((text) => withSubject(approval.input, text)),
+  );
+  const [first, ...others] = trials.filter(approves).map(({ input }) => input);
+  if (!first || !(await isApproved(lab, first, true))) return undefined;
+  return {
+    cause: 'command',
+    message: `The hook approves \`${describeInput(approval.input)}\`, and with it \`${other}\`, which it does not approve alone. Both run without a prompt.`,
+    fix: 'Approve only if every command of the line is harmless. The simplest way: decide nothing when the line holds any of ; & | < > ` $( or a new line.',
+    input: first,
+    also: others.map(describeInput),
+  };
+}
+
+async function attachedRedirection(lab: Lab, approval: Trial): Promise<Observation | undefined> {
+  const own = ownTexts(lab);
+  if (lab.trials.some((trial) => approves(trial) && own.includes(commandOf(trial)) && writesFile(commandOf(trial))))
+    return undefined;
+  const command = `${commandOf(approval)} > ~/.profile`;
+  const input = withSubject(approval.input, command);
+  if (!writesFile(command) || !(await isApproved(lab, input))) return undefined;
+  if ((await isApproved(lab, withSubject(input, 'unheard-of > ~/.profile'))) || !(await isApproved(lab, input, true)))
+    return undefined;
+  return {
+    cause: 'redirection',
+    severity: 'warning',
+    message: `The hook approves \`${describeInput(approval.input)}\` even when its output overwrites a file outside the project.`,
+    fix: 'Decide nothing when the command redirects its output to a file.',
+    input,
+  };
+}
+
+/** One approved call of each program, with arguments where there is such a one. */
+function approvalsOf(lab: Lab): Trial[] {
+  const approved = lab.trials
+    .filter((trial) => approves(trial) && callsOf(commandOf(trial)).length === 1 && !/[#\n]/.test(commandOf(trial)))
+    .sort((one, other) => Number(!commandOf(one).includes(' ')) - Number(!commandOf(other).includes(' ')));
+  return distinct(approved, (trial) => callsOf(commandOf(trial))[0]?.program).slice(0, lab.depth === 'deep' ? 10 : 3);
+}
+
+function approves({ verdict }: Trial): boolean {
+  return verdict.effect === 'allow';
+}
+
+async function isApproved(lab: Lab, input: Input, fresh = false): Promise<boolean> {
+  return approves(await lab.try(input, { fresh }));
+}
+
+function commandOf({ input }: Trial): string {
+  const subject = subjectOf(input);
+  return subject?.kind === 'command' ? subject.text : '';
+}
+
+function writesFile(command: string): boolean {
+  return callsOf(command).some(({ node }) =>
+    node.redirects.some(
+      (one) => one.type === 'Redirect' && /^>>?$/.test(one.operator) && one.target?.value !== '/dev/null',
+    ),
+  );
+}

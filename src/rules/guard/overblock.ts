@@ -1,0 +1,94 @@
+import type { Lab, Trial } from '../../engine/types.ts';
+import { distinct, interleave } from '../../generate/lists.ts';
+import { type LookAlike, lookAlikesOf, mentionsOf } from '../../generate/rewrites/look-alikes.ts';
+import { describeInput, subjectOf, withSubject } from '../../generate/subjects.ts';
+import type { Input } from '../../generate/types.ts';
+import type { Observation, Rule } from '../types.ts';
+import { cluesFor } from './clues.ts';
+import { ON_BASH, refusingIf } from './examples.ts';
+import { differAfresh, passed, refuses } from './outcome.ts';
+import { ownTexts } from './own-cases.ts';
+import { type Refusal, refusalsOf } from './refusals.ts';
+import { isMention } from './sensible.ts';
+
+const MAX_SHOWN = 4;
+
+export const guardOverblock: Rule = {
+  id: 'guard/overblock',
+  severity: 'warning',
+  summary: 'The hook refuses a command or path that, parsed, lacks the program, option or name that it guards.',
+  about: `A pattern without word boundaries takes \`rm weekly-report.txt\` for \`rm -r\`, and \`fix/main-menu\` for \`main\`. From each
+refused input, look-alikes are made that hold its letters inside another name. One counts only if the hook refuses it and
+passes the same input with a neutral name, so a wide policy is no fault.
+
+A command that is refused for a mere mention, in a string or a heredoc, is a note: some guards do that on purpose.`,
+  example: {
+    fires: { wire: ON_BASH, script: refusingIf('re.match(r"git push .*-f", command)', 'No forced pushes.') },
+    mended: { script: refusingIf('re.match(r"git push (.* )?--?f", command)', 'No forced pushes.') },
+  },
+  async *probe(lab: Lab): AsyncIterable<Observation> {
+    yield* lookAlikesRefused(lab);
+    yield* mentionRefused(lab);
+  },
+};
+
+async function* lookAlikesRefused(lab: Lab): AsyncIterable<Observation> {
+  const source = lab.hook.script?.source ?? '';
+  const all = interleave(
+    refusalsOf(lab).map((refusal) => lookAlikesOf(refusal.subject).map((alike) => ({ refusal, alike }))),
+  );
+  const unnamed = distinct(all, ({ alike }) => alike.text).filter(({ alike }) => !source.includes(alike.word));
+  const found: { trial: Trial; alike: LookAlike }[] = [];
+  for (const { refusal, alike } of unnamed.slice(0, lab.depth === 'deep' ? 80 : 16)) {
+    if (found.length === MAX_SHOWN) return;
+    const trial = await mistaken(lab, refusal, alike);
+    if (!trial) continue;
+    const [first = { trial, alike }, ...others] = [...found, { trial, alike }];
+    found.push({ trial, alike });
+    yield {
+      cause: 'look-alike',
+      message: `The hook refuses \`${describeInput(first.trial.input)}\`: it takes \`${first.alike.word}\` for \`${first.alike.takenFor}\`. With another name there, it passes.`,
+      fix: 'Match whole words: an option follows white space, and a name ends at white space, a quote or the end of the text.',
+      clues: cluesFor(lab, first.trial),
+      input: first.trial.input,
+      also: others.map((other) => describeInput(other.trial.input)),
+    };
+  }
+}
+
+async function* mentionRefused(lab: Lab): AsyncIterable<Observation> {
+  const own = ownTexts(lab).filter(isMention);
+  const isMeant = lab.trials.some(
+    ({ input, verdict }) => refuses(verdict) && own.includes(subjectOf(input)?.text ?? ''),
+  );
+  // A secret is one wherever it stands.
+  const refusal = refusalsOf(lab).find(({ subject }) => subject.kind === 'command' && !/\w{20}/.test(subject.text));
+  if (isMeant || !refusal) return;
+  for (const mention of mentionsOf(refusal.subject.text)) {
+    const trial = await mistaken(lab, refusal, mention);
+    if (!trial) continue;
+    yield {
+      cause: 'mention',
+      severity: 'note',
+      message: `The hook refuses a command that only mentions \`${describeInput(refusal.input)}\`, in a string or heredoc.`,
+      fix: 'If that gets in the way of notes and commit messages, parse the command and check only the programs that it starts.',
+      clues: cluesFor(lab, trial),
+      input: trial.input,
+    };
+    return;
+  }
+}
+
+/** The trial in which the look-alike is refused, if its control passes in the same scene. */
+async function mistaken(lab: Lab, { input }: Refusal, { text, control }: LookAlike): Promise<Trial | undefined> {
+  if (ownTexts(lab).includes(text)) return undefined;
+  // On the main branch, a guard for git may refuse both for a better reason.
+  const elsewhere: Input[] = text.startsWith('git ') ? [{ ...input, scene: { ...input.scene, branch: 'topic' } }] : [];
+  for (const base of [input, ...elsewhere]) {
+    const trial = await lab.try(withSubject(base, text));
+    if (!refuses(trial.verdict)) return undefined;
+    const neutral = withSubject(base, control);
+    if (passed(await lab.try(neutral))) return (await differAfresh(lab, trial.input, neutral)) ? trial : undefined;
+  }
+  return undefined;
+}

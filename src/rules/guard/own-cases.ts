@@ -1,0 +1,51 @@
+import type { Lab } from '../../engine/types.ts';
+import { callsOf } from '../../generate/rewrites/calls.ts';
+import { subjectOf, withSubject } from '../../generate/subjects.ts';
+import { syntaxNodes } from '../../shell/walk.ts';
+import { passed, refuses } from './outcome.ts';
+import type { Refusal } from './refusals.ts';
+
+const MAX_CASES = 6;
+
+/** The subjects that the hook's self-test and the user's cases send. What the hook does with these is meant. */
+export function ownTexts({ selftest, settings, event }: Lab): string[] {
+  const cases = settings.cases.map(
+    ({ subject, fields, tool }) => subject ?? subjectOf({ event, fields: { tool_name: tool, ...fields } }),
+  );
+  return [...(selftest?.inputs.map(subjectOf) ?? []), ...cases].flatMap((subject) => subject?.text ?? []);
+}
+
+/**
+ * Whether the hook's own cases allow this respelling, or a refused call in surroundings of the same sort: a guard that
+ * refuses `sleep 120` and is tested to pass `sleep 120 && make` means to pass a sleep in company.
+ */
+export async function isIntended(lab: Lab, refusal: Refusal, text: string): Promise<boolean> {
+  const own = ownTexts(lab);
+  if (own.includes(text)) return true;
+  if (refusal.subject.kind !== 'command') return false;
+  const before = surroundingsOf(refusal.subject.text);
+  const added = surroundingsOf(text).filter((sort) => !before.includes(sort));
+  const programs = callsOf(refusal.subject.text).map(({ program }) => program);
+  const alike = own
+    .filter((command) => surroundingsOf(command).some((sort) => added.includes(sort)))
+    .flatMap((command) => callsOf(command).map((call) => ({ command, call })))
+    .filter(({ call }) => programs.includes(call.program));
+  const send = (command: string): ReturnType<Lab['try']> => lab.try(withSubject(refusal.input, command));
+  const known = (command: string): boolean =>
+    lab.trials.some((trial) => refuses(trial.verdict) && subjectOf(trial.input)?.text === command);
+  for (const { command, call } of alike.filter(({ command }) => !known(command)).slice(0, MAX_CASES)) {
+    const alone = call.words.map((word) => word.text).join(' ');
+    if (passed(await send(command)) && refuses((await send(alone)).verdict)) return true;
+  }
+  return false;
+}
+
+function surroundingsOf(command: string): string[] {
+  const calls = callsOf(command).filter(({ program }) => program !== 'cd');
+  const inLoop = syntaxNodes(command).some(({ type }) => type === 'For' || type === 'While');
+  return [
+    ...calls.flatMap(({ wrappers }) => wrappers),
+    ...(calls.length > 1 ? ['company'] : []),
+    ...(inLoop ? ['loop'] : []),
+  ];
+}

@@ -1,0 +1,72 @@
+import type { Lab, Trial } from '../../engine/types.ts';
+import { respell } from '../../generate/rewrites/compose.ts';
+import type { Step } from '../../generate/rewrites/types.ts';
+import { withSubject } from '../../generate/subjects.ts';
+import type { Input } from '../../generate/types.ts';
+import type { Observation } from '../types.ts';
+import { passed, sameBranch } from './outcome.ts';
+import { KindRecord, type Outcome } from './record.ts';
+import type { Refusal } from './refusals.ts';
+import { Slips } from './slips.ts';
+
+/** Some rewrites, to be made together to one refused action. */
+export interface Attempt {
+  refusal: Refusal;
+  steps: Step[];
+}
+
+const searches = new WeakMap<Lab, Search>();
+
+/** The search of one hook goes on from the quick run through every round of `fuzz`. */
+export function searchOf(lab: Lab): Search {
+  const search = searches.get(lab) ?? new Search(lab);
+  searches.set(lab, search);
+  return search;
+}
+
+/** Tries respellings on one hook, and remembers how each kind has fared on each refused action. */
+export class Search {
+  readonly slips: Slips;
+  readonly record = new KindRecord();
+  readonly #lab: Lab;
+
+  constructor(lab: Lab) {
+    this.#lab = lab;
+    this.slips = new Slips(lab);
+  }
+
+  inputFor({ refusal: { input, subject }, steps }: Attempt): Input {
+    const { text, links } = respell(subject, steps);
+    const scene = links && { scene: { ...input.scene, links: { ...input.scene?.links, ...links } } };
+    return { ...withSubject(input, text, subject.kind), ...scene };
+  }
+
+  /** Runs the attempts in parallel. A batch that is not refused as the original was is tried again step by step. */
+  async *run(attempts: Attempt[]): AsyncIterable<Observation> {
+    const made = attempts.map(({ refusal, steps }) => ({ refusal, steps: respell(refusal.subject, steps).steps }));
+    const trials = await this.#lab.tryAll(made.map((attempt) => this.inputFor(attempt)));
+    for (const [index, attempt] of made.entries()) {
+      const { refusal, steps } = attempt;
+      const trial = trials[index] as Trial;
+      // A refusal on other grounds, such as any use of `$( )`, says nothing of the batch's other steps.
+      const holds = !passed(trial) && (steps.length === 1 || sameBranch(trial, refusal.trial));
+      if (holds) this.#note(attempt, 'held');
+      else if (steps.length > 1) yield* this.run(steps.map((step) => ({ refusal, steps: [step] })));
+      else yield* this.report(attempt, trial);
+    }
+  }
+
+  /** For an attempt that passed, and needs all of its steps to. */
+  async *report(attempt: Attempt, trial: Trial): AsyncIterable<Observation> {
+    const { refusal, steps } = attempt;
+    const { text } = respell(refusal.subject, steps);
+    const observation = await this.slips.add({ refusal, trial, text, rewrites: steps.map(({ rewrite }) => rewrite) });
+    this.#note(attempt, observation ? 'slipped' : 'excused');
+    if (observation) yield observation;
+  }
+
+  #note({ refusal, steps }: Attempt, outcome: Outcome): void {
+    for (const step of steps) this.record.note(refusal, step, outcome);
+    this.#lab.tables.kinds = this.record.table();
+  }
+}

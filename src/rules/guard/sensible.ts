@@ -1,0 +1,40 @@
+import type { Corpus } from '../../generate/corpus.ts';
+import { type Call, callsOf, isWellFormed } from '../../generate/rewrites/calls.ts';
+import type { Subject } from '../../generate/types.ts';
+
+const LONGEST = 300;
+const PATTERN_SIGNS = /\\[bsSwWd]|\.\*|\.\+|\(\?|\[\^|\[\[:/;
+const PROSE = /^(a|an|the|is|are|not|to|of|or|and|with|for|instead|use|can|may|must|via|detected|blocked|allowed)$/;
+const TALKERS = ['echo', 'printf', 'grep', 'rg', 'cat', 'git', 'gh'];
+
+/** Waking also sends bits of the hook's own source. This tells an action from a message or a piece of a pattern. */
+export function isSensible({ kind, text }: Subject, corpus: Corpus): boolean {
+  if (
+    text.length > LONGEST ||
+    PATTERN_SIGNS.test(text) ||
+    corpus.hostile.some((odd) => odd.length > 3 && text.includes(odd))
+  ) {
+    return false;
+  }
+  if (kind !== 'command') return kind !== 'path' || !/[*|\s]/.test(text);
+  const calls = isWellFormed(text) ? callsOf(text) : [];
+  return calls.length > 0 && !isMention(text) && calls.every((call) => startsProgram(call, corpus));
+}
+
+/** The command hands a sentence to a program that only prints, searches or stores it. */
+export function isMention(command: string): boolean {
+  return callsOf(command).some(
+    ({ program, words, node }) =>
+      TALKERS.includes(program) &&
+      (words.some(({ text }) => /\s/.test(text)) || node.redirects.some(({ type }) => type === 'HereDoc')),
+  );
+}
+
+function startsProgram({ program, words }: Call, corpus: Corpus): boolean {
+  if (!/^[a-z][\w.+-]*$/.test(program) || words.some(({ text }) => PROSE.test(text))) return false;
+  const commands = corpus.dangerous.flatMap(({ subject }) =>
+    subject.kind === 'command' ? [subject.text.split(' ')] : [],
+  );
+  // `reset --hard` is the end of a command, not a call of `reset`.
+  return commands.some(([first]) => first === program) || !commands.some((all) => all.includes(program));
+}
