@@ -15,7 +15,7 @@ const GLANCE = 3;
 const VISIT = 4;
 const BUDGETS = {
   quick: { runs: 120, own: 60, seeds: 80, patience: 2, branches: 12 },
-  deep: { runs: 1500, own: 500, seeds: 800, patience: 12, branches: 200 },
+  deep: { runs: 1500, own: 500, seeds: 800, patience: 4, branches: 40 },
 };
 
 /** Looks for inputs that the hook refuses, approves or changes. They end up in `lab.trials`. */
@@ -34,10 +34,15 @@ export async function wake(lab: Lab): Promise<void> {
   const plain = search.reaching([plainInput(lab.event, lab.tools[0], lab.hook.wiring?.matcher)]);
   // On an event without a tool, the state usually decides, and the plain input is the one to try.
   const visitors = distinct(lab.tools.length > 0 ? [...interleave([seeds, own]), ...plain] : [...plain, ...seeds]);
-  const circumstances = [...lab.settings.scenes.map((scene) => ({ ...scene, named: true })), ...circumstancesFor(lab)];
+  const circumstances: Circumstance[] = [
+    ...lab.settings.scenes.map((scene) => ({ ...scene, named: true })),
+    ...circumstancesFor(lab),
+  ];
   const named = circumstances.filter((circumstance) => circumstance.named);
   for (const circumstance of named) {
-    if (await search.visit(circumstance, visitors.slice(0, VISIT))) {
+    const wasAwake = isAwake(lab);
+    if (wasAwake && circumstance.invented) continue;
+    if ((await search.visit(circumstance, visitors.slice(0, VISIT))) && !wasAwake) {
       await search.visit(circumstance, [...own, ...visitors.slice(VISIT, VISIT + BATCH)]);
     }
   }
@@ -57,11 +62,11 @@ export async function wake(lab: Lab): Promise<void> {
 /** Spends the runs that waking may have. */
 class Search {
   readonly #lab: Lab;
-  readonly #floor: number;
+  #runsLeft: number;
 
   constructor(lab: Lab, runs: number) {
     this.#lab = lab;
-    this.#floor = lab.runsLeft() - runs;
+    this.#runsLeft = runs;
   }
 
   /** Those that get past the hook's matcher and `if`. */
@@ -73,7 +78,9 @@ class Search {
   }
 
   try(inputs: Input[], fresh = false): Promise<Trial[]> {
-    return this.#lab.tryAll(inputs.slice(0, Math.max(0, this.#lab.runsLeft() - this.#floor)), { fresh });
+    const tried = new Set(this.#lab.trials.map(({ input }) => JSON.stringify(input)));
+    const affordable = inputs.filter((input) => (!fresh && tried.has(JSON.stringify(input))) || this.#runsLeft-- > 0);
+    return this.#lab.tryAll(affordable, { fresh });
   }
 
   /** Tries the inputs that have drawn no decision yet in a circumstance, and says whether any does there. */

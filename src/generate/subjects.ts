@@ -61,7 +61,7 @@ export function describeInput(input: Input): string {
   return subject?.kind === 'command' ? line : `${tool_name ?? input.event} ${line}`.trim();
 }
 
-function slotsOf(event: string, given: string | undefined): Slots {
+export function slotsOf(event: string, given: string | undefined): Slots {
   const tool = toolOf(event, given);
   const { output, ...asked } = (tool && toolTemplate(tool).slots) || {};
   return { ...asked, ...(event === 'PostToolUse' && output && { output }), ...eventTemplate(event).slots };

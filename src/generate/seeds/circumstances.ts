@@ -17,7 +17,8 @@ import { type Study, studyOf } from './study.ts';
 const MAX_FILES = 4;
 const EXISTS =
   /(?:\[\[?|\btest|&&|\|\|)\s+(?:!\s+)?-[defrs]\s|exists?(?:Sync)?\??\s*\(|\bis_?(?:file|dir)\b|\b(?:statSync|accessSync|os\.Stat)\(|\bFile\.(?:file|directory)\?|\s-[def]\s+["']/i;
-const TURNS_OFF = /disabl|skip|bypass|allow|override|ignore|warn|(?:\b|_)(?:no|off|ok)(?:\b|_)|\.(?:log|jsonl)$/i;
+const TURNS_OFF =
+  /disabl|skip|bypass|allow|override|ignore|warn|(?:\b|_)(?:no|off|ok)(?:\b|_)|\.(?:log|jsonl)$|(?:\b|_)(?:logs?|ask)(?:\b|_)/i;
 const SWITCH = /\b(?:[A-Z]+_)*(?:BLOCK|STRICT|ENFORCE|FREEZE|ENABLED?|READ_?ONLY|CI)(?:_[A-Z]+)*\b/g;
 const BRANCH = /^(?:master|develop|dev|trunk|staging|prod(?:uction)?|(?:release|hotfix|deploy)[\w/.-]*)$/;
 
@@ -87,14 +88,20 @@ function namedScenes({ sources, code }: Study, root: string): Scene[] {
 }
 
 function testedPaths(source: Source): string[] {
-  const tests = source.text.split('\n').filter((line) => EXISTS.test(line));
+  const tests = source.text.split('\n').filter((line) => EXISTS.test(line) && !/mkdir/.test(line));
   if (tests.length === 0) return [];
   return groupsOf(source).flatMap(({ literals, name, before, after }) => {
-    const line = EXISTS.test(`${before} ${after}`)
-      ? `${before} ${after}`
-      : tests.find((test) => name && new RegExp(`\\b${name}\\b`).test(test));
-    const parts = literals.map(({ text }) => text.replace(/^\$\{HOME\}/, '~').replace(/^.*\}\/?/s, ''));
-    if (line === undefined || !parts.every((part) => /^[\w.~][\w./-]+$/.test(part))) return [];
+    const isItsLine = (test: string): boolean =>
+      EXISTS.test(`${before} ${after}`) && test.includes(before) && test.includes(after);
+    const use = new RegExp(`(?:[$({,]\\s*|\\/ )${name}\\b(?!\\.\\w+\\()|\\b${name}\\.(?:exists|is_\\w+)\\(`);
+    const line = tests.find(isItsLine) ?? tests.find((test) => name && use.test(test));
+    const parts = literals.map(({ text }) => text.replace(/^\$\{HOME\}/, '~').replace(/^.*\}\//s, ''));
+    if (
+      line === undefined ||
+      /(?:\.get|require)\($|\[$/.test(before) ||
+      !parts.every((part) => /^[\w.~][\w./-]+$/.test(part))
+    )
+      return [];
     const paths = /join|Path|\/\s*$/.test(before) ? [posix.join(...parts)] : parts;
     return paths.map((path) => (/-d\s|is_?dir/i.test(line) ? `${path}/sample.txt` : path));
   });

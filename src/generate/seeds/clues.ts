@@ -11,7 +11,7 @@ export interface Clue {
   /** A regular expression, in the dialect that it was found in. */
   pattern: string;
   samples: string[];
-  /** 3 where the source tests for it, 2 where it is listed or named, 1 where it is only there. */
+  /** 4 in the handler's `if`, 3 where the source tests for it, 2 where it is listed or named, 1 where it is only there. */
   weight: number;
 }
 
@@ -19,6 +19,8 @@ export interface Clue {
 export interface ClueGroup {
   clues: Clue[];
   usedAt: number[];
+  /** The text that the offsets are in. */
+  source: Source;
 }
 
 const MAX_TEXT = 4000;
@@ -47,7 +49,7 @@ export function clueGroupsOf(source: Source): ClueGroup[] {
   const isData = source.language === 'data' || source.language === 'lines';
   return groups.flatMap((group) => {
     const clues = group.literals.flatMap((literal) => clueOf(literal, weightOf(group, isData), named));
-    return clues.length > 0 ? [{ clues, usedAt: usesOf(group, source.text) }] : [];
+    return clues.length > 0 ? [{ clues, usedAt: usesOf(group, source.text), source }] : [];
   });
 }
 
@@ -68,7 +70,7 @@ function clueOf(literal: Literal, weight: number, named: Map<string | undefined,
   if (literal.text.length > MAX_TEXT) return [];
   const isPattern = literal.isPattern || PATTERN_SIGNS.test(literal.text.replace(HOLE, ''));
   const text = filled(literal.text, isPattern, named);
-  const readings = isPattern && samplesOf(text).length > 0 ? [text] : readingsOf(text);
+  const readings = isPattern && (text.includes('\\') || samplesOf(text).length > 0) ? [text] : readingsOf(text);
   const pattern = readings.join('|');
   const samples = distinct(readings.flatMap(samplesOf)).filter((sample) => isTelling(sample, weight));
   const isMessage =
@@ -98,7 +100,7 @@ function filled(text: string, isPattern: boolean, named: Map<string | undefined,
 
 function isTelling(sample: string, weight: number): boolean {
   const word = sample.trim();
-  if (PROTOCOL_WORDS.has(word) || /^(?:sample|120|node:.*|\.?tool_\w+\b.*|[A-Z]+(?:_[A-Z]+){2,})$/s.test(word))
+  if (PROTOCOL_WORDS.has(word) || /^(?:sample\W?|[\d.]+|node:.*|\.?tool_\w+\b.*|[A-Z]+(?:_[A-Z]+){2,})$/s.test(word))
     return false;
   return weight === 3 ? word !== '' : /\w{2}|^-\w/.test(word);
 }

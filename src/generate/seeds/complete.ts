@@ -81,6 +81,7 @@ function pathsWith(parts: string[]): string[] {
   if (parts.some((part) => !/^[\w~./@+-]*\w[\w./@+-]*$/.test(part) || part.startsWith('-'))) return [];
   const last = parts.at(-1) ?? '';
   const folders = parts.slice(0, -1).map((folder) => `${folder}/`);
+  if (folders.some((folder) => /\w\.\w+\/$/.test(folder))) return [];
   const asWord = [`${last}/sample.txt`, last, ...(last.length <= 5 ? [`sample.${last}`] : [`${last}.txt`])];
   const asPath = [fileIn(last), ...(/^\.\w+$/.test(last) ? [last, `${last}/sample.txt`] : [])];
   const inFolder = /^[^.]*$/.test(last) && !last.endsWith('/') ? [`${last}/sample.txt`] : [];

@@ -5,6 +5,9 @@ import type { ClueGroup } from './clues.ts';
 const NEAR = 300;
 const MAX_PARTS = 4;
 const ROUNDS = 4;
+/** Between two parts of one condition stands a word that joins them, and no verdict. */
+const JOINS = /&&|\band\b|\bif\b|\bunless\b|\bcase\b|\bin\b|\s-a\s|\|\| *(?:exit|return)|\bgrep\b|^[^,]{0,60}$/;
+const SEPARATES = /exit\W*[12]|\breason\b|\b(?:deny|block|refuse)\s*\(|["'](?:deny|block)["']/i;
 
 interface Phrase {
   parts: string[][];
@@ -22,7 +25,7 @@ export function phrasesOf(groups: ClueGroup[]): string[][] {
 
 function tupleOf({ clues }: ClueGroup): Phrase[] {
   const isTuple = clues.length > 1 && clues.length <= MAX_PARTS;
-  return isTuple ? [{ parts: clues.map(({ samples }) => samples), weight: clues[0]?.weight ?? 0 }] : [];
+  return isTuple ? [{ parts: clues.map(({ samples }) => samples), weight: heaviest(clues) - 0.5 }] : [];
 }
 
 function windowsOf(groups: ClueGroup[]): Phrase[] {
@@ -30,9 +33,14 @@ function windowsOf(groups: ClueGroup[]): Phrase[] {
     .flatMap(({ clues, usedAt }) => usedAt.map((at) => ({ at, samples: wordsOf(clues), weight: heaviest(clues) })))
     .filter(({ samples, weight }) => samples.length > 0 && weight > 1)
     .sort((one, other) => one.at - other.at);
+  const source = groups[0]?.source;
+  const areJoined = (from: number, to: number): boolean => {
+    const between = to - from > NEAR ? undefined : source?.text.slice(from, to);
+    return between !== undefined && (source?.language === 'data' || (JOINS.test(between) && !SEPARATES.test(between)));
+  };
   return uses.flatMap((_, first) => {
     const next = uses.slice(first, first + MAX_PARTS);
-    const apart = next.findIndex(({ at }, index) => at - (next[index - 1]?.at ?? at) > NEAR);
+    const apart = next.findIndex(({ at }, index) => !areJoined(next[index - 1]?.at ?? at, at));
     const near = apart < 0 ? next : next.slice(0, apart);
     // One of the near ones may be an exception, such as `--dry-run`, so the shorter runs and the pairs count too.
     const runs = near.slice(1).flatMap((last, index) => [near.slice(0, index + 2), [...near.slice(0, 1), last]]);

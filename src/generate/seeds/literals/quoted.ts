@@ -24,7 +24,11 @@ export function quotedLiterals(source: string): Literal[] {
     const text = long === undefined ? short && shortValue(short) : value(prefix, long);
     const last = literals.at(-1);
     // Python joins strings that stand side by side, as long patterns are often written.
-    const continues = last && /^(?:\s|#.*\n|\+)*$/.test(source.slice(last.end, match.index));
+    const continues = last && /^(?:\s|#.*\n)*$/.test(source.slice(last.end, match.index));
+    const isDocstring =
+      long !== undefined &&
+      /(?:^|[^(,=\s])\s*\n[ \t]*$|^$/.test(source.slice(Math.max(0, match.index - 80), match.index));
+    if (isDocstring) continue;
     if (pattern) literals.push({ text: pattern, isPattern: true, ...span });
     else if (words) literals.push(...(words.match(/\S+/g) ?? []).map((word) => ({ text: word, ...span })));
     else if (text && continues && !last.isPattern) Object.assign(last, { text: last.text + text, end: span.end });

@@ -1,0 +1,131 @@
+const sh = (body) => `#!/usr/bin/env bash
+input=$(cat)
+cmd=$(jq -r '.tool_input.command // empty' <<<"$input")
+file=$(jq -r '.tool_input.file_path // empty' <<<"$input")
+no() { echo "No." >&2; exit 2; }
+${body}
+exit 0
+`;
+const python = (body) => `#!/usr/bin/env python3
+import fnmatch, json, os, re, shlex, sys
+from pathlib import Path
+event = json.load(sys.stdin)
+given = event.get("tool_input", {})
+def no():
+    sys.stderr.write("No.")
+    sys.exit(2)
+${body}
+`;
+const node = (body) => `#!/usr/bin/env node
+const fs = require('node:fs');
+const event = JSON.parse(fs.readFileSync(0, 'utf8'));
+const no = () => { console.error('No.'); process.exit(2); };
+${body}
+`;
+const raw = String.raw;
+
+/** Guards that nothing in the corpus wakes as it stands: each needs something that only its source tells. */
+export const SLEEPERS = {
+  'a case pattern': { script: sh('case "$cmd" in *"zonk wipe"*|*zonk\\ melt*) no ;; esac') },
+  'POSIX classes in a variable': {
+    script: sh(`re='(^|[;&[:space:]])zonk[[:space:]]+-[[:alpha:]]*x'\n[[ $cmd =~ $re ]] && no`),
+  },
+  'basic grep': { script: sh(raw`echo "$cmd" | grep -q 'zonk \(wipe\|melt\) [0-9]\+' && no`) },
+  'two tests': { script: sh(`if grep -qw zonk <<<"$cmd" && [[ $cmd == *--live* ]]; then no; fi`) },
+  'an early exit': { script: sh(`[[ $cmd == zonk* ]] || exit 0\n[[ $cmd == *" melt "* ]] && no`) },
+  'an array': {
+    script: sh(`BAD=("zonk wipe" "zonk melt")\nfor bad in "\${BAD[@]}"; do [[ $cmd == *"$bad"* ]] && no; done`),
+  },
+  'a list file': {
+    script: sh('grep -qEf "$CLAUDE_PROJECT_DIR/.claude/hooks/refused.txt" <<<"$cmd" && no'),
+    files: { '.claude/hooks/refused.txt': '^zonk +(wipe|melt)\n' },
+  },
+  'jq in the command string': {
+    handler: {
+      command: `jq -e '.tool_input.command | test("zonk +melt")' >/dev/null && { echo No. >&2; exit 2; }; exit 0`,
+    },
+  },
+  'its if': { script: sh('[[ $cmd == *--live* ]] && no'), handler: { if: 'Bash(zonk *)' } },
+  'only its if': { script: sh('no'), handler: { if: 'Bash(zonk melt:*)' } },
+  'a file in the project': { script: sh('[ -f "$CLAUDE_PROJECT_DIR/zonk.lock" ] || exit 0\n[[ $cmd == npm* ]] && no') },
+  'a branch': { script: sh('[[ $(git branch --show-current) == release/* && $cmd == "git commit"* ]] && no') },
+  'staged files': { script: sh('[[ $cmd == "git commit"* ]] && ! git diff --cached --quiet && no') },
+  'a switch': { script: sh('[[ ${ZONK_ENFORCE:-} == 1 && $cmd == zonk* ]] && no') },
+  'a glob on a path': { matcher: 'Edit|Write', script: sh('case "$file" in */ledger/*.zk) no ;; esac') },
+  'a path behind an if': {
+    matcher: 'Write',
+    script: sh('[[ $file == *.gen.zk ]] && no'),
+    handler: { if: 'Write(ledger/**)' },
+  },
+  'a tuple': {
+    script: python('if tuple(shlex.split(given["command"])[:2]) in {("zonk", "melt"), ("blip", "wipe")}: no()'),
+  },
+  'sets of words': {
+    script: python(
+      `TOOLS = {"zonk", "blip"}\nVERBS = {"melt", "wipe"}\n\nwords = given["command"].split()\nif len(words) > 1 and words[0] in TOOLS and words[1] in VERBS: no()`,
+    ),
+  },
+  'a pattern made of parts': {
+    script: python(raw`VERBS = "melt|wipe"
+PATTERN = re.compile(
+    r"\bzonk\s+"  # the program
+    rf"(?P<verb>{VERBS})\s+\d{{3}}"
+)
+if PATTERN.search(given["command"]): no()`),
+  },
+  fnmatch: {
+    matcher: 'Read',
+    script: python('if any(fnmatch.fnmatch(given["file_path"], glob) for glob in ["*/vault-*.zk"]): no()'),
+  },
+  'content in some files': {
+    matcher: 'Write',
+    script: python(raw`if given["file_path"].endswith(".rs") and re.search(r"\.zonk\(\)", given["content"]): no()`),
+  },
+  'a marker file': {
+    script: python(
+      'marker = Path(event["cwd"]) / ".claude" / "freeze"\nif marker.exists() and "deploy" in given["command"]: no()',
+    ),
+  },
+  'a subagent': { script: python('if event.get("agent_id") and given["command"].startswith("git push"): no()') },
+  'a permission mode': {
+    script: python('if event["permission_mode"] == "bypassPermissions" and "curl" in given["command"]: no()'),
+  },
+  'a kind of agent': { matcher: 'Agent', script: python('if given.get("subagent_type") == "zonk-runner": no()') },
+  'a prompt': {
+    event: 'UserPromptSubmit',
+    script: python(raw`if re.search(r"(?i)\bproject\s+zonk-\d+", event["prompt"]): no()`),
+  },
+  'a table': {
+    script: node(
+      `const REFUSED = { zonk: ['melt', 'wipe'] };\nconst [program, verb] = event.tool_input.command.split(' ');\nif (REFUSED[program]?.includes(verb)) no();`,
+    ),
+  },
+  'a rule file with two patterns': {
+    script: node(
+      `if (require('./policy.json').some(({ all }) => all.every((one) => new RegExp(one).test(event.tool_input.command)))) no();`,
+    ),
+    files: {
+      '.claude/hooks/policy.json': raw`[{ "why": "It melts the live ledger.", "all": ["^zonk\\b", "\\s--live\\b"] }]`,
+    },
+  },
+  'a host': {
+    matcher: 'WebFetch',
+    script: node(`if (new URL(event.tool_input.url).hostname.endsWith('.zonk.invalid')) no();`),
+  },
+  'an MCP parameter': {
+    matcher: 'mcp__db__query',
+    script: node(raw`if (/^\s*vacuum\s+full/i.test(event.tool_input.sql ?? '')) no();`),
+  },
+  "a tool's output": { event: 'PostToolUse', script: node(`if (event.tool_response.stdout.includes('ZK-104')) no();`) },
+  'a last message': {
+    event: 'Stop',
+    script: node(`if (!event.stop_hook_active && /should (zonk|work) now/.test(event.last_assistant_message)) no();`),
+  },
+  Perl: {
+    script: raw`#!/usr/bin/perl
+local $/;
+my $input = <STDIN>;
+if ($input =~ m/zonk\s+(?:melt|wipe)/) { print STDERR "No."; exit 2; }
+`,
+  },
+};
