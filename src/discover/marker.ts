@@ -1,3 +1,4 @@
+import { isTooBigToParse } from '../shell/limits.ts';
 import { syntaxNodes } from '../shell/walk.ts';
 import { late } from './late.ts';
 import type { Language } from './types.ts';
@@ -10,51 +11,55 @@ const ANY_COMMENT = /^[ \t]*(#|\/\/|--) CLAUDE_HOOK_SELFTEST\b/gm;
 
 type Span = [start: number, end: number];
 
-const READERS: Record<Language, { marker: RegExp; textSpans(source: string, upTo: number): Span[] }> = {
-  shell: { marker: HASH, textSpans: shellText },
-  python: { marker: HASH, textSpans: pythonText },
-  javascript: { marker: SLASHES, textSpans: javascriptText },
-  typescript: { marker: SLASHES, textSpans: javascriptText },
-  other: { marker: ANY_COMMENT, textSpans: otherText },
+interface Reader {
+  marker: RegExp;
+  /** Without this before it, a marker cannot lie in a text. Most stand in the header, and parsers are slow to load. */
+  opensText: RegExp;
+  textSpans(source: string): Span[];
+}
+
+const JAVASCRIPT = { marker: SLASHES, opensText: /^(?![ \t]*(\/\/|\/?\*)).*`/m, textSpans: javascriptText };
+const READERS: Record<Language, Reader> = {
+  shell: { marker: HASH, opensText: /^(?!#).*(['"]|<<)/m, textSpans: shellText },
+  python: { marker: HASH, opensText: /"""|'''/, textSpans: pythonText },
+  javascript: JAVASCRIPT,
+  typescript: JAVASCRIPT,
+  other: { marker: ANY_COMMENT, opensText: /^/, textSpans: otherText },
 };
 
 /** The line of the self-test marker. One in a string or a heredoc is only text. */
-export function markerLine(sourceWithBom: string, language: Language): number | undefined {
-  if (!sourceWithBom.includes(MARKER)) return undefined;
-  const source = sourceWithBom.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
-  const { marker, textSpans } = READERS[language];
-  const offsets = Array.from(source.matchAll(marker), ({ index }) => index);
-  if (offsets.length === 0) return undefined;
-  const spans = textSpans(source, offsets.at(-1) ?? 0).sort(([a], [b]) => b - a);
-  let textEnd = 0;
-  for (const offset of offsets) {
-    while ((spans.at(-1)?.[0] ?? Number.POSITIVE_INFINITY) <= offset)
-      textEnd = Math.max(textEnd, spans.pop()?.[1] ?? 0);
-    if (offset >= textEnd) return source.slice(0, offset).split('\n').length;
-  }
-  return undefined;
+export function markerLine(sourceAsSaved: string, language: Language): number | undefined {
+  if (!sourceAsSaved.includes(MARKER)) return undefined;
+  const source = sourceAsSaved.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
+  const offset = markerOffset(source, READERS[language]);
+  return offset === undefined ? undefined : source.slice(0, offset).split('\n').length;
 }
 
-// Each reader first looks whether a text could have begun at all: most markers stand in the header, and parsers are slow.
-function shellText(source: string, upTo: number): Span[] {
-  if (!/^[^#\n]*(['"]|<<)/m.test(source.slice(0, upTo))) return [];
+function markerOffset(source: string, { marker, opensText, textSpans }: Reader): number | undefined {
+  const offsets = Array.from(source.matchAll(marker), ({ index }) => index);
+  const [first] = offsets;
+  if (first === undefined || !opensText.test(source.slice(0, first))) return first;
+  if (isTooBigToParse(source)) return undefined;
+  const isText = new Uint8Array(source.length);
+  for (const [start, end] of textSpans(source)) isText.fill(1, start, end);
+  return offsets.find((offset) => !isText[offset]);
+}
+
+function shellText(source: string): Span[] {
   const quoted = ['HereDocBody', 'SingleQuoted', 'DoubleQuoted', 'AnsiCQuoted'];
   return syntaxNodes(source)
     .filter((node) => quoted.includes(node.type))
     .map((node) => [node.pos, node.end]);
 }
 
-function pythonText(source: string, upTo: number): Span[] {
-  if (!/"""|'''/.test(source.slice(0, upTo))) return [];
+function pythonText(source: string): Span[] {
   const spans: Span[] = [];
-  late('@lezer/python')
-    .parser.parse(source)
-    .iterate({ enter: ({ name, from, to }) => void (name.endsWith('String') && spans.push([from, to])) });
+  const cursor = late('@lezer/python').parser.parse(source).cursor();
+  while (cursor.next()) if (cursor.name.endsWith('String')) spans.push([cursor.from, cursor.to]);
   return spans;
 }
 
-function javascriptText(source: string, upTo: number): Span[] {
-  if (!source.slice(0, upTo).includes('`')) return [];
+function javascriptText(source: string): Span[] {
   try {
     const options = { sourceType: 'unambiguous', errorRecovery: true, tokens: true } as const;
     const { tokens } = late('@babel/parser').parse(source, { ...options, plugins: ['typescript', 'decorators'] });

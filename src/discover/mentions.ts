@@ -1,4 +1,5 @@
-import { dirname, extname, join, resolve } from 'node:path';
+import { dirname, extname, join } from 'node:path';
+import { kindOf } from './language.ts';
 import { isInside, upwards } from './paths.ts';
 import type { Project } from './types.ts';
 
@@ -7,69 +8,72 @@ export interface Source {
   source: string;
 }
 
-const ENDINGS: Record<string, string[]> = {
-  '.py': ['.py', '/__init__.py'],
-  '.rb': ['.rb'],
-  '.pl': ['.pm'],
-  '.lua': ['.lua'],
-  '.sh': [],
-};
 const MODULE_ENDINGS = ['.js', '.ts', '.mjs', '.cjs', '.mts', '.json', '/index.js', '/index.ts'];
+const PATH_LIKE = /[\p{L}\p{N}_.@+/-]+/gu;
 
 /**
  * Every absolute path in the project that a source may mean by the names in it, whether it exists or not.
- * It reads no syntax but Python's imports, so it works for any language, and it guesses too much rather than too little.
+ * It works for any language, and guesses too much rather than too little.
  */
-export function mentionedPaths({ path, source }: Source, project: Project, moreFolders: string[] = []): Set<string> {
-  const { root, claudeHome, pathFolders } = project;
-  const isOwn = (candidate: string): boolean =>
-    isInside(root, candidate) || (claudeHome !== undefined && isInside(claudeHome, candidate));
-  const folders = [...new Set([...upwards(dirname(path)).filter(isOwn), ...moreFolders, ...pathFolders, root])];
-  const endings = endingsFor(path, source);
-  const paths = new Set<string>();
-  for (const name of namesIn(source)) {
-    const [, inClaudeHome] = /^\/?\.claude\/(.+)/.exec(name) ?? [];
-    const guesses = folders.map((folder) => join(folder, name));
-    if (claudeHome && inClaudeHome) guesses.push(join(claudeHome, inClaudeHome));
-    if (name.startsWith('/')) guesses.push(resolve(name));
-    for (const guess of guesses.map((each) => each.replace(/\/$/, '')).filter(isOwn)) {
-      for (const ending of ['', ...endings]) paths.add(guess + ending);
-      if (/\.[cm]?js$/.test(guess)) paths.add(guess.replace(/js$/, 'ts'));
-    }
-  }
-  return paths;
-}
-
-/** The words of a source that could be paths. After a variable, only what follows its slash. */
-export function namesIn(source: string): Set<string> {
-  const code = source
-    .replace(/^[ \t]*(#|\/\/|\/?\*+ ).*/gm, '')
-    .replace(/(['"])\s*[/,]\s*\1/g, '$1 $1')
-    .replace(/\$\w+|\$?\{\w+\}/g, ' ');
-  const quoted = Array.from(source.matchAll(/(['"])([^'"\n]{1,200})\1/g), ([, , text = '']) => text);
-  const joined = source.replace(/(['"])\s*[/,]\s*\1/g, '/').matchAll(/['"]([\p{L}\p{N}_.@+/-]{1,200})['"]/gu);
-  const names = [
-    ...(code.match(/[\p{L}\p{N}_.@+/-]+/gu) ?? []),
-    ...quoted
-      .filter((text) => /^[^\s]+( [^\s]+){1,3}\.\w+$/.test(text))
-      .map((text) => text.replace(/^.*\$\{?\w+\}?/, '')),
-    ...Array.from(joined, ([, text = '']) => text),
-    ...pythonModules(source),
+export function mentionedPaths(file: Source, project: Project, moreFolders: string[] = []): Set<string> {
+  const { root, claudeHome = root, pathFolders } = project;
+  const isOwn = (path: string): boolean => isInside(root, path) || isInside(claudeHome, path);
+  const code = file.source.replace(/^[ \t]*(#|\/\/|\/?\*+ ).*/gm, '');
+  const folders = new Set([...upwards(dirname(file.path)).filter(isOwn), ...moreFolders, ...pathFolders]);
+  const names = [...new Set([...plainNames(code), ...quotedNames(code)])].filter(isName);
+  const modules = [...new Set(moduleFiles(file, code))].filter(isName);
+  const guesses = [
+    ...[...folders].flatMap((folder) => names.map((name) => join(folder, name))),
+    ...[...folders, ...importFolders(file.path, root)].flatMap((folder) => modules.map((name) => join(folder, name))),
+    ...names.flatMap((name) => (name.startsWith('/') ? join(name) : [])),
+    ...names.flatMap((name) => (name.startsWith('/.claude/') ? join(claudeHome, name.slice('/.claude'.length)) : [])),
   ];
-  return new Set(names.filter((name) => name.length <= 300 && /[\p{L}\p{N}]/u.test(name)));
+  return new Set(guesses.filter(isOwn).map((path) => path.replace(/\/$/, '')));
 }
 
-function pythonModules(source: string): string[] {
-  const imports = source.matchAll(/^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+(\([^()]*\)|[\w., ]+)/gm);
-  return Array.from(imports).flatMap(([, from, names = '']) =>
-    [from ?? '', ...(names.match(/[\w.]+/g) ?? []).map((name) => `${from ?? ''}.${name}`)].map((module) =>
-      module.replace(/^\.+/, '').replaceAll('.', '/'),
-    ),
+function isName(name: string): boolean {
+  return name.length <= 300 && /[\p{L}\p{N}]/u.test(name) && !name.includes('\0');
+}
+
+/** Of a path that starts with a variable, what follows it. */
+function plainNames(code: string): string[] {
+  return code.replace(/\$\w+|\$?\{\w+\}|"(?=\/)/g, ' ').match(PATH_LIKE) ?? [];
+}
+
+/** Paths with spaces, and those joined from parts, as in `base / "rules" / "deny.txt"`. */
+function quotedNames(code: string): string[] {
+  return stringsIn(code.replace(/(['"]) ?[/,] ?\1/g, '/')).map((text) => text.replace(/^.*(\$\w+|\})/, ''));
+}
+
+function stringsIn(code: string): string[] {
+  return Array.from(
+    code.matchAll(/"([^"\n]{0,200})"|'([^'\n]{0,200})'/g),
+    ([, double, single]) => double ?? single ?? '',
   );
 }
 
-function endingsFor(path: string, source: string): string[] {
-  if (/^#!.*\b(python|uv)/.test(source)) return ENDINGS['.py'] ?? [];
-  if (/^#!.*sh\b/.test(source)) return [];
-  return ENDINGS[extname(path)] ?? MODULE_ENDINGS;
+/** The files that its imports may load, which are named without their endings. */
+function moduleFiles({ path, source }: Source, code: string): string[] {
+  const { language } = kindOf(path, source);
+  if (language === 'shell') return [];
+  if (language === 'python') return pythonModules(code).flatMap((name) => [`${name}.py`, `${name}/__init__.py`]);
+  const imports = code.split('\n').filter((line) => /\b(from|import|require|require_relative|load)\b/.test(line));
+  const endings = language === 'other' ? [extname(path) || '.rb', '.pm'] : MODULE_ENDINGS;
+  return stringsIn(imports.join('\n'))
+    .map((name) => name.replace(/^[@~#]\/|\.[cm]?js$/g, ''))
+    .flatMap((name) => endings.map((ending) => name + ending));
+}
+
+function pythonModules(code: string): string[] {
+  const imports = code.matchAll(/^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+(\([^()]*\)|[\w., ]+)/gm);
+  return Array.from(imports)
+    .flatMap(([, from = '', names = '']) => (names.match(/[\w.]+/g) ?? []).map((name) => `${from}.${name}`))
+    .map((module) => module.split('.').filter(Boolean))
+    .flatMap((parts) => parts.slice(0, 20).map((_, index) => parts.slice(0, index + 1).join('/')));
+}
+
+// Where hooks usually point `sys.path`, and bundlers their aliases.
+function importFolders(path: string, root: string): string[] {
+  const beside = ['lib', 'utils', 'src', 'scripts', '../lib'].map((name) => join(dirname(path), name));
+  return [...beside, join(root, 'src'), join(root, 'lib')];
 }

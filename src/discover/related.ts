@@ -8,42 +8,57 @@ import type { Project, Script } from './types.ts';
 
 const MAX_FILES = 40;
 const MAX_BYTES = 512 * 1024;
-const RULE_FILE = /\.(json|ya?ml|toml|txt|conf|cfg|ini|list|csv|tsv|jq|awk|rules|patterns|regex)$|\/[^./]+$/;
-// Named in passing by many hooks, and full of words that say nothing about them.
+const RULE_FILE = /\.(json|ya?ml|toml|txt|conf|cfg|ini|list|csv|tsv|jq|awk|rules|patterns|regex)$|\/\.?[^./]+$/;
+// Named in passing by many hooks, and full of words that say nothing about them, or of secrets.
 const NOT_ITS_OWN =
-  /\/(\.git|node_modules|\.venv)\/|\/(package(-lock)?|tsconfig|settings(\.local)?|hooks|plugin)\.json$|lock\.yaml$|\/(pyproject|Cargo)\.toml$/;
+  /\/(\.git|node_modules|\.venv)(\/|$)|\/(package|tsconfig|settings(\.local)?|hooks|plugin)\.json$|lock\.(yaml|json)$|\/(pyproject|Cargo)\.toml$|\/\.(env\w*|\w+rc|gitignore|pgpass)$|\/[^/]*(secret|credential|token)s?(\.\w+)?$|\/id_\w+$/;
+
+const known = new WeakMap<Script, Source[]>();
 
 /** What a script imports, sources, starts or reads its rules from, the nearest first. */
 export function relatedFiles(script: Script, project: Project): Source[] {
-  const found = new Map<string, Source>([[script.path, script]]);
-  for (const file of found.values()) {
-    if (file !== script && !isCode(file)) continue;
-    for (const path of [...mentionedPaths(file, project)].flatMap((each) => filesAt(each, script))) {
-      if (found.size > MAX_FILES) break;
-      const related = found.has(path) ? undefined : read(path, project);
-      if (related) found.set(path, related);
-    }
-  }
-  return [...found.values()].slice(1);
+  const files = known.get(script) ?? search(script, project);
+  known.set(script, files);
+  return files;
 }
 
 export function isCode({ path, source }: Source): boolean {
   return hasScriptExtension(path) || source.startsWith('#!');
 }
 
-/** The file itself, or the rule files in a folder beside the script. */
+/** The entries of a folder that can be read. */
+export function filesBelow(folder: string): string[] {
+  const names = attempt([], () => orUnreadable(folder, () => readdirSync(folder))) ?? [];
+  return names.sort().map((name) => join(folder, name));
+}
+
+function search(script: Script, project: Project): Source[] {
+  const found = new Map<string, Source>([[script.path, script]]);
+  for (const file of found.values()) {
+    if (found.size > MAX_FILES || (file !== script && !isCode(file))) continue;
+    for (const path of [...mentionedPaths(file, project)].flatMap((each) => filesAt(each, script))) {
+      const related = found.has(path) || found.size > MAX_FILES ? undefined : read(path, project);
+      if (related) found.set(path, related);
+    }
+  }
+  return [...found.values()].slice(1);
+}
+
+/** The file itself, or those in a folder that holds rules or parts of the hook. */
 function filesAt(path: string, script: Script): string[] {
   const stats = statOf(path);
   if (!stats?.isDirectory()) return stats?.isFile() ? [realPath(path)] : [];
-  if (dirname(path) !== dirname(script.path) && !/(rules|patterns|polic(y|ies))(\.d)?$/.test(path)) return [];
-  const names = attempt([], () => orUnreadable(path, () => readdirSync(path))) ?? [];
-  return names.map((name) => realPath(join(path, name))).filter((file) => RULE_FILE.test(file));
+  const holdsParts = /(rules|patterns|polic(y|ies)|checks|guards|\.d)$/.test(path);
+  return holdsParts || path === join(dirname(script.path), 'lib') ? filesBelow(path).map(realPath) : [];
 }
 
 function read(path: string, { root, claudeHome = root }: Project): Source | undefined {
-  const isOwn = (isInside(root, path) || isInside(claudeHome, path)) && !NOT_ITS_OWN.test(path);
-  if (!isOwn || (statOf(path)?.size ?? 0) > MAX_BYTES) return undefined;
-  if (!hasScriptExtension(path) && !RULE_FILE.test(path)) return undefined;
+  if (!isInside(root, path) && !isInside(claudeHome, path)) return undefined;
+  const name = isInside(root, path) ? path.slice(root.length) : path;
+  const isWanted = hasScriptExtension(path)
+    ? !name.includes('/node_modules/')
+    : RULE_FILE.test(name) && !NOT_ITS_OWN.test(name);
+  if (!isWanted || (statOf(path)?.size ?? 0) > MAX_BYTES) return undefined;
   const source = attempt([], () => readText(path));
   return source === undefined || source.includes('\0') ? undefined : { path, source };
 }

@@ -1,5 +1,8 @@
 import { type Command, forEachChild, parse, type SyntaxNode } from 'unbash';
 
+// The parser reads the text again for each level, so deeper ones are left closed.
+const MAX_SUBSTITUTIONS = 12;
+
 /** Every simple command in source order, those in loops, functions and substitutions too. */
 export function simpleCommands(shell: string | SyntaxNode): Command[] {
   return syntaxNodes(shell).filter((node) => node.type === 'Command');
@@ -8,10 +11,13 @@ export function simpleCommands(shell: string | SyntaxNode): Command[] {
 /** The tree's nodes, each before its children. */
 export function syntaxNodes(shell: string | SyntaxNode): SyntaxNode[] {
   const nodes: SyntaxNode[] = [];
-  const pending = [typeof shell === 'string' ? parse(shell) : shell];
-  for (let node = pending.pop(); node; node = pending.pop()) {
+  const pending = [{ node: typeof shell === 'string' ? parse(shell) : shell, depth: 0 }];
+  for (let next = pending.pop(); next; next = pending.pop()) {
+    const { node } = next;
+    const depth = next.depth + Number(node.type.endsWith('Expansion') || node.type === 'ProcessSubstitution');
     nodes.push(node);
-    for (const child of childrenOf(node).reverse()) pending.push(child);
+    if (depth > MAX_SUBSTITUTIONS) continue;
+    for (const child of childrenOf(node).reverse()) pending.push({ node: child, depth });
   }
   return nodes;
 }

@@ -2,11 +2,14 @@ import { basename, dirname, isAbsolute, resolve } from 'node:path';
 import { type Command, type CommandExpansionPart, parse, type SyntaxNode } from 'unbash';
 import { argvOf } from '../../protocol/start.ts';
 import type { Handler } from '../../protocol/types.ts';
+import { isTooBigToParse } from '../../shell/limits.ts';
 import { childrenOf, simpleCommands } from '../../shell/walk.ts';
 import { type Known, staticValue, wordsOf } from '../../shell/words.ts';
 import { type Launch, launchOf } from './launchers.ts';
 
 const MAX_NESTED_SHELLS = 4;
+/** A longer command string is run all the same, but not searched for its script. */
+const MAX_COMMAND_LENGTH = 8192;
 
 /** One simple command of a handler. */
 export interface Call extends Launch {
@@ -18,6 +21,8 @@ export interface Call extends Launch {
   cwd?: string;
   /** The command string up to the end of this call, where there is more after it. */
   bare?: string;
+  /** It stands after `||`. */
+  isFallback?: boolean;
 }
 
 interface Shell {
@@ -38,21 +43,22 @@ function shellCalls(source: string, shell: Shell, depth: number): Call[] {
   const known: Known = { variables: shell.variables, output: (part) => outputOf(part, shell, known) };
   const start = shell.cwd;
   const calls: Call[] = [];
-  const visit = (node: SyntaxNode): void => {
-    const { cwd } = shell;
+  const visit = (node: SyntaxNode, isFallback: boolean): void => {
+    const { cwd, name } = shell;
     shell.variables.PWD = cwd;
-    for (const child of childrenOf(node)) visit(child);
+    for (const [index, child] of childrenOf(node).entries()) {
+      visit(child, node.type === 'AndOr' && node.operators[index - 1] === '||');
+    }
     if (node.type === 'Subshell' || node.type === 'CommandExpansion') shell.cwd = cwd;
+    if (node.type === 'TestUnary') calls.push({ ...launchOf([]), words: ['test', staticValue(node.operand, known)] });
     if (node.type !== 'Command') return;
     const words = wordsOf(node).map((word) => staticValue(word, known));
-    const bare = depth === 0 ? bareCall(source, node, shell.cwd === start) : undefined;
-    if (words.length > 0)
-      calls.push(
-        ...withInnerShell({ ...launchOf(words), words, shell: shell.name, cwd: shell.cwd, bare }, shell, depth),
-      );
+    const bare = depth === 0 ? bareCall(source, node, cwd === start) : undefined;
+    const call = { ...launchOf(words), words, shell: name, cwd, bare, isFallback };
+    if (words.length > 0) calls.push(...withInnerShell(call, shell, depth));
     follow(node, words, shell, known);
   };
-  visit(parse(source));
+  if (source.length <= MAX_COMMAND_LENGTH && !isTooBigToParse(source)) visit(parse(source), false);
   return calls;
 }
 
@@ -94,7 +100,7 @@ function bareCall(source: string, command: Command, inStartFolder: boolean): str
   const inputs = command.redirects.filter(({ operator }) => operator.startsWith('<'));
   const end = Math.max(command.pos, ...[...wordsOf(command), ...inputs].map((node) => node.end));
   if (/^[\s;]*$/.test(source.slice(end))) return undefined;
-  if (inputs.some(({ type }) => type === 'HereDoc') || source.length > 4096) return undefined;
+  if (inputs.some(({ type }) => type === 'HereDoc')) return undefined;
   if (!parse(source.slice(0, end)).errors?.length) return source.slice(0, end);
   return inStartFolder ? source.slice(command.pos, end) : undefined;
 }

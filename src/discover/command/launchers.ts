@@ -82,13 +82,13 @@ export interface Launch {
 export function launchOf(words: (string | undefined)[]): Launch {
   const launch: Launch = { programs: [0], target: 0, as: 'program', runner: 0, moved: false };
   for (;;) {
-    const name = basename(words[launch.target] ?? '');
+    const name = basename(words[launch.target] ?? '').replace(/@.*/, '');
     const step = LAUNCHERS.filter((launcher) => launcher.name.test(name))
       .map((launcher) => ({ launcher, next: operandOf(launcher, words, launch.target) }))
       .find(({ next }) => next !== undefined);
     if (step?.next === undefined) return launch;
     const { launcher, next } = step;
-    if (launcher.inline?.test(words[next] ?? '')) return { ...launch, target: next, as: 'inline' };
+    if (isInline(launcher, words[next] ?? '')) return { ...launch, target: next, as: 'inline' };
     launch.moved ||= words.slice(launch.target, next).some((word) => MOVES.test(word ?? ''));
     const isWrapper = launcher.takes === 'command';
     if (isWrapper && launch.runner === launch.target) launch.runner = next;
@@ -99,13 +99,18 @@ export function launchOf(words: (string | undefined)[]): Launch {
   }
 }
 
+// A lone dash stands for a script on stdin.
+function isInline({ inline, takes }: Launcher, word: string): boolean {
+  return (word === '-' && takes !== 'command') || (inline?.test(word) ?? false);
+}
+
 function operandOf(launcher: Launcher, words: (string | undefined)[], start: number): number | undefined {
   const valued = launcher.valued?.split(' ') ?? [];
   let verbs = launcher.verbs;
   for (let index = start + 1; index < words.length; index++) {
     const word = words[index] ?? '';
     if (valued.includes(word)) index++;
-    else if (launcher.inline?.test(word)) return index;
+    else if (isInline(launcher, word)) return index;
     else if (/^(-|\w+=)/.test(word)) continue;
     else if (word !== '' && verbs?.includes(word)) verbs = undefined;
     else if (verbs && !verbs.includes('')) return undefined;

@@ -8,20 +8,14 @@ import { isReadable, type Search } from '../search.ts';
 import type { Script, Started, Wiring } from '../types.ts';
 import type { Site } from '../wiring/sites.ts';
 import { type Call, callsOf } from './calls.ts';
+import { BUILT_IN, isSourced, type Named, namedBy } from './named.ts';
 
-const BUILT_IN =
-  /^([.:[]|break|case|cd|command|continue|echo|eval|exec|exit|export|false|local|printf|pwd|read|return|set|shift|source|test|trap|true|type|umask|unset|wait)$/;
+const STARTS_ITS_ARGUMENT = /\bexec\b|"\$@"|\b(spawn|execFile|require|import)\w*\((?!['"])|runpy/;
 
 type Resolved = Pick<Wiring, 'programs' | 'started' | 'bareCommand' | 'missingScript' | 'outsideScript'> & {
   script?: Script;
 };
-
-interface Named {
-  call: Call;
-  /** Where the command says that it is. */
-  path: string;
-  direct: boolean;
-}
+type Found = Started & { call: Call };
 
 /** From a command handler to its script. It adds to the search's `pathFolders` and `claudeHome`. */
 export function resolveCommand(handler: Handler, site: Site, env: Record<string, string>, search: Search): Resolved {
@@ -33,52 +27,33 @@ export function resolveCommand(handler: Handler, site: Site, env: Record<string,
   };
   const calls = handler.type === 'command' ? callsOf(handler, site.projectDir, variables) : [];
   const names = calls.flatMap((call) => namedBy(call, site, search) ?? []);
-  const scripts = new Set(names.map(({ call }) => call.words[call.target]));
-  const programs = calls.flatMap((call) => call.programs.flatMap((index) => call.words[index] ?? []));
-  const resolved: Resolved = {
-    programs: [...new Set(programs)].filter((name) => !BUILT_IN.test(name) && !scripts.has(name)),
-    started: [],
-  };
-  const found: (Started & { call: Call })[] = [];
-  for (const named of names) {
+  const resolved: Resolved = { programs: programsOf(calls, names), started: [] };
+  const found: Found[] = [];
+  for (const [index, named] of names.entries()) {
     const path = inProject(named.path, site, search);
-    const name = displayName(path ?? named.path, search.root, search.home);
     if (path && statOf(path) && !isFolder(path)) found.push(...read(path, named, search));
-    else if (isOptional(named, calls) || (path && !named.direct && isImportable(path))) continue;
-    else if (path && shouldExist(path, named, site)) resolved.missingScript ??= name;
-    else resolved.outsideScript ??= name;
+    else if (
+      !names[index + 1]?.call.isFallback &&
+      !isOptional(named, calls) &&
+      (named.direct || !isFolder(named.path))
+    ) {
+      const lack = path && shouldExist(path, named, site) ? 'missingScript' : 'outsideScript';
+      resolved[lack] ??= displayName(path ?? named.path, search.root, search.home);
+    }
   }
   const main = found.find(({ call }) => !isSourced(call)) ?? found.at(-1);
   return {
     ...resolved,
     started: found.map(({ script, direct, reader }) => ({ script, direct, reader })),
-    script: main && (handedOn(main.call, site, search) ?? main.script),
+    script: main && (behindShim(main, site, search) ?? main.script),
     bareCommand: main?.call.bare,
   };
 }
 
-function namedBy(call: Call, site: Site, search: Search): Named | undefined {
-  const word = call.words[call.target];
-  if (!word || call.as === 'inline' || /^[a-z]+:\/*\w|^\/dev\//.test(word)) return undefined;
-  const direct = call.as === 'program';
-  if (direct && !word.includes('/')) return inBinFolder(word, call, site, search);
-  if (!isAbsolute(word) && (call.moved || !call.cwd)) return undefined;
-  const path = resolve(call.cwd ?? '/', word);
-  if (call.as === 'task' && !hasScriptExtension(word) && !(word.includes('/') && isFile(path))) return undefined;
-  const isInstalled = /^\/(usr|bin|sbin|opt|nix|snap)\/|\/(node_modules|\.venv|venv)\//.test(
-    isInside(search.root, path) ? path.slice(search.root.length) : path,
-  );
-  return isInstalled && (direct || isFile(path)) ? undefined : { call, path, direct };
-}
-
-function inBinFolder(name: string, call: Call, site: Site, search: Search): Named | undefined {
-  if (BUILT_IN.test(name)) return undefined;
-  const owners = [site.pluginRoot, site.claudeFolder, site.claudeFolder && dirname(site.claudeFolder), search.root];
-  const folders = owners.flatMap((owner) => (owner ? [join(owner, 'bin'), join(owner, '.local/bin')] : []));
-  const folder = folders.find((candidate) => isReadable(candidate, search) && isFile(join(candidate, name)));
-  if (!folder) return undefined;
-  search.pathFolders.add(folder);
-  return { call, path: join(folder, name), direct: true };
+function programsOf(calls: Call[], names: Named[]): string[] {
+  const scripts = new Set(names.map(({ call }) => call.words[call.target]));
+  const programs = calls.flatMap((call) => call.programs.flatMap((index) => call.words[index] ?? []));
+  return [...new Set(programs)].filter((name) => !BUILT_IN.test(name) && !scripts.has(name));
 }
 
 /** Where this run finds the file, or undefined if it lies beyond what the run may read. */
@@ -90,8 +65,14 @@ function inProject(path: string, site: Site, search: Search): string | undefined
   const source = search.claudeHome ?? site.claudeFolder;
   if (!source) return undefined;
   const copy = join(source, relative(installed, path));
-  if (isFile(copy)) search.claudeHome = source;
-  return isFile(copy) || search.user || (site.scope === 'user' && isFolder(dirname(copy))) ? copy : undefined;
+  if (!isFile(copy)) return search.user || (site.scope === 'user' && holdsSuchFiles(source, copy)) ? copy : undefined;
+  search.claudeHome = source;
+  return isReadable(realPath(copy), search) ? copy : undefined;
+}
+
+// An installer may fill ~/.claude from other folders too, and chezmoi renames what it installs.
+function holdsSuchFiles(source: string, copy: string): boolean {
+  return dirname(copy) !== source && isFolder(dirname(copy)) && !basename(source).startsWith('dot_');
 }
 
 // What is installed elsewhere may well name a file of whichever project it then runs in.
@@ -102,22 +83,18 @@ function shouldExist(path: string, named: Named, site: Site): boolean {
   return isAbsolute(word) ? isInside(site.pluginRoot, path) : isFile(resolve(site.pluginRoot, word));
 }
 
-function isOptional({ call }: Named, calls: Call[]): boolean {
-  const name = basename(call.words[call.target] ?? '');
-  const tests = calls.filter(({ words }) => ['test', '[', '[[', 'command', 'which'].includes(words[0] ?? ''));
-  return tests.some((test) => test !== call && test.words.some((word) => word && basename(word) === name));
+/** Another part of the command tests for the script, or makes it. */
+function isOptional({ call, path }: Named, calls: Call[]): boolean {
+  const name = basename(path);
+  return calls
+    .filter((other) => other !== call && !/^(echo|printf|chmod)$/.test(other.words[0] ?? ''))
+    .some(
+      ({ words, target, as }) =>
+        as !== 'inline' && words.slice(target + 1).some((word) => word && basename(word) === name),
+    );
 }
 
-// Node and Python also run a folder, and Node adds the extension.
-function isImportable(path: string): boolean {
-  return isFolder(path) || isFile(`${path}.js`);
-}
-
-function isSourced({ words }: Call): boolean {
-  return words[0] === '.' || words[0] === 'source';
-}
-
-function read(path: string, { call, direct }: Named, search: Search): (Started & { call: Call })[] {
+function read(path: string, { call, direct }: Named, search: Search): Found[] {
   const words = call.words.slice(call.runner, call.target);
   const runner = isSourced(call) || words.includes(undefined) ? [] : (words as string[]);
   const script = attempt(search.problems, () => readScript(path, search.root, { home: search.home, runner }));
@@ -125,10 +102,13 @@ function read(path: string, { call, direct }: Named, search: Search): (Started &
   return script ? [{ script, direct, reader, call }] : [];
 }
 
-/** The hook behind a shim, as in `find-python.sh guard.py`. */
-function handedOn(call: Call, site: Site, search: Search): Script | undefined {
+/** The hook that a shim starts, as in `find-python.sh guard.py`. */
+function behindShim({ call, script }: Found, site: Site, search: Search): Script | undefined {
   const args = call.words.slice(call.target + 1);
   const word = args.find((arg, index) => arg && hasScriptExtension(arg) && !args[index - 1]?.startsWith('-'));
-  const path = word && inProject(resolve(call.cwd ?? site.projectDir, word), site, search);
-  return path && isFile(path) ? attempt(search.problems, () => readScript(path, search.root, search)) : undefined;
+  if (!word || !STARTS_ITS_ARGUMENT.test(script.source)) return undefined;
+  const path = [call.cwd, site.pluginRoot, dirname(script.path)]
+    .flatMap((folder) => (folder && inProject(resolve(folder, word), site, search)) || [])
+    .find(isFile);
+  return path ? attempt(search.problems, () => readScript(path, search.root, search)) : undefined;
 }

@@ -5,6 +5,8 @@ import type { JsonPath } from '../../protocol/types.ts';
 export interface Document {
   value: unknown;
   syntaxError?: { offset: number; cause: string };
+  /** Lists of hooks that a later key of the same name hides. */
+  hidden?: { path: JsonPath; offset: number }[];
   /** Of the value at `path` or its key, or else of the nearest thing around it that exists. */
   offsetOf(path: JsonPath, part: 'key' | 'value'): number;
 }
@@ -20,6 +22,7 @@ export function jsonDocument(sourceWithBom: string): Document {
   return {
     value: tree ? dataOf(tree) : {},
     syntaxError: error && describe(error, source),
+    hidden: tree && hiddenHooks(tree, []),
     offsetOf: (path, part) => (tree ? offsetIn(tree, path, part) : 0),
   };
 }
@@ -41,6 +44,18 @@ function dataOf({ type, value, children = [] }: Node): unknown {
   return Object.fromEntries(
     children.flatMap(({ children: [key, item] = [] }) => (item ? [[key?.value, dataOf(item)]] : [])),
   );
+}
+
+function hiddenHooks({ type, children = [] }: Node, path: JsonPath): NonNullable<Document['hidden']> {
+  if (type === 'array') return children.flatMap((item, index) => hiddenHooks(item, [...path, index]));
+  const last = new Map(children.map((property) => [property.children?.[0]?.value, property]));
+  return children.flatMap((property) => {
+    const [key, item] = property.children ?? [];
+    if (!key || !item?.children?.length || (path.length === 0 && key.value !== 'hooks')) return [];
+    const inner = [...path, key.value];
+    if (last.get(key.value) !== property) return [{ path: inner, offset: key.offset }];
+    return inner.length < 3 ? hiddenHooks(item, inner) : [];
+  });
 }
 
 function offsetIn(node: Node, [step, ...rest]: JsonPath, part: 'key' | 'value'): number {

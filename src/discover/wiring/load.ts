@@ -1,4 +1,4 @@
-import { basename, dirname, join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { EVENT_NAMES } from '../../protocol/events.ts';
 import { isObject } from '../../protocol/shapes.ts';
 import type { JsonObject, JsonPath } from '../../protocol/types.ts';
@@ -7,10 +7,11 @@ import { displayName, isFile, isInside, realPath } from '../paths.ts';
 import { placesIn } from '../place.ts';
 import { attempt, readText, Unreadable } from '../read.ts';
 import type { Search } from '../search.ts';
-import type { Fault, WiringFile } from '../types.ts';
+import type { WiringFile } from '../types.ts';
 import { type Document, jsonDocument, MAX_NESTING, nestsTooDeep } from './document.ts';
 import { frontmatterDocument, hookFrontmatter } from './frontmatter.ts';
 import type { Site } from './sites.ts';
+import { faultOfWhole, hiddenKeys } from './text-faults.ts';
 
 const NAMES_AN_EVENT = new RegExp(`"(${EVENT_NAMES.join('|')})"\\s*:|CLAUDE_PLUGIN_ROOT`);
 
@@ -47,62 +48,35 @@ function loadSite(site: Site, search: Search): Loaded | undefined {
     throw new Unreadable(path, 'it links into ~/.claude, which is read only with --user');
   }
   const source = readText(path);
-  const isJson = kind === 'settings' || kind === 'plugin' || kind === 'manifest';
-  const text = isJson ? source : hookFrontmatter(source);
-  if (text === undefined || (site.unsure && !NAMES_AN_EVENT.test(text))) return undefined;
-  if (nestsTooDeep(text)) throw new Unreadable(path, `nested deeper than the limit of ${MAX_NESTING} levels`);
-  const document = isJson ? jsonDocument(text) : frontmatterDocument(text);
+  const document = documentOf(site, source);
+  if (!document) return undefined;
   const name = displayName(path, search.root, search.home);
   const placeAt = placesIn({ file: name, source });
-  const file: WiringFile = {
-    path,
-    file: name,
-    kind: kind === 'manifest' ? 'plugin' : kind,
-    source,
-    // The client gives the hooks of a skill outside any plugin the skill's own folder.
-    pluginRoot: site.pluginRoot ?? (kind === 'skill' ? dirname(path) : undefined),
-    data: document.value,
-    faults: [],
-    placeOf: (jsonPath, part = 'value') => placeAt(document.offsetOf(jsonPath, part)),
-  };
-  const { handlers, faults, voided } = loadWiring(document.value, kind);
+  const placeOf: WiringFile['placeOf'] = (at, part = 'value') => placeAt(document.offsetOf(at, part));
+  const loaded = loadWiring(document.value, kind);
   const whole = faultOfWhole(site, source, document);
-  file.faults = whole
-    ? [
-        {
-          ...whole,
-          path: [],
-          voids: 'file',
-          place: placeAt(document.syntaxError?.offset ?? document.offsetOf(['hooks'], 'key')),
-        },
-      ]
-    : faults.map((fault) => ({ ...fault, place: file.placeOf(fault.path, 'key') }));
+  const faults = [
+    ...(whole ? [whole] : hiddenKeys(document)).map(({ offset, ...fault }) => ({ ...fault, place: placeAt(offset) })),
+    ...(whole ? [] : loaded.faults).map((fault) => ({ ...fault, place: placeOf(fault.path, 'key') })),
+  ];
+  // The client gives the hooks of a skill outside any plugin the skill's own folder.
+  const pluginRoot = site.pluginRoot ?? (kind === 'skill' ? dirname(path) : undefined);
+  const data = document.value;
+  const ignored = whole && { inactive: `the client ignores these hooks: ${whole.cause}` };
   return {
-    site: { ...site, pluginRoot: file.pluginRoot },
-    file,
-    handlers: whole
-      ? handlers.map((wired) => ({ ...wired, inactive: `the client ignores these hooks: ${whole.cause}` }))
-      : handlers,
-    data: !whole && !voided && isObject(document.value) ? document.value : {},
+    site: { ...site, pluginRoot },
+    file: { path, file: name, kind: kind === 'manifest' ? 'plugin' : kind, source, pluginRoot, data, faults, placeOf },
+    handlers: loaded.handlers.map((wired) => ({ ...wired, ...ignored })),
+    data: !whole && !loaded.voided && isObject(data) ? data : {},
   };
 }
 
-function faultOfWhole(
-  site: Site,
-  source: string,
-  document: Document,
-): Pick<Fault, 'kind' | 'cause' | 'fix'> | undefined {
-  if (site.unread) {
-    const fix = 'Move these hooks into .claude/settings.json.';
-    return { kind: 'unread', cause: `${basename(site.path)} is read only in a plugin`, fix };
-  }
-  if (site.kind === 'agent' && site.pluginRoot) {
-    const fix = "Move them into the plugin's hooks/hooks.json, or the agent into .claude/agents.";
-    return { kind: 'unread', cause: 'an agent in a plugin cannot have hooks', fix };
-  }
-  if (document.syntaxError) return { kind: 'syntax', cause: document.syntaxError.cause };
-  if (site.kind !== 'plugin' || !source.startsWith('\uFEFF')) return undefined;
-  return { kind: 'syntax', cause: 'it starts with a byte order mark', fix: 'Save it as UTF-8 without one.' };
+function documentOf({ path, kind, unsure }: Site, source: string): Document | undefined {
+  const isJson = kind === 'settings' || kind === 'plugin' || kind === 'manifest';
+  const text = isJson ? source : hookFrontmatter(source);
+  if (text === undefined || (unsure && !NAMES_AN_EVENT.test(text))) return undefined;
+  if (nestsTooDeep(text)) throw new Unreadable(path, `nested deeper than the limit of ${MAX_NESTING} levels`);
+  return isJson ? jsonDocument(text) : frontmatterDocument(text);
 }
 
 /** The files of hooks that a plugin's manifest names. One that is not there becomes a fault of the manifest. */

@@ -1,4 +1,5 @@
 import type { Command, SyntaxNode } from 'unbash';
+import { isTooBigToParse } from '../../shell/limits.ts';
 import { syntaxNodes } from '../../shell/walk.ts';
 
 /** Something that bash understands and a plain sh, such as dash, does not. */
@@ -40,6 +41,7 @@ const BY_NAME: Record<string, string> = {
 
 /** The most harmful first. */
 export function bashismsIn(source: string): Bashism[] {
+  if (isTooBigToParse(source)) return [];
   const found = syntaxNodes(source).flatMap((node) => {
     const [what, instead = '', harm = 'fails'] = BY_TYPE[node.type] ?? kindOf(node, source) ?? [];
     return what ? [{ what, instead, harm, offset: node.pos }] : [];

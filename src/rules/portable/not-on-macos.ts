@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import type { Command, SyntaxNode } from 'unbash';
+import { isTooBigToParse } from '../../shell/limits.ts';
 import { simpleCommands, syntaxNodes } from '../../shell/walk.ts';
 
 /** Something that stock macOS, with bash 3.2 and BSD tools, does not have. */
@@ -34,7 +35,7 @@ const COMMANDS: [name: RegExp, args: RegExp, ...Kind][] = [
 
 /** A script that asks which system it is on, or tries a second spelling, is taken to know its business. */
 export function lacksIn(source: string): Lack[] {
-  if (/\b(uname|OSTYPE|BASH_VERSINFO)\b/.test(source)) return [];
+  if (isTooBigToParse(source) || /\b(uname|OSTYPE|BASH_VERSINFO)\b/.test(source)) return [];
   const nodes = syntaxNodes(source);
   const covered = new Set(nodes.flatMap(withFallback));
   const lookedUp = new Set(

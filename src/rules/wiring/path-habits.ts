@@ -2,6 +2,7 @@ import { join, relative, resolve } from 'node:path';
 import { callsOf } from '../../discover/command/calls.ts';
 import { isInside, realPath } from '../../discover/paths.ts';
 import type { Wiring } from '../../discover/types.ts';
+import { isTooBigToParse } from '../../shell/limits.ts';
 import { simpleCommands } from '../../shell/walk.ts';
 import { wordsOf } from '../../shell/words.ts';
 
@@ -11,7 +12,8 @@ const ELSEWHERE = '/elsewhere';
 
 /** A word of the command string that the shell splits where the project's path has a space. */
 export function unquotedWord({ handler }: Wiring): string | undefined {
-  const commands = handler.args ? [] : simpleCommands(handler.command ?? '');
+  const { command = '', args } = handler;
+  const commands = args || isTooBigToParse(command) ? [] : simpleCommands(command);
   return commands
     .filter(({ name }) => name?.value !== 'echo' && name?.value !== 'printf')
     .flatMap(wordsOf)

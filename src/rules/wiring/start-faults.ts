@@ -1,12 +1,12 @@
-import { readdirSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { parse } from 'unbash';
 import { didYouMean } from '../../did-you-mean.ts';
 import { isFile, isFolder } from '../../discover/paths.ts';
-import { attempt, orUnreadable } from '../../discover/read.ts';
+import { filesBelow } from '../../discover/related.ts';
 import type { Script, Started, Wiring } from '../../discover/types.ts';
 import { factsOf } from '../../protocol/events.ts';
 import { whyNotStarted } from '../../protocol/start.ts';
+import { isTooBigToParse } from '../../shell/limits.ts';
 import { quote } from '../../shell/quote.ts';
 import type { Observation } from '../types.ts';
 import { isPowerShell } from './active.ts';
@@ -58,7 +58,7 @@ function commandFault({ handler, in: file, event }: Wiring): Observation | undef
     const fix = 'Put the program in "command" and the other words in "args".';
     return { cause: 'exec-form', message: `With "args", all of "${command}" is taken for the name of a program.`, fix };
   }
-  const [error] = args ? [] : (parse(command).errors ?? []);
+  const [error] = args || isTooBigToParse(command) ? [] : (parse(command).errors ?? []);
   if (!error) return undefined;
   return {
     cause: 'syntax',
@@ -93,8 +93,7 @@ function likelyScript(path: string, { handler, in: file, projectDir }: Wiring): 
   if (file.pluginRoot && isFile(join(file.pluginRoot, relative))) {
     return `A hook starts in the user's project. Did you mean "\${CLAUDE_PLUGIN_ROOT}/${relative}"?`;
   }
-  const folder = dirname(path);
-  const siblings = attempt([], () => orUnreadable(folder, () => readdirSync(folder))) ?? [];
+  const siblings = filesBelow(dirname(path)).map((sibling) => basename(sibling));
   const usual = join('.claude/hooks', basename(path));
   return (
     didYouMean(basename(path), siblings).trim() || (isFile(join(projectDir, usual)) ? `Did you mean "${usual}"?` : '')
