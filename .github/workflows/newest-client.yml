@@ -25,3 +25,4 @@ jobs:
       - run: npm run test:client
         env:
           CLIENT_VERSION: latest
+          CLIENT_CASES: 1000
