@@ -7,9 +7,9 @@ interface Libraries {
   yaml: typeof import('yaml');
 }
 
-const require = createRequire(import.meta.url);
+const load = createRequire(import.meta.url);
 
 /** Loads a library on first use. Most projects need none of these, and each would add much to the start-up. */
 export function late<Name extends keyof Libraries>(name: Name): Libraries[Name] {
-  return require(name);
+  return load(name);
 }

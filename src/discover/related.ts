@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { hasScriptExtension } from './language.ts';
 import { mentionedPaths, type Source } from './mentions.ts';
-import { isInside, realPath, statOf } from './paths.ts';
+import { isFolder, isInside, realPath, statOf } from './paths.ts';
 import { attempt, orUnreadable, readText } from './read.ts';
 import type { Project, Script } from './types.ts';
 
@@ -28,8 +28,8 @@ export function isCode({ path, source }: Source): boolean {
 
 /** The entries of a folder that can be read. */
 export function filesBelow(folder: string): string[] {
-  const names = attempt([], () => orUnreadable(folder, () => readdirSync(folder))) ?? [];
-  return names.sort().map((name) => join(folder, name));
+  const names = isFolder(folder) ? attempt([], () => orUnreadable(folder, () => readdirSync(folder))) : [];
+  return (names ?? []).sort().map((name) => join(folder, name));
 }
 
 function search(script: Script, project: Project): Source[] {

@@ -126,8 +126,8 @@ test('the client never starts a duplicate, or anything under disableAllHooks', (
   const inactive = (local) =>
     find(folderOf({ ...PROJECT, '.claude/settings.local.json': local })).hooks.map(({ wiring }) => wiring.inactive);
   expect(inactive(wiring(OWN))).toEqual([
+    expect.stringContaining('same handler at .claude/settings.local.json:8'),
     undefined,
-    expect.stringContaining('repeats the handler at .claude/settings.json:8'),
   ]);
   expect(inactive(wiring(OWN, { matcher: 'Edit' }))).toEqual([undefined, undefined]);
   expect(inactive('{ "disableAllHooks": true }')).toEqual(['.claude/settings.local.json sets disableAllHooks']);
@@ -180,6 +180,9 @@ describe("the user's own settings", () => {
       'PreToolUse:~/.claude/skills/s/SKILL.md',
     ]);
     expect(project.hooks[2].wiring.env).toEqual({ A: 'user', B: 'project' });
+    writeFiles(home, { 'work/.claude/settings.local.json': '{ "disableAllHooks": true }' });
+    const { hooks } = find(home, { cwd: 'work', home, managedFolder, user: true });
+    expect(hooks.map(({ wiring }) => !wiring.inactive)).toEqual([true, false, false, false]);
     expect(find(home, { home, user: true }).root).toBe(join(home, '.claude'));
   });
 });

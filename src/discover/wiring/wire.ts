@@ -5,6 +5,7 @@ import { resolveCommand } from '../command/resolve.ts';
 import type { Search } from '../search.ts';
 import type { Hook, Wiring } from '../types.ts';
 import type { Loaded } from './load.ts';
+import type { Site } from './sites.ts';
 
 const MAIN_KEY: Record<Handler['type'], string> = {
   command: 'command',
@@ -20,10 +21,10 @@ export type WiredHook = Omit<Hook, 'id'> & { wiring: Wiring };
 /** Every handler, with its script and with what the settings in force make of it. */
 export function wireHooks(files: Loaded[], search: Search): WiredHook[] {
   const settings = LAYERS.flatMap((layer) => files.filter(({ site }) => site.layer === layer));
-  const firstOf = new Map<string, Wiring>();
+  const lastOf = new Map<string, Wiring>();
   return files.flatMap((loaded) => {
     const { site, file } = loaded;
-    const inForce = settings.filter((other) => appliesTo(other, loaded, search));
+    const inForce = settings.filter((other) => appliesTo(other.site, site, search));
     const env = envOf(inForce);
     const disabled = whyDisabled(loaded, inForce);
     return loaded.handlers.map(({ event, matcher, handler, path, inactive = disabled }) => {
@@ -31,21 +32,29 @@ export function wireHooks(files: Loaded[], search: Search): WiredHook[] {
       const place = file.placeOf([...path, MAIN_KEY[handler.type]]);
       const { projectDir } = site;
       const wiring: Wiring = { in: file, event, matcher, handler, place, path, projectDir, inactive, env, ...resolved };
-      const origin = { settings: projectDir, plugin: site.owner }[file.kind as string] ?? site.path;
-      const key = JSON.stringify([event, matcher || '*', file.kind, duplicateKey(handler, origin)]);
-      const first = firstOf.get(key)?.place;
-      if (first)
-        wiring.inactive ??= `it repeats the handler at ${first.file}:${first.line}, and the client runs that once`;
-      else if (!inactive) firstOf.set(key, wiring);
+      if (!inactive) supersede(lastOf, wiring, site, search);
       return { script, wiring };
     });
   });
 }
 
+/** Of equal handlers the client runs the last. */
+function supersede(lastOf: Map<string, Wiring>, wiring: Wiring, site: Site, search: Search): void {
+  const { event, matcher, handler, place, in: file } = wiring;
+  const isUsersOwn = search.user && site.owner === search.claudeHome;
+  const origin =
+    { settings: isUsersOwn ? search.root : site.owner, plugin: site.owner }[file.kind as string] ?? site.path;
+  const key = JSON.stringify([event, matcher || '*', file.kind, duplicateKey(handler, origin)]);
+  const earlier = lastOf.get(key);
+  if (earlier) earlier.inactive = `the client runs the same handler at ${place.file}:${place.line} in its place`;
+  lastOf.set(key, wiring);
+}
+
 // A plugin or a dotfiles folder is used in other projects, so this project's settings say nothing about it.
-function appliesTo({ site: settings }: Loaded, { site }: Loaded, search: Search): boolean {
+function appliesTo(settings: Site, site: Site, { user, claudeHome, root }: Search): boolean {
   if (settings.owner === site.owner) return true;
-  return search.user && settings.owner === search.claudeHome && site.scope !== 'package';
+  if (!user || site.scope === 'package') return false;
+  return settings.owner === claudeHome || (site.owner === claudeHome && settings.owner === root);
 }
 
 function envOf(settings: Loaded[]): Record<string, string> {

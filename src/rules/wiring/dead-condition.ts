@@ -16,6 +16,9 @@ export function deadCondition({ event, matcher, handler }: Wiring): Dead | undef
   }
   if (/\)\s*(\|+|,|&&|or)?\s*[A-Z]\w+(\(|$)|^\w+\s*[|,]/.test(rule))
     return dead('"if" holds one rule, not a list', ONE_EACH);
+  const tight = rule.trim().replace(/ +\(/, '(');
+  if (tight !== rule && /^\w+(\(|$)/.test(tight) && !/^\w+\(.*\)$/.test(rule))
+    return dead('the spaces count', `Did you mean "${tight}"?`);
   const { tool: written, pattern } = parseCondition(rule);
   if (written.startsWith('mcp__') && written.includes('*')) {
     return dead(
@@ -58,15 +61,9 @@ function deadArgument(tool: string, pattern: string): Dead | undefined {
         fix: ONE_EACH,
         certain: false,
       };
-    case 'url':
-      if (pattern.startsWith('domain:')) return undefined;
-      return { why: `${tool} is matched by its domain`, fix: `Write "${tool}(domain:example.com)".`, certain: false };
+    case 'pattern':
+      return undefined;
     default:
-      // Seen for Agent alone.
-      return {
-        why: `${tool} takes no pattern there`,
-        fix: `Write "if": "${tool}", and let the hook look at its input.`,
-        certain: tool === 'Agent',
-      };
+      return dead(`${tool} takes no pattern there`, `Write "if": "${tool}", and let the hook look at its input.`);
   }
 }

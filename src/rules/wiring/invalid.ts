@@ -86,6 +86,9 @@ function fixOf(fault: FoundFault): string {
   if (kind === 'syntax') return syntaxFix(fault);
   if (kind === 'unknown-event') return suggestEvent(key).trim() || 'Check the name, unless your client is newer.';
   if (isStrayEvent(fault)) return `Put the events inside "hooks": { "hooks": { "${key}": [...] } }.`;
+  if (isEventName(key) && String(path) !== `hooks,${key}`) return 'Move it directly into "hooks", or out of the file.';
+  if (isObject(value) && Array.isArray(value.hooks))
+    return 'Put it in the list of an event: "hooks": { "EVENT": [...] }.';
   if (isObject(value) && 'type' in value)
     return 'Wrap it in a group: { "matcher": "...", "hooks": [{ "type": ... }] }.';
   if (key === 'hooks' && isObject(value) && path.at(-2) === 'hooks') return 'Remove one level of "hooks".';

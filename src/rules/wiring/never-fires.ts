@@ -1,4 +1,5 @@
 import type { Project } from '../../discover/types.ts';
+import { factsOf } from '../../protocol/events.ts';
 import type { Observation, Rule } from '../types.ts';
 import { activeHooks, firstOfGroups, matcherPath, type WiredHook } from './active.ts';
 import { deadCondition } from './dead-condition.ts';
@@ -10,7 +11,7 @@ export const neverFires: Rule = {
   summary: 'The matcher or the `if` rule can match nothing.',
   about: `A matcher sees one name, such as the tool's, and is case-sensitive. Made of letters, digits, \`|\` and commas, it is
 a list of whole names; otherwise it is a regular expression. \`if\` holds exactly one permission rule, and keeps a
-hook from ever running on an event without a tool.
+hook from ever running on an event without a tool. Some events, such as SessionStart, do not run every type of handler.
 
 A name that is merely unknown to this tool is a warning, and one dead name in a list that has live ones is a note.
 The names of MCP tools are never doubted.`,
@@ -20,7 +21,7 @@ The names of MCP tools are never doubted.`,
   },
   *inspect(project: Project): Iterable<Observation> {
     for (const hook of firstOfGroups(project)) yield* matcherFaults(hook);
-    for (const hook of activeHooks(project)) yield* conditionFaults(hook);
+    for (const hook of activeHooks(project)) yield* [...typeFaults(hook), ...conditionFaults(hook)];
   },
 };
 
@@ -39,6 +40,18 @@ function* matcherFaults(hook: WiredHook): Iterable<Observation> {
     place: file.placeOf(matcherPath(hook.wiring)),
     message: `${outcome}: ${[...new Set(dead.map(({ why }) => why))].join('; ')}.`,
     fix: [...new Set(dead.map(({ fix }) => fix))].join(' '),
+  };
+}
+
+function* typeFaults(hook: WiredHook): Iterable<Observation> {
+  const { event, handler, in: file, path } = hook.wiring;
+  if (!factsOf(event).unsupported?.includes(handler.type)) return;
+  yield {
+    hook,
+    cause: 'type',
+    place: file.placeOf([...path, 'type']),
+    message: `The client runs no ${handler.type} handler on ${event}.`,
+    fix: 'Use a command handler there.',
   };
 }
 

@@ -45,6 +45,7 @@ describe('wiring/invalid', () => {
     [{ ...MANIFEST, 'hooks/hooks.json': `\uFEFF${wiring('true')}` }, /^error 1:1 .*byte order mark/],
     [{ '.claude-plugin/plugin.json': '{ "hooks": "./gone.json" }' }, /^error 1:12 .*not a file of this plugin/],
     [{ ...MANIFEST, 'agents/a.md': frontmatter('date') }, /^error 3:1 .*agent in a plugin/],
+    [{ [SETTINGS]: wiring('true').replace('hooks', '_hooks') }, /^error 3:5 .*whole file.*out of the file/],
     [{ '.claude/hooks/hooks.json': wiring('true') }, /^error 2:3 .*Move these hooks/],
     [{ '.claude/agents/a.md': frontmatter('"$X"/a') }, /^error 7:24 .*not valid YAML/],
   ])('%j', (files, expected) => expect(only(invalid, files)).toMatch(expected));
@@ -102,10 +103,16 @@ describe('wiring/never-fires', () => {
     ['bash(git *)', /^error .*"Bash"/],
     ['mcp__notes__*', /^error /],
     ['Edit(*.{ts,js})', /^error /],
-    ['Agent(Explore)', /^error /],
+    ['WebFetch(domain:a.invalid)', /^error .*no pattern/],
+    ['Bash (git *)', /^error .*"Bash\(git \*\)"/],
     ['Edit(/etc/**)', /^warning .*"Edit\(\/\/etc/],
     ['Teleport(home)', /^warning /],
   ])('the rule %s', (rule, expected) => expect(only(neverFires, handler({ if: rule }))).toMatch(expected));
+
+  test('an event runs only some types of handler', () => {
+    const files = settings({ type: 'prompt', prompt: 'Greet.' }, { event: 'SessionStart' });
+    expect(only(neverFires, files)).toMatch(/^error 7:21 .*no prompt handler/);
+  });
 
   test('a rule needs a tool that the matcher lets in', () => {
     expect(only(neverFires, handler({ if: 'Edit(*.ts)' }, { matcher: 'Write' }))).toMatch(/^error .*no call of Edit/);
@@ -157,15 +164,9 @@ test.each([
     'mcp__a-b__.*',
     '.*deploy.*',
   ].map((matcher) => settings('true', { matcher })),
-  ...[
-    '',
-    'Bash',
-    'Bash(git:*)',
-    'Bash(echo $(date) Done)',
-    'Edit(src/**)',
-    'mcp__a__b',
-    'WebFetch(domain:a.invalid)',
-  ].map((rule) => handler({ if: rule })),
+  ...['', 'Bash', 'Bash(git:*)', 'Bash(echo $(date) Done)', 'Edit(src/**)', 'mcp__a__b', 'WebFetch(*)'].map((rule) =>
+    handler({ if: rule }),
+  ),
   ...[0.5, 600, 1800, 3600, 86_400].map((timeout) => handler({ timeout })),
   settings('true', { event: 'Notification', matcher: 'anything_new' }),
   settings('true', { event: 'Stop', matcher: '.*' }),
