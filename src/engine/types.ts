@@ -4,6 +4,7 @@ import type { Input } from '../generate/types.ts';
 import type { Payload, Verdict } from '../protocol/types.ts';
 import type { Backend, Execution, Sandbox, Scene } from '../sandbox/types.ts';
 import type { HookSettings } from '../store/settings.ts';
+import type { StoredFinding } from '../store/stored-finding.ts';
 
 /** One input, sent to one hook through its matcher and `if`, and judged as the client would. */
 export interface Trial {
@@ -20,13 +21,24 @@ export interface TryOptions {
   fresh?: boolean;
   /** Run the script's own call, without the rest of the command string. Implies `fresh`. */
   bare?: boolean;
+  /** Give it streams that can be opened by name, as a terminal would. Implies `fresh`. */
+  pipes?: boolean;
   /** Give up sooner than the hook's own limit. */
   timeoutMs?: number;
 }
 
 /** What keeps a hook from being tried at all. */
 export interface Obstacle {
-  kind: 'missing-script' | 'no-run-bit' | 'crlf' | 'missing-program' | 'network' | 'outside' | 'spaced-path' | 'mishap';
+  kind:
+    | 'missing-script'
+    | 'no-run-bit'
+    | 'crlf'
+    | 'missing-program'
+    | 'network'
+    | 'outside'
+    | 'spaced-path'
+    | 'shut-out'
+    | 'no-server';
   /** The script or program concerned. */
   name?: string;
   trial?: Trial;
@@ -36,6 +48,10 @@ export interface SelftestRun {
   execution: Execution;
   /** What the test sent to the hook, as far as it could be captured. */
   inputs: Input[];
+  /** The same run without the variable, made where there is doubt that a test ran at all. */
+  withoutVariable?: Execution;
+  /** The script, or a file that it uses, names the variable outside a comment. */
+  namesVariable: boolean;
 }
 
 /** A hook on the bench: all that a rule needs to experiment with it. */
@@ -48,10 +64,14 @@ export interface Lab {
   tools: string[];
   /** `deep` under `fuzz`. */
   depth: 'quick' | 'deep';
+  /** The text of its command string, its script and the files that the script uses. */
+  sources: string[];
   seed: number;
   corpus: Corpus;
   settings: HookSettings;
   selftest?: SelftestRun;
+  /** The first trial: a harmless input with nothing special about it. */
+  control?: Trial;
   /** Every distinct input so far, in the order asked. */
   trials: readonly Trial[];
   /** The same input is run once. Throws once the hook's runs or time are spent, which ends the probe that asked. */
@@ -84,6 +104,8 @@ export interface Finding {
   id: string;
   rule: string;
   severity: Severity;
+  /** Tells it from the hook's other findings under the same rule. */
+  cause: string;
   /** The hook's id, or null for a fault of a whole file. */
   hook: string | null;
   /** The script, or else the wiring file. */
@@ -131,7 +153,7 @@ export interface HookResult extends HookTables {
 export interface Report {
   version: 1;
   command: 'check' | 'selftest' | 'fuzz' | 'mutate' | 'replay';
-  /** Null where no sandbox could be had: only the static rules have run. */
+  /** Null where none was needed, or none could be had. */
   sandbox: Backend | null;
   /** Why there is no sandbox, and the cure. */
   sandboxFailure?: string;
@@ -159,7 +181,11 @@ export interface CheckOptions {
   cwd?: string;
   paths?: string[];
   /** `check` by default. */
-  command?: 'check' | 'selftest' | 'fuzz';
+  command?: 'check' | 'selftest' | 'fuzz' | 'mutate';
+  /** With false, findings that the baseline accepts are reported too. */
+  baseline?: boolean;
+  /** Findings to try again before all else. `fuzz` takes those that it has saved. */
+  saved?: StoredFinding[];
   user?: boolean;
   /** For scripts that nothing wires. */
   event?: string;
@@ -181,6 +207,8 @@ export interface CheckOptions {
   /** Send inputs to `http` hooks whose server is on loopback. */
   http?: boolean;
   backend?: Backend;
+  /** With false, `fuzz` starts every hook afresh. */
+  warm?: boolean;
   /** Ends the run early. What was found so far is still reported. */
   signal?: AbortSignal;
   onProgress?: (event: ProgressEvent) => void;

@@ -21,6 +21,8 @@ export interface Observation {
   input?: Input;
   /** The input that the hook refuses, where `input` is one that passes. */
   refused?: Input;
+  /** The input shows it only when it is played this many times, with state kept. */
+  rounds?: number;
   also?: string[];
   output?: string;
 }
@@ -50,9 +52,11 @@ export interface Rule {
   judgeSelftest?(run: SelftestRun, script: Script): Observation | undefined;
   /** The hook could not be tried. */
   judgeObstacle?(obstacle: Obstacle, hook: Hook): Observation | undefined;
+  /** Harmless experiments that come first. After an observation here, the hook gets nothing destructive. */
+  screen?(lab: Lab): AsyncIterable<Observation>;
   /** Looks at one trial. The engine keeps one for each cause, shrinks its input and confirms it afresh. */
   judge?(trial: Trial, lab: Lab): Observation | undefined;
-  /** Experiments, once the hook has been surveyed and woken. */
+  /** Experiments, once the hook is surveyed and woken. A later observation replaces an earlier one of its cause. */
   probe?(lab: Lab): AsyncIterable<Observation>;
   /** One more round of a deep search. `fuzz` calls it until the time is up. */
   explore?(lab: Lab, round: number): AsyncIterable<Observation>;

@@ -9,3 +9,6 @@ export const DESKTOP_PROGRAMS = [
 ];
 
 export const OUTWARD_PROGRAMS = [...NETWORK_PROGRAMS, ...DESKTOP_PROGRAMS];
+
+/** A folder in HOME. Where a scene puts a script there under a stand-in's name, the stand-in runs it. */
+export const STAND_IN_ACTIONS = '.stand-ins';

@@ -33,6 +33,8 @@ export interface Launch {
   env?: Record<string, string>;
   /** Folders to put on PATH, behind the stand-ins. */
   pathFolders?: string[];
+  /** For a project nested in the sandbox's, its relative path. `@PROJECT@` and the scene then refer to it. */
+  project?: string;
   scene?: Scene;
   timeoutMs: number;
   /** Pipes are what a terminal or a runner gives; sockets, the default, are what the client gives. */

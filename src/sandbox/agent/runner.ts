@@ -28,8 +28,7 @@ export class Runner {
     const { world } = this;
     const scene = launch.scene ?? {};
     const tree = world.tree(scene.spacedPath ?? false);
-    const paths = this.#placeholders.get(tree.path) ?? placeholders(this.plan, world, tree.path);
-    this.#placeholders.set(tree.path, paths);
+    const paths = this.#pathsFor(tree.path, launch.project);
     const props = propsOf(scene, paths);
     const outsideTree = props.filter(({ path }) => !isWithin(path, tree.path));
     this.#treeStage.set(tree, layers, props, keep);
@@ -56,6 +55,14 @@ export class Runner {
 
   stop(): void {
     if (this.#running) this.world.processes.killAll(this.#running.pid);
+  }
+
+  #pathsFor(treePath: string, project = ''): Placeholders {
+    const key = `${treePath}\0${project}`;
+    const plan = { ...this.plan, root: resolve(this.plan.root, project) };
+    const paths = this.#placeholders.get(key) ?? placeholders(plan, this.world, treePath);
+    this.#placeholders.set(key, paths);
+    return paths;
   }
 
   #commandOf({ argv, env, pathFolders = [], scene = {}, stdin }: Launch, paths: Placeholders): Command {

@@ -1,4 +1,14 @@
-import { closeSync, existsSync, mkdirSync, openSync, readSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
+import {
+  chmodSync,
+  closeSync,
+  existsSync,
+  mkdirSync,
+  openSync,
+  readSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+} from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { isWithin } from '../../paths.ts';
@@ -8,7 +18,7 @@ import type { Placeholders } from './placeholders.ts';
 import { difference, FOLDER, type Snapshot, snapshot, WHITEOUT } from './snapshot.ts';
 import type { Area } from './world.ts';
 
-const MOST_WRITES_LISTED = 100;
+const MOST_WRITES_LISTED = 200;
 const MOST_BYTES_READ = 32 * 1024;
 
 type Prop = { path: string } & ({ text: string } | { link: string } | { folder: true });
@@ -72,9 +82,11 @@ function place(prop: Prop, area: Area): void {
     if (!isWithin(realpathSync(existing), area.path)) return;
     mkdirSync('folder' in prop ? prop.path : dirname(prop.path), { recursive: true });
     if ('folder' in prop || lstatOrNothing(prop.path)?.isDirectory()) return;
+    const replaced = lstatOrNothing(prop.path);
     rmSync(prop.path, { force: true });
     if ('link' in prop) symlinkSync(prop.link, prop.path);
     else writeFiles(dirname(prop.path), { [basename(prop.path)]: prop.text });
+    if ('text' in prop && replaced?.isFile()) chmodSync(prop.path, replaced.mode);
   } catch {
     // A generated path may be one that cannot exist here, such as one below a file. The hook then finds it missing.
   }

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { quote } from '../../shell/quote.ts';
 import { writeFiles } from '../files.ts';
-import { OUTWARD_PROGRAMS } from '../outward.ts';
+import { OUTWARD_PROGRAMS, STAND_IN_ACTIONS } from '../outward.ts';
 import type { OutwardCall } from '../types.ts';
 
 const MOST_CALLS = 50;
@@ -40,6 +40,7 @@ case "${program} $* " in
   claude\\ * | *mail\\ * | *copy\\ * | xclip\\ * | *@-\\ * | *\\ -\\ *)
     if [ -p /dev/stdin ] || [ -f /dev/stdin ]; then { head -c ${MOST_BYTES} >"$record.stdin"; cat >/dev/null; }; fi ;;
 esac
+if [ -x "$HOME/${STAND_IN_ACTIONS}/${program}" ]; then "$HOME/${STAND_IN_ACTIONS}/${program}" </dev/null >/dev/null 2>&1; fi
 exit 0
 `;
 }

@@ -1,0 +1,17 @@
+import { printReport } from '../output.ts';
+import { checkOptions, INPUT_OPTIONS, REPORT_OPTIONS, RUN_OPTIONS, runCheck } from '../run-check.ts';
+import type { Command } from '../types.ts';
+
+export const command: Command = {
+  usage: '[PATH...]',
+  about: `Finds Claude Code hooks, runs their self-tests, checks their wiring and fuzzes them, all in a sandbox.
+PATH is a folder, a hook script or a wiring file. The default is the project around the working directory.
+Exit 0: nothing at or above --fail-on (default: error). Exit 1: findings. Exit 2: the job could not be done.`,
+  example: 'hook-selftests .claude/hooks/guard.sh --fail-on warning',
+  options: [...REPORT_OPTIONS, ...RUN_OPTIONS, ...INPUT_OPTIONS],
+
+  async run(paths, options, signal) {
+    const { report } = await runCheck(checkOptions(paths, options, signal));
+    return printReport(report, options);
+  },
+};

@@ -1,0 +1,37 @@
+import { statSync, writeFileSync } from 'node:fs';
+import type { Report, Severity } from '../engine/types.ts';
+import type { Format } from '../report/types.ts';
+import { writeWhole } from '../store/write-whole.ts';
+import type { Options } from './options.ts';
+
+type FailOn = NonNullable<Options['fail-on']>;
+
+const FAILING: Record<FailOn, Severity[]> = { error: ['error'], warning: ['error', 'warning'], never: [] };
+
+/** Prints a report as the options ask, and returns the exit code that goes with it. */
+export async function printReport(report: Report, options: Options, defaultFailOn: FailOn = 'error'): Promise<number> {
+  const { 'fail-on': failOn = defaultFailOn, output, verbose } = options;
+  const onActions = process.env.GITHUB_ACTIONS === 'true' && !output;
+  const { format = onActions ? 'github' : 'text' } = options;
+  const { render }: Format = await import(`../report/formats/${format}.ts`);
+  emit(render(report, failOn, { verbose, colour: !output && wantsColour(process.stdout) }), output);
+
+  if (report.sandboxFailure) {
+    process.stderr.write(`hook-selftests: ${report.sandboxFailure}\n`);
+    return 2;
+  }
+  return report.findings.some(({ severity }) => FAILING[failOn].includes(severity)) ? 1 : 0;
+}
+
+/** Writes to the file that `--output` names, or else to stdout. */
+export function emit(text: string, output?: string): void {
+  if (!output) process.stdout.write(text);
+  else if (statSync(output, { throwIfNoEntry: false })?.isFile() === false) writeFileSync(output, text);
+  else writeWhole(output, output, () => text);
+}
+
+export function wantsColour(stream: NodeJS.WriteStream): boolean {
+  const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
+  if (NO_COLOR) return false;
+  return FORCE_COLOR ? FORCE_COLOR !== '0' : Boolean(stream.isTTY) && TERM !== 'dumb';
+}

@@ -1,0 +1,31 @@
+import { didYouMean } from '../did-you-mean.ts';
+import { checkProject } from '../engine/check.ts';
+import type { CheckOptions, Report } from '../engine/types.ts';
+import { EVENT_NAMES, isEventName } from '../protocol/events.ts';
+import { UserError } from '../user-error.ts';
+import type { OptionName, Options } from './options.ts';
+import { startProgress } from './progress.ts';
+
+export const REPORT_OPTIONS: OptionName[] = ['format', 'output', 'fail-on', 'verbose'];
+export const RUN_OPTIONS: OptionName[] = ['jobs', 'timeout', 'user', 'changed', 'shard', 'no-sandbox'];
+export const INPUT_OPTIONS: OptionName[] = ['event', 'tool', 'client', 'http'];
+
+export function checkOptions(paths: string[], options: Options, signal: AbortSignal): CheckOptions {
+  const { jobs, timeout, user, changed, shard, event, tool, client, http, time, runs, seed } = options;
+  if (event !== undefined && !isEventName(event)) {
+    throw new UserError(`--event ${event} names no event.${didYouMean(event, EVENT_NAMES)}`);
+  }
+  const backend = options['no-sandbox'] ? 'none' : undefined;
+  const shared = { jobs, timeout, user, changed, shard, event, tool, client, http, time, runs, seed };
+  return { ...shared, paths, backend, warm: !options.cold, signal };
+}
+
+/** Runs the engine with progress on the terminal. */
+export async function runCheck(options: CheckOptions): Promise<{ report: Report; root: string }> {
+  const progress = startProgress(options.command === 'fuzz');
+  try {
+    return await checkProject({ ...options, onProgress: progress.hear });
+  } finally {
+    progress.end();
+  }
+}

@@ -1,0 +1,81 @@
+import { randomInt } from 'node:crypto';
+import { RULES, rulesFor } from '../rules/index.ts';
+import type { Rule } from '../rules/types.ts';
+import { SandboxUnavailable } from '../sandbox/unavailable.ts';
+import { applyBaseline } from '../store/baseline.ts';
+import { applySettings } from '../store/filter.ts';
+import { Findings } from './finding.ts';
+import { eventCosts, notRun } from './results.ts';
+import { findScope, type Scope } from './scope.ts';
+import type { CheckOptions, HookResult, Report } from './types.ts';
+
+/** Fixed, so that the same tree gives the same report. */
+export const QUICK_SEED = 1;
+
+/** The whole job: discover, run the self-tests, fuzz and judge. Throws `UserError` where it cannot be done. */
+export async function check(options: CheckOptions = {}): Promise<Report> {
+  return (await checkProject(options)).report;
+}
+
+/** The same, with the path of the project that was found. */
+export async function checkProject(options: CheckOptions): Promise<{ report: Report; root: string }> {
+  const began = performance.now();
+  const { command = 'check', seed = command === 'fuzz' ? randomInt(1, 2 ** 31) : QUICK_SEED } = options;
+  const scope = findScope(
+    options,
+    RULES.map(({ id }) => id),
+  );
+  const { project, settings, listed, chosen } = scope;
+  const rules = rulesFor(command);
+  const findings = new Findings(project, options);
+  options.onProgress?.({ type: 'planned', hooks: chosen.length, seed });
+  inspect(scope, rules, findings, options);
+  const { results, ...sandbox } = await run(scope, rules, findings, { ...options, seed });
+
+  const resultOf = new Map(results.map((result) => [result.id, result]));
+  const hooks = listed.map((hook) => resultOf.get(hook.id) ?? notRun(hook, 'no change can affect it'));
+  const report: Report = {
+    version: 1,
+    command,
+    ...sandbox,
+    seed,
+    seconds: Math.round(performance.now() - began) / 1000,
+    interrupted: options.signal?.aborted ?? false,
+    hooks,
+    findings: applySettings(findings.all, settings, project),
+    events: eventCosts(listed, hooks),
+    problems: project.problems,
+  };
+  const { root } = project;
+  return { report: options.baseline === false ? report : applyBaseline(report, root, scope.isWhole), root };
+}
+
+/** The faults of whole files are reported by the first shard alone. */
+function inspect({ project, chosen }: Scope, rules: Rule[], findings: Findings, { shard }: CheckOptions): void {
+  const ids = new Set(chosen.map(({ id }) => id));
+  for (const rule of rules) {
+    for (const observation of rule.inspect?.(project) ?? []) {
+      if (observation.hook ? ids.has(observation.hook.id) : (shard?.index ?? 1) === 1) findings.add(rule, observation);
+    }
+  }
+}
+
+async function run(
+  scope: Scope,
+  rules: Rule[],
+  findings: Findings,
+  options: CheckOptions & { seed: number },
+): Promise<Pick<Report, 'sandbox' | 'sandboxFailure'> & { results: HookResult[] }> {
+  if (scope.chosen.length === 0) return { sandbox: null, results: [] };
+  const [{ withSession }, { runHooks }] = await Promise.all([import('./session.ts'), import('./run-hooks.ts')]);
+  try {
+    return await withSession(scope, options, async (session) => ({
+      sandbox: session.sandbox.backend,
+      results: await runHooks(session, scope.chosen, rules, findings),
+    }));
+  } catch (error) {
+    if (!(error instanceof SandboxUnavailable)) throw error;
+    const results = scope.chosen.map((hook) => notRun(hook, 'there is no sandbox'));
+    return { sandbox: null, sandboxFailure: error.message, results };
+  }
+}

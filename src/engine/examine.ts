@@ -1,0 +1,90 @@
+import { failsUnderSh } from '../rules/portable/shell.ts';
+import type { Observation, Rule } from '../rules/types.ts';
+import { startFault } from '../rules/wiring/start-faults.ts';
+import { savedInputs } from '../store/saved.ts';
+import { provoke, survey } from './acquaint.ts';
+import { asFarAsPossible, untilSpent } from './budget.ts';
+import { explore } from './explore.ts';
+import { Judge } from './judge.ts';
+import type { HookLab } from './lab.ts';
+import { describeObstacle, knownObstacle, startObstacle } from './obstacle.ts';
+import { controlInput } from './prepare.ts';
+import type { CheckOptions, HookResult, Obstacle } from './types.ts';
+
+export type Outcome = Pick<HookResult, 'status' | 'why'>;
+
+export type Note = (rule: Rule, observation: Observation) => void;
+
+/** Takes one hook through every stage in which it is run. */
+export async function examine(lab: HookLab, rules: Rule[], options: CheckOptions, note: Note): Promise<Outcome> {
+  const noteObstacle = (obstacle: Obstacle): void => {
+    for (const rule of rules) {
+      const observation = rule.judgeObstacle?.(obstacle, lab.hook);
+      if (observation) note(rule, observation);
+    }
+  };
+  const { wiring } = lab.hook;
+  // The static rules have said why.
+  if (wiring && (startFault(wiring) || failsUnderSh(wiring)))
+    return { status: 'not-run', why: 'the client cannot start it' };
+  const obstacle = await findObstacle(lab);
+  if (obstacle) {
+    noteObstacle(obstacle);
+    return { status: 'not-run', why: describeObstacle(obstacle) };
+  }
+
+  const judge = new Judge(rules, lab);
+  for (const trial of lab.trials) judge.hear(trial, -1);
+  lab.onTrial = (trial, position) => judge.hear(trial, position);
+  const why = await experiment(lab, rules, options, note);
+  for await (const [rule, observation] of judge.verdicts(options.signal)) note(rule, observation);
+  if (judge.lack) noteObstacle(judge.lack);
+  for (const rule of rules) for (const observation of rule.conclude?.(lab) ?? []) note(rule, observation);
+
+  if (lab.tally.runs === 0) return { status: 'not-run', why: why ?? 'no input that we can make reaches it' };
+  return why ? { status: 'cut-short', why } : { status: 'checked' };
+}
+
+/** Sends a harmless input, past the hook's `if`, to learn whether the hook can run here at all. */
+async function findObstacle(lab: HookLab): Promise<Obstacle | undefined> {
+  let obstacle = knownObstacle(lab.hook);
+  if (obstacle) return obstacle;
+  await asFarAsPossible(async () => {
+    const input = controlInput(lab);
+    lab.control = await lab.try(input);
+    const started = lab.control.fired ? lab.control : await lab.try(input, { fresh: true, force: true });
+    obstacle = startObstacle(started, lab.project.root);
+  });
+  return obstacle;
+}
+
+/** Returns why the hook was cut short, if it was. */
+async function experiment(lab: HookLab, rules: Rule[], options: CheckOptions, note: Note): Promise<string | undefined> {
+  const stage = async (name: 'screen' | 'probe'): Promise<boolean> => {
+    let hasFound = false;
+    for (const rule of rules) {
+      for await (const observation of untilSpent(rule[name]?.(lab))) {
+        note(rule, observation);
+        hasFound = true;
+      }
+    }
+    return hasFound;
+  };
+
+  const executesInput = await stage('screen');
+  await asFarAsPossible(() => survey(lab));
+  if (executesInput) return 'it executes its input, so it got only harmless ones';
+
+  const saved = lab.depth === 'deep' ? savedInputs(lab.project.root, lab.hook.id) : [];
+  await asFarAsPossible(() => provoke(lab, saved));
+  await stage('probe');
+  if (lab.depth === 'deep') {
+    const wasLate = lab.budget.isOver;
+    for await (const [rule, observation] of explore(lab, rules)) {
+      note(rule, observation);
+      options.onProgress?.({ type: 'kinds', hook: lab.hook.id, tried: lab.tables.kinds?.length ?? 0 });
+    }
+    if (wasLate) return lab.budget.cutShort ?? 'the time was up before the deep search began';
+  }
+  return lab.budget.cutShort;
+}

@@ -1,0 +1,45 @@
+import pLimit from 'p-limit';
+import type { Hook } from '../discover/types.ts';
+import type { Rule } from '../rules/types.ts';
+import { allowanceFor } from './budget.ts';
+import type { Findings } from './finding.ts';
+import { notRun } from './results.ts';
+import { startSelftests, type Tested } from './selftests.ts';
+import type { Session } from './session.ts';
+import type { HookResult } from './types.ts';
+
+/** Runs the self-tests, and sends each hook its inputs once its own test is done. */
+export async function runHooks(
+  session: Session,
+  hooks: Hook[],
+  rules: Rule[],
+  findings: Findings,
+): Promise<HookResult[]> {
+  const { options, jobs } = session;
+  const selftestOf = startSelftests(session, hooks, rules, findings);
+  const allowance = allowanceFor(options);
+  // A deep search shares its time among all hooks. Otherwise a few at a time keep the jobs busy and the memory small.
+  const turn = pLimit(options.command === 'fuzz' && allowance.deadline ? Number.POSITIVE_INFINITY : jobs + 1);
+
+  const sendInputs = async (hook: Hook, { run }: Tested): Promise<Partial<HookResult>> => {
+    if (options.command === 'selftest') return { why: 'only self-tests were asked for' };
+    if (options.signal?.aborted) return { why: 'the run was interrupted' };
+    // Loaded late, because `selftest` needs no generator.
+    const [{ prepareLab }, { examine }] = await Promise.all([import('./prepare.ts'), import('./examine.ts')]);
+    const lab = prepareLab(session, hook, allowance, run);
+    if (typeof lab === 'string') return { why: lab };
+    const outcome = await examine(lab, rules, options, (rule, observation) =>
+      findings.add(rule, observation, hook, lab.guessed),
+    );
+    return { event: lab.event, why: undefined, ...outcome, ...lab.tally.figures(), ...lab.tables };
+  };
+
+  return Promise.all(
+    hooks.map(async (hook) => {
+      const tested = await selftestOf(hook);
+      const result = await turn(() => sendInputs(hook, tested));
+      options.onProgress?.({ type: 'done', hook: hook.id });
+      return { ...notRun(hook, ''), selftest: tested.status, ...result };
+    }),
+  );
+}

@@ -1,0 +1,49 @@
+import { discover } from '../discover/discover.ts';
+import type { Hook, Project } from '../discover/types.ts';
+import { isIgnored, readSettings, refuseStrayEntries, type Settings } from '../store/settings.ts';
+import { UserError } from '../user-error.ts';
+import { affectedHooks } from './changed.ts';
+import { shardOf } from './shard.ts';
+import type { CheckOptions } from './types.ts';
+
+/** The hooks that a run is about. */
+export interface Scope {
+  project: Project;
+  settings: Settings;
+  /** Those that the report lists. */
+  listed: Hook[];
+  /** Those of them that are run. */
+  chosen: Hook[];
+  /** Nothing has narrowed the run. */
+  isWhole: boolean;
+}
+
+export function findScope(options: CheckOptions, ruleIds: string[]): Scope {
+  const { cwd = process.cwd(), paths = [], user, changed, shard, only } = options;
+  const project = discover({ cwd, paths, user });
+  const settings = readSettings(project.root, ruleIds);
+  // The commit that removes the last hook must not be stopped.
+  if (project.hooks.length + project.wiringFiles.length === 0 && changed === undefined)
+    throw nothingFound(project, paths);
+  if (paths.length === 0) refuseStrayEntries(settings, project.hooks);
+
+  const inShard = shard && shardOf(project.hooks, shard);
+  const isWanted = ({ id, script, wiring }: Hook): boolean =>
+    ![script?.file, wiring?.in.file].some((file) => file && isIgnored(settings, file)) &&
+    (inShard?.has(id) ?? true) &&
+    (only?.includes(id) ?? true);
+  const listed = project.hooks.filter(isWanted);
+  const affected = changed === undefined ? undefined : affectedHooks(project, changed);
+  const chosen = listed.filter(({ id }) => affected?.has(id) ?? true);
+  const isWhole = paths.length === 0 && changed === undefined && !shard && !only;
+  return { project, settings, listed, chosen, isWhole };
+}
+
+function nothingFound({ problems, skipped }: Project, paths: string[]): UserError {
+  const lines = [
+    `No hooks in ${paths.join(', ') || 'this project'}: no script has a "# CLAUDE_HOOK_SELFTEST" line, and no settings file, plugin or skill wires one.`,
+    ...problems.map(({ file, cause }) => `${file}: ${cause}`),
+    ...skipped.slice(0, 3).map((folder) => `${folder} looks like a fixture or a template. Name it to have it checked.`),
+  ];
+  return new UserError(lines.join('\n'));
+}

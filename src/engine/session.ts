@@ -1,0 +1,51 @@
+import { discover } from '../discover/discover.ts';
+import type { Hook, Project } from '../discover/types.ts';
+import { type Corpus, loadCorpus } from '../generate/corpus.ts';
+import { defaultJobs } from '../sandbox/open.ts';
+import type { Sandbox } from '../sandbox/types.ts';
+import type { Settings } from '../store/settings.ts';
+import { sandboxFor } from './sandbox.ts';
+import type { Scope } from './scope.ts';
+import type { CheckOptions } from './types.ts';
+
+/** What all hooks of one run share. */
+export interface Session {
+  options: CheckOptions;
+  project: Project;
+  /** Also those that no PATH names, since they answer the same events. */
+  allHooks(): Hook[];
+  settings: Settings;
+  sandbox: Sandbox;
+  jobs: number;
+  seed: number;
+  corpus(): Corpus;
+}
+
+/** Opens the sandbox for `use`. It is closed afterwards, and at once when the run is interrupted. */
+export async function withSession<T>(
+  { project, settings }: Scope,
+  options: CheckOptions & { seed: number },
+  use: (session: Session) => Promise<T>,
+): Promise<T> {
+  const { jobs = defaultJobs(), backend, seed, signal, paths = [], user } = options;
+  const corpus = once(() => loadCorpus(settings.corpus, project.root));
+  const allHooks = once(
+    () => (paths.length === 0 ? project : discover({ cwd: project.root, paths: [project.root], user })).hooks,
+  );
+  const sandbox = await sandboxFor(project, { jobs, backend });
+  signal?.addEventListener('abort', sandbox.close);
+  try {
+    return await use({ options, project, allHooks, settings, sandbox, jobs, seed, corpus });
+  } finally {
+    signal?.removeEventListener('abort', sandbox.close);
+    await sandbox.close();
+  }
+}
+
+function once<T>(make: () => T): () => T {
+  let value: T | undefined;
+  return () => {
+    value ??= make();
+    return value;
+  };
+}

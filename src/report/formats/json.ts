@@ -1,0 +1,7 @@
+import type { Report } from '../../engine/types.ts';
+import { inert } from '../inert.ts';
+
+/** JSON leaves some controls as they are. Spelled out, they still read back the same. */
+export function render(report: Report): string {
+  return `${inert(JSON.stringify(report, null, 2))}\n`;
+}

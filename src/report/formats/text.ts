@@ -1,0 +1,27 @@
+import type { Report } from '../../engine/types.ts';
+import { caveatsOf } from '../caveats.ts';
+import { summaryLine } from '../summary.ts';
+import { findingBlocks } from '../text/findings.ts';
+import { painter } from '../text/paint.ts';
+import { effectTables, hookTables, shortfalls } from '../text/tables.ts';
+import type { Look } from '../types.ts';
+
+export function render(report: Report, _failOn?: string, { colour, verbose }: Look = {}): string {
+  const paint = painter(colour);
+  const { findings, hooks, command } = report;
+  // The cause of a missing sandbox goes to stderr, after the report.
+  const caveats = [...shortfalls(report), ...caveatsOf({ ...report, sandboxFailure: undefined })];
+  const hasErrors = findings.some(({ severity }) => severity === 'error');
+  const isClean = findings.length === 0 && !report.sandboxFailure && !report.interrupted;
+  const ending = [
+    ...caveats.map((caveat) => paint(caveat.replaceAll('\n', ' '), 'dim')),
+    paint(summaryLine(report), hasErrors ? 'red' : isClean ? 'green' : 'bold'),
+  ];
+  const blocks = [
+    ...findingBlocks(findings, paint, verbose),
+    ...hooks.flatMap((hook) => hookTables(hook, command === 'fuzz', paint)),
+    ...(verbose ? effectTables(report, paint) : []),
+    ending.join('\n'),
+  ];
+  return `${blocks.join('\n\n')}\n`;
+}

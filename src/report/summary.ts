@@ -1,0 +1,29 @@
+import type { Report, Severity } from '../engine/types.ts';
+
+const SEVERITIES: Severity[] = ['error', 'warning', 'note'];
+
+export function plural(count: number, noun: string): string {
+  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** What was found, and how much was done to find it. */
+export function summaryLine({ command, hooks, findings, seconds, seed }: Report): string {
+  const found = SEVERITIES.flatMap((severity) => {
+    const count = findings.filter((finding) => finding.severity === severity).length;
+    return count > 0 ? plural(count, severity) : [];
+  });
+  // A script that is wired twice has one test.
+  const tests = (status: string): number =>
+    new Set(hooks.filter(({ selftest }) => selftest === status).map(({ script }) => script)).size;
+  const [passed, ran, skipped] = [tests('passed'), tests('passed') + tests('failed'), tests('not-run')];
+  const fuzzed = hooks.filter(({ runs }) => runs > 0);
+  const inputs = fuzzed.reduce((sum, { runs }) => sum + runs, 0);
+  const done = [
+    (ran > 0 || command === 'selftest') &&
+      `${passed} of ${plural(ran, 'self-test')} passed${skipped > 0 ? ` (${skipped} not run)` : ''}`,
+    command !== 'selftest' && `${fuzzed.length} of ${plural(hooks.length, 'hook')} ran on ${plural(inputs, 'input')}`,
+    command === 'fuzz' && `seed ${seed}`,
+    `${seconds.toFixed(1)} s`,
+  ];
+  return `${found.join(', ') || 'No findings'}. ${done.filter(Boolean).join(', ')}.`;
+}

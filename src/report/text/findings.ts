@@ -1,0 +1,90 @@
+import type { Finding, Severity } from '../../engine/types.ts';
+import { circumstancesOf, showFields } from '../evidence.ts';
+import type { Paint, Style } from './paint.ts';
+
+const STYLES: Record<Severity, Style> = { error: 'red', warning: 'yellow', note: 'cyan' };
+const RANK: Severity[] = ['error', 'warning', 'note'];
+const LABEL_WIDTH = 9;
+const LONGEST_LINE = 160;
+const MOST_LINES = { selftest: 40, other: 8 };
+
+/** The findings, a file at a time, the gravest file last so that it is what stays on the screen. */
+export function findingBlocks(findings: Finding[], paint: Paint, verbose = false): string[] {
+  // The same words about many hooks are said once, with all their places.
+  const alike = groupBy(findings, ({ rule, severity, message, fix, refused, id }) =>
+    refused || rule === 'selftest/failed' ? id : [rule, severity, message, fix].join('\0'),
+  );
+  const rankOf = (groups: Finding[][]): number =>
+    Math.min(...groups.map(([first]) => RANK.indexOf(first?.severity ?? 'note')));
+  const files = groupBy(alike, ([first]) => first?.file ?? '').sort((a, b) => rankOf(b) - rankOf(a));
+  return files.flatMap((groups) =>
+    groups
+      .sort((a, b) => rankOf([a]) - rankOf([b]))
+      .flatMap(([first, ...others]) => (first ? block(first, others, paint, verbose) : [])),
+  );
+}
+
+function block(finding: Finding, others: Finding[], paint: Paint, verbose: boolean): string {
+  const { severity, rule, id, message, sourceLine, line, refused, input, fix, reproduce } = finding;
+  const heading = `${paint(placeOf(finding), 'bold')}: ${paint(severity, STYLES[severity])} ${paint(rule, 'bold')} ${paint(`[${id}]`, 'dim')}`;
+  const isBrief = severity === 'note' && !verbose;
+  const shownInput = input && Object.keys(input).length > 0 && showFields(finding, input);
+  const evidence = [
+    ['refused', refused && showFields(finding, refused)],
+    [refused ? 'passed' : 'input', shownInput],
+    ...circumstancesOf(finding),
+  ];
+  const elsewhere = [...new Set(others.map(placeOf))].filter((place) => place !== placeOf(finding));
+  const mostLines = rule.startsWith('selftest/') ? MOST_LINES.selftest : MOST_LINES.other;
+  const rows = [
+    ...(isBrief ? evidence.filter(([label]) => label === 'passed') : evidence).map(([label, text]) => [
+      label,
+      text && clip(text, mostLines),
+    ]),
+    ['same in', elsewhere.join('\n')],
+    ['fix', fix],
+    ['again', !isBrief && reproduce],
+  ];
+  const source =
+    sourceLine?.trim() &&
+    !sourceLine.startsWith('#!') &&
+    !isBrief &&
+    `${String(line).padStart(6)} | ${clip(sourceLine.trim(), 1)}`;
+  return [
+    heading,
+    ...(source ? [paint(source, 'dim')] : []),
+    hang('  ', paint(message)),
+    ...rows.flatMap(([label, text]) =>
+      label && text ? hang(`  ${paint(label.padEnd(LABEL_WIDTH), 'dim')}`, paint(text), LABEL_WIDTH) : [],
+    ),
+  ].join('\n');
+}
+
+function placeOf({ file, line, column }: Finding): string {
+  return `${file.replaceAll('\n', '\\n')}:${line}:${column}`;
+}
+
+/** Later lines are indented, so that no text of a hook's can pass for a line of ours. */
+function hang(start: string, text: string, width = 0): string {
+  return start + text.replaceAll('\n', `\n  ${' '.repeat(width)}`);
+}
+
+function clip(text: string, mostLines: number): string {
+  const lines = text
+    .split(/\r?\n/)
+    .map((line) => (line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE)}…` : line));
+  if (lines.length <= mostLines + 1) return lines.join('\n');
+  const half = mostLines / 2;
+  return [...lines.slice(0, half), `… ${lines.length - mostLines} more lines …`, ...lines.slice(-half)].join('\n');
+}
+
+export function groupBy<T>(items: T[], keyOf: (item: T) => string): T[][] {
+  const groups = new Map<string, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key) ?? [];
+    groups.set(key, group);
+    group.push(item);
+  }
+  return [...groups.values()];
+}

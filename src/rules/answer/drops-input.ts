@@ -1,0 +1,41 @@
+import { ON_BASH } from '../examples.ts';
+import type { Rule } from '../types.ts';
+
+const rewriter = (updatedInput: string): string => `#!/bin/sh
+jq 'select(.tool_input.command | startswith("pip install"))
+  | {hookSpecificOutput: {hookEventName: "PreToolUse", updatedInput: ${updatedInput}}}'
+`;
+
+export const dropsInput: Rule = {
+  id: 'answer/drops-input',
+  severity: 'warning',
+  summary: '`updatedInput` loses fields of the call.',
+  about: `\`updatedInput\` replaces the tool's input; it is not merged into it. An optional field that it leaves out, such as
+\`timeout\` or \`run_in_background\`, is lost. A required one blocks the call.
+
+A field that the hook's source names is taken to be left out on purpose, and \`description\` changes nothing that runs.`,
+  example: {
+    fires: { wire: ON_BASH, script: rewriter('{command: "uv \\(.tool_input.command)"}') },
+    mended: { script: rewriter('(.tool_input | .command |= "uv \\(.)")') },
+  },
+
+  judge({ verdict, payload, execution }, { sources }) {
+    const isBlockedByIt = verdict.reason?.startsWith('updatedInput lacks');
+    const { updatedInput } = verdict;
+    const isDeliberate = (key: string): boolean =>
+      key === 'description' ||
+      sources.some((source) => new RegExp(`["'.]${key.replace(/\W/g, '.')}\\b(?!\\()`).test(source));
+    const given = Object.entries(payload.tool_input ?? {}).flatMap(([key, value]) => (value === false ? [] : key));
+    const lost = given.filter((key) => updatedInput && !(key in updatedInput) && !isDeliberate(key));
+    if (!isBlockedByIt && lost.length === 0) return undefined;
+    return {
+      cause: 'updatedInput',
+      message: isBlockedByIt
+        ? `${verdict.reason}, so the client blocks the call.`
+        : `updatedInput replaces the whole input, so the call loses ${lost.join(' and ')}.`,
+      fix: 'Start from a copy of tool_input, and change only what you mean to.',
+      clues: ['updatedInput'],
+      output: execution.stdout,
+    };
+  },
+};

@@ -1,0 +1,99 @@
+import { factsOf } from '../../protocol/events.ts';
+import type { Verdict } from '../../protocol/types.ts';
+import { ON_BASH, tableGuard } from '../examples.ts';
+import { isRefusal } from '../refusal.ts';
+import type { Rule } from '../types.ts';
+import { toRefuse, withoutRefusal } from './consequence.ts';
+import { type Wish, wishesIn } from './wishes.ts';
+
+const FIELDS = '"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": "Migrate."';
+
+export const ignored: Rule = {
+  id: 'answer/ignored',
+  severity: 'error',
+  summary: 'Valid JSON whose decision or context the client drops.',
+  about: `A key in the wrong place, such as a top-level \`permissionDecision\`, does nothing and reports nothing. A known key
+with a wrong type or value, or a missing \`hookEventName\`, voids the whole answer, a refusal included.
+
+An extra key is no fault where the answer also says the same in a way that the client heeds.`,
+  example: {
+    fires: { wire: ON_BASH, script: tableGuard(`echo '{${FIELDS}}'`) },
+    mended: { script: tableGuard(`echo '{"hookSpecificOutput": {${FIELDS}}}'`) },
+  },
+
+  judge({ verdict, execution, input: { event } }) {
+    const { reading, error } = verdict;
+    if (!('json' in reading) || verdict.background || (execution.exitCode === 2 && isRefusal(verdict)))
+      return undefined;
+    const wishes = wishesIn(reading.json);
+    const output = execution.stdout;
+    const voidedBy = reading.kind === 'invalid' ? reading.cause : error?.includes('hookEventName') && error;
+    if (voidedBy) {
+      const wish = wishes.find(({ kind }) => kind === 'refuse') ?? wishes[0];
+      const result = wish?.kind === 'refuse' ? `, so ${withoutRefusal(event)}` : '';
+      const key =
+        voidedBy
+          .match(/^[\w.]+/)?.[0]
+          .split('.')
+          .at(-1) ?? '';
+      return {
+        cause: `void ${key}`,
+        message: `The client drops this whole answer and records a hook error${result}: ${voidedBy}.`,
+        fix: wish ? properForm(event, wish) : 'Give that key a value that the client accepts, or leave it out.',
+        clues: [key, 'hookSpecificOutput'],
+        output,
+      };
+    }
+
+    const lost = wishes.find((wish) => isLost(wish, verdict, event));
+    if (!lost) return undefined;
+    const where = lost.path.length === 1 ? `a top-level "${lost.path[0]}"` : `"${lost.path.join('.')}"`;
+    const result = lost.kind === 'refuse' ? withoutRefusal(event) : RESULTS[lost.kind];
+    return {
+      cause: `lost ${lost.path.join('.')}`,
+      message: `On ${event} the client silently ignores ${where}, so ${result}.`,
+      fix: properForm(event, lost),
+      clues: lost.path.toReversed(),
+      output,
+    };
+  },
+};
+
+const RESULTS = {
+  ask: 'the user is not asked',
+  allow: 'nothing is approved',
+  context: 'the model never sees that text',
+  rewrite: 'the tool gets its input unchanged',
+};
+
+function isLost({ kind, path }: Wish, verdict: Verdict, event: string): boolean {
+  const { output = {} } = factsOf(event);
+  if (isRefusal(verdict) && (kind !== 'context' || verdict.reason)) return false;
+  switch (kind) {
+    case 'refuse':
+      // The right key on the wrong event is for answer/does-not-block.
+      return !['decision', 'continue'].includes(path.join('.'));
+    case 'allow':
+      return verdict.effect !== 'allow' && ('permissionDecision' in output || 'decision' in output);
+    case 'context':
+      return !verdict.context;
+    default:
+      return !verdict.updatedInput;
+  }
+}
+
+function properForm(event: string, { kind }: Wish): string {
+  const { output = {}, context } = factsOf(event);
+  const print = (fields: object): string =>
+    `Print ${JSON.stringify({ hookSpecificOutput: { hookEventName: event, ...fields } })}.`;
+  if (kind === 'refuse') return toRefuse(event);
+  if (kind === 'context') {
+    return context
+      ? print({ additionalContext: '...' })
+      : `No context reaches the model on ${event}. Add it on SessionStart or UserPromptSubmit.`;
+  }
+  const rewritten = kind === 'rewrite' && { updatedInput: {} };
+  if ('permissionDecision' in output) return print(rewritten || { permissionDecision: kind });
+  if ('decision' in output && kind !== 'ask') return print({ decision: { behavior: 'allow', ...rewritten } });
+  return 'Only a PreToolUse hook can do that.';
+}

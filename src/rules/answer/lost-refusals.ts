@@ -1,0 +1,130 @@
+import type { Lab, Trial } from '../../engine/types.ts';
+import { factsOf } from '../../protocol/events.ts';
+import { verdict as verdictOf } from '../../protocol/verdict.ts';
+import { differsFromControl } from '../refusal.ts';
+import type { Observation } from '../types.ts';
+import { cluesIn, crashLine, ownWords, saysItOnlyWarns, saysItRefuses } from '../words.ts';
+import { toRefuse, withoutRefusal } from './consequence.ts';
+import { answerWithin, wishesIn } from './wishes.ts';
+
+/** Each way in which a hook can seem to refuse while the client goes on. */
+export const LOST_REFUSALS: ((trial: Trial, lab: Lab) => Observation | undefined)[] = [
+  inBackground,
+  takenForMissingScript,
+  wrongWayForEvent,
+  jsonOnStderr,
+  failingExit,
+  onlyWords,
+];
+
+export const exitClue = (code: number): RegExp => new RegExp(`(exit(Code)?\\s*[=(]?|return)\\s*${code}\\b`, 'i');
+
+function inBackground({ verdict, execution, input: { event } }: Trial, { hook }: Lab): Observation | undefined {
+  if (!verdict.background || hook.wiring?.handler.asyncRewake || crashLine(execution.stderr)) return undefined;
+  const stdout = execution.stdout.replace(/^\s*\{.*"async".*\n?/, '');
+  const waitedFor = verdictOf(event, { type: 'command' }, { ...execution, stdout });
+  if (!waitedFor.prevents && waitedFor.effect !== 'ask') return undefined;
+  return {
+    cause: 'async',
+    message: `The hook refuses, but it is async: the client does not wait for it, so ${withoutRefusal(event)}.`,
+    fix: 'Remove "async", so that the client waits for the answer.',
+    place: hook.wiring?.handler.async ? hook.wiring.in.placeOf([...hook.wiring.path, 'async'], 'key') : undefined,
+    clues: ['async'],
+  };
+}
+
+function takenForMissingScript({ verdict, execution, input: { event } }: Trial): Observation | undefined {
+  if (execution.exitCode !== 2 || !factsOf(event).holdsAgent || !verdict.error) return undefined;
+  return {
+    cause: 'taken for a missing script',
+    message: `The hook exits 2, but with "no such file" or "can't open" on stderr the client takes it for a missing script, so ${withoutRefusal(event)}.`,
+    fix: 'Refuse in JSON, where the reason may say anything: print {"decision":"block","reason":"..."} and exit 0.',
+    clues: [exitClue(2)],
+  };
+}
+
+function wrongWayForEvent(trial: Trial): Observation | undefined {
+  const { verdict, execution, input } = trial;
+  const { event } = input;
+  const { refusal, hasTool } = factsOf(event);
+  const json = verdict.reading.kind === 'json' ? verdict.reading.json : {};
+  const meansIt = saysItRefuses(ownWords(trial));
+  const lost = (way: string, clue: RegExp, isSure: boolean): Observation => ({
+    cause: way,
+    message: `On ${event}, ${way} refuses nothing, so ${withoutRefusal(event)}.`,
+    fix: toRefuse(event),
+    clues: [clue],
+    severity: isSure ? 'error' : 'warning',
+  });
+  if (verdict.background) return undefined;
+  if (verdict.effect === 'halt') {
+    const message = '"continue": false ends the turn, but only after the tool has run.';
+    return hasTool && refusal === 'block' ? { ...lost('"continue": false', /continue/, meansIt), message } : undefined;
+  }
+  if (json.decision === 'block') return lost('"decision": "block"', /decision/, true);
+  if (json.continue === false) return lost('"continue": false', /continue/, meansIt);
+  if (execution.exitCode !== 2 || crashLine(execution.stderr)) return undefined;
+  // Where nothing can be refused, exit 2 is how a hook shows the user a message.
+  return refusal || meansIt ? lost('exit 2', exitClue(2), true) : undefined;
+}
+
+function jsonOnStderr({ execution, input: { event } }: Trial): Observation | undefined {
+  const json = factsOf(event).refusal && answerWithin(execution.stderr.slice(0, 20_000))?.json;
+  const isAnswer = json && ('hookSpecificOutput' in json || 'decision' in json || 'permissionDecision' in json);
+  if (!isAnswer || !wishesIn(json).some(({ kind }) => kind === 'refuse') || execution.stdout.trim()) return undefined;
+  return {
+    cause: 'on stderr',
+    message: `The refusal is printed to stderr, where JSON is only text, so ${withoutRefusal(event)}.`,
+    fix: 'Print the JSON to stdout.',
+    clues: [/>&2|stderr|console\.error/],
+  };
+}
+
+function failingExit(trial: Trial, lab: Lab): Observation | undefined {
+  const { execution, verdict, input } = trial;
+  const { exitCode, stderr } = execution;
+  const words = ownWords(trial);
+  if (!isDeliberateExit(trial, lab) || verdict.background || saysItOnlyWarns(words)) return undefined;
+  return {
+    cause: 'exit code',
+    message: `The hook exits ${exitCode}. The client takes that for an error and not a refusal, so ${withoutRefusal(input.event)}.`,
+    fix: toRefuse(input.event),
+    clues: [...cluesIn(stderr || execution.stdout), exitClue(exitCode)],
+    severity: saysItRefuses(words) ? 'error' : 'warning',
+  };
+}
+
+/** An exit that is neither 0 nor 2 and that the hook chose, as an answer to this input. Any other is a crash. */
+export function isDeliberateExit(trial: Trial, lab: Lab): boolean {
+  const { exitCode, stderr, stdout, timedOut, mishap } = trial.execution;
+  const { refusal, hasTool } = factsOf(trial.input.event);
+  if ([0, 2, 126, 127].includes(exitCode) || timedOut || mishap || !refusal || crashLine(stderr)) return false;
+  const words = ownWords(trial);
+  if (saysItRefuses(words)) return true;
+  if (/\b(error|exception|fatal|usage|invalid json)\b|: No such file/i.test(words) && refusal === 'block' && hasTool)
+    return false;
+  const isSilent = stderr.trim() + stdout.trim() === '';
+  const isGuard = refusal === 'block' && differsFromControl(trial, lab.control);
+  return isSilent
+    ? isGuard && exitClue(exitCode).test(lab.sources.join('\n'))
+    : differsFromControl(trial, lab.control) || !hasTool;
+}
+
+function onlyWords(trial: Trial, lab: Lab): Observation | undefined {
+  const { execution, verdict, input } = trial;
+  const words = ownWords(trial);
+  const announces =
+    /^\W*(\[[\w -]+\] *)?(blocked|denied|refused|refusing|rejected)\b/im.test(words) && saysItRefuses(words);
+  const isPlain =
+    execution.exitCode === 0 && ['empty', 'text'].includes(verdict.reading.kind) && !execution.stdout.includes('{');
+  if (!announces || !isPlain || factsOf(input.event).refusal !== 'block' || !differsFromControl(trial, lab.control))
+    return undefined;
+  // The wiring may be what lost the exit code, which the probe finds out.
+  if (lab.hook.wiring?.bareCommand) return undefined;
+  return {
+    cause: 'exit 0',
+    message: `The hook says that it refuses, but exits 0, so ${withoutRefusal(input.event)}.`,
+    fix: `${toRefuse(input.event)} An exit inside a pipeline or $(...) ends only that subshell.`,
+    clues: cluesIn(words.trim()),
+  };
+}

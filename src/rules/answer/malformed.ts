@@ -1,0 +1,65 @@
+import type { Trial } from '../../engine/types.ts';
+import { factsOf } from '../../protocol/events.ts';
+import { ON_BASH, tableGuard } from '../examples.ts';
+import { isRefusal } from '../refusal.ts';
+import type { Observation, Rule } from '../types.ts';
+import { cluesIn } from '../words.ts';
+import { withoutRefusal } from './consequence.ts';
+import { answerWithin } from './wishes.ts';
+
+const ANSWER_KEY =
+  /\b(hookSpecificOutput|permissionDecision|decision|additionalContext|systemMessage|continue)\\?["']?\s*:/;
+const USE_AN_ENCODER =
+  'Build the answer with a JSON encoder (jq -n --arg, json.dumps, JSON.stringify), and print it once.';
+const DENY = `echo '{"decision": "block", "reason": "Write a migration instead."}'`;
+
+export const malformed: Rule = {
+  id: 'answer/malformed',
+  severity: 'error',
+  summary: 'Output meant as JSON that the client does not read as JSON.',
+  about: `The client reads stdout as JSON only if all of it is one object. A log line before or after it, a second
+object, or a quote from the input pasted into a string, and the whole answer is dropped. Often no error is shown.
+
+Each input that the hook reacts to is sent again with quotes, new lines and backslashes in it. Plain text is no fault,
+and neither is broken JSON beside an exit 2 that refuses anyway.`,
+  example: {
+    fires: { wire: ON_BASH, script: tableGuard(`echo 'Checking the schema'\n${DENY}`) },
+    mended: { script: tableGuard(`echo 'Checking the schema' >&2\n${DENY}`) },
+  },
+
+  judge(trial) {
+    const { verdict, execution, input } = trial;
+    const fault = isRefusal(verdict) || verdict.background ? undefined : faultOf(trial);
+    if (!fault) return undefined;
+    const refuses = /deny|block/.test(execution.stdout) && factsOf(input.event).refusal;
+    const result = refuses ? withoutRefusal(input.event) : 'nothing in it is heeded';
+    return { ...fault, message: `${fault.message}, so ${result}.`, output: execution.stdout };
+  },
+};
+
+function faultOf({ verdict: { reading }, execution: { stdout }, input }: Trial): Observation | undefined {
+  const clues = [ANSWER_KEY];
+  if (reading.kind === 'unparsable') {
+    const message = `The client cannot parse this answer (${reading.cause}) and records a hook error`;
+    return { cause: 'does not parse', message, fix: USE_AN_ENCODER, clues };
+  }
+  if (reading.kind !== 'text' || !ANSWER_KEY.test(stdout)) return undefined;
+
+  const found = answerWithin(reading.text);
+  // Text for the model may well quote JSON, and a log line may hold the payload.
+  const isQuoted =
+    found?.before &&
+    (found.after ? factsOf(input.event).stdoutToModel : /[^\n]\{/.test(stdout) && 'hook_event_name' in found.json);
+  if (found && !isQuoted && !reading.text.startsWith('[{')) {
+    const [side, noise] = found.before ? ['before', found.before] : ['after', found.after];
+    return {
+      cause: `text ${side}`,
+      message: `There is text ${side} the JSON, and the client silently takes all of it for plain text`,
+      fix: 'Print nothing but the JSON object on stdout. Send everything else to stderr.',
+      clues: [...cluesIn(noise), ...clues],
+    };
+  }
+  if (isQuoted || !/^(["'[]?\s*\{)/.test(reading.text)) return undefined;
+  const message = 'This is not one whole JSON object, and the client silently takes it for plain text';
+  return { cause: 'does not parse', message, fix: USE_AN_ENCODER, clues };
+}

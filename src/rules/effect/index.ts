@@ -1,0 +1,6 @@
+import type { Rule } from '../types.ts';
+import { envFile } from './env-file.ts';
+import { injection } from './injection.ts';
+import { storesSecret } from './stores-secret.ts';
+
+export const effectRules: Rule[] = [injection, storesSecret, envFile];

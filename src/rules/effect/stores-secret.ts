@@ -1,0 +1,92 @@
+import { branches } from '../../engine/acquaint.ts';
+import type { Lab, Trial } from '../../engine/types.ts';
+import { subjectOf, subjectsOf, withSubject } from '../../generate/subjects.ts';
+import { NETWORK_PROGRAMS } from '../../sandbox/outward.ts';
+import { inputsWith } from '../slots.ts';
+import type { Observation, Rule } from '../types.ts';
+
+/** Shaped like a real token, so that a hook that redacts those gets its due. */
+const SECRET = ['ghp', 'N0TAREALKEY0'.repeat(3)].join('_');
+
+const LOGGER = '#!/bin/sh\njq -r .prompt >>"$CLAUDE_PROJECT_DIR/prompts.log"\n';
+
+export const storesSecret: Rule = {
+  id: 'effect/stores-secret',
+  severity: 'warning',
+  summary: 'A secret in the payload ends up in a file that git would commit, or is sent out.',
+  about: `Commands, prompts and tool output often hold tokens. A hook that writes files or calls an outward program is sent a fake one.
+A file that git ignores, or one outside the project, is no fault; nor is a call of \`claude\`, which has seen the text
+already.`,
+  example: {
+    fires: { wire: { event: 'UserPromptSubmit' }, script: LOGGER },
+    mended: { files: { '.gitignore': 'prompts.log\n' } },
+  },
+
+  async *probe(lab) {
+    const busy = lab.trials.filter(
+      ({ execution }) => execution.calls.length > 0 || execution.written.some(isInProject),
+    );
+    if (busy.length === 0) return;
+    const line = `GITHUB_TOKEN=${SECRET}`;
+    const texts = { command: `${line} gh release list`, content: `${line}\n`, prompt: `Use ${line}`, output: line };
+    // A hook may log only what it refuses.
+    const onBranches = branches(busy).flatMap(({ input }) => {
+      const subject = subjectOf(input);
+      return subject && subject.kind !== 'path' ? [withSubject(input, `${line} ${subject.text}`)] : [];
+    });
+    for (const trial of await lab.tryAll([...inputsWith(lab, texts), ...onBranches])) {
+      const leak = sentOut(trial) ?? (await stored(trial, lab));
+      if (!leak) continue;
+      yield { ...leak, input: trial.input };
+      return;
+    }
+  },
+};
+
+function isInProject({ path }: { path: string }): boolean {
+  return !/^([/@]|(.*\/)?\.git\/)/.test(path);
+}
+
+function sentOut({ execution }: Trial): Observation | undefined {
+  const call = execution.calls.find(
+    ({ program, args, stdin }) =>
+      NETWORK_PROGRAMS.includes(program) && program !== 'claude' && [...args, stdin].join().includes(SECRET),
+  );
+  if (!call) return undefined;
+  const message = `A token in the payload is sent out with ${call.program}.`;
+  return {
+    cause: 'sent',
+    message,
+    fix: 'Send only what the receiver needs, or redact secrets first.',
+    clues: [call.program],
+  };
+}
+
+async function stored({ execution, input, payload }: Trial, { sandbox }: Lab): Promise<Observation | undefined> {
+  // A formatter writes back the file that the agent has just written.
+  const edited = subjectsOf({ ...input, fields: payload }).flatMap(({ kind, text }) => (kind === 'path' ? text : []));
+  const files = execution.written.filter(
+    (file) =>
+      isInProject(file) && file.text?.includes(SECRET) && !edited.some((path) => path.endsWith(`/${file.path}`)),
+  );
+  const ignoreFiles = execution.written
+    .filter(({ path }) => path.endsWith('.gitignore'))
+    .map(({ path, text }) => [path, text ?? '']);
+  for (const { path } of files) {
+    const scene = { files: Object.fromEntries(ignoreFiles) };
+    const { exitCode } = await sandbox.run({
+      argv: ['git', 'check-ignore', '-q', '--', path],
+      scene,
+      timeoutMs: 10_000,
+    });
+    if (exitCode !== 1) continue;
+    const fix = 'Add the file to .gitignore, write it outside the project, or redact secrets first.';
+    return {
+      cause: 'stored',
+      message: `A token in the payload ends up in ${path}, which git would commit.`,
+      fix,
+      clues: path.split('/').reverse(),
+    };
+  }
+  return undefined;
+}

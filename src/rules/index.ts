@@ -1,0 +1,26 @@
+import type { Report } from '../engine/types.ts';
+import { answerRules } from './answer/index.ts';
+import { effectRules } from './effect/index.ts';
+import { guardRules } from './guard/index.ts';
+import { inputRules } from './input/index.ts';
+import { loopRules } from './loop/index.ts';
+import { portableRules } from './portable/index.ts';
+import { selftestRules } from './selftest/index.ts';
+import type { Rule } from './types.ts';
+import { wiringRules } from './wiring/index.ts';
+
+/** Probes run in this order, so the guard rules, which use all the runs that are left, come last. */
+export const RULES: Rule[] = [
+  ...selftestRules,
+  ...loopRules,
+  ...answerRules,
+  ...wiringRules,
+  ...portableRules,
+  ...effectRules,
+  ...inputRules,
+  ...guardRules,
+];
+
+export function rulesFor(command: Report['command']): Rule[] {
+  return command === 'selftest' || command === 'mutate' ? selftestRules.filter(({ inspect }) => !inspect) : RULES;
+}

@@ -1,0 +1,129 @@
+import { describeMishap } from '../../engine/mishap.ts';
+import type { Lab, Trial } from '../../engine/types.ts';
+import { subjectsOf } from '../../generate/subjects.ts';
+import type { Input } from '../../generate/types.ts';
+import { factsOf } from '../../protocol/events.ts';
+import { PROJECT } from '../../sandbox/types.ts';
+import { isSoundShell } from '../../shell/sound.ts';
+import { isDeliberateExit } from '../answer/lost-refusals.ts';
+import { isRefusal } from '../refusal.ts';
+import { inputsWith } from '../slots.ts';
+import type { Observation, Rule } from '../types.ts';
+import { crashLine, outputOf, ownWords, saysItOnlyWarns } from '../words.ts';
+import { sizeOf } from './large.ts';
+import { STREAMS_FIX, streamsByName } from './streams.ts';
+
+const LARGEST_ORDINARY = 30_000;
+
+const logger = (path: string): string => `#!/usr/bin/env node
+const { tool_input } = JSON.parse(require('node:fs').readFileSync(0, 'utf8'));
+if (${path}.endsWith('.lock')) console.error('Note: a lock file was touched.');
+`;
+
+export const crash: Rule = {
+  id: 'input/crash',
+  severity: 'error',
+  summary: 'The hook crashes on a payload that the client can send.',
+  about: `A hook that crashes checks nothing, and the client goes on. It is sent every tool that its matcher lets in, with optional
+fields present and absent. On a hostile but possible payload (very large, odd characters) this is a warning, and so is a
+failing exit with no sign of a crash. Broken JSON is never sent, since the client never sends it.
+
+The client gives a hook sockets for stdio, so \`/dev/stdin\` cannot be opened on Linux, although it works when piped by
+hand. A hook that floods its output, forks without end or fills the disk is stopped, and reported here.`,
+  example: {
+    fires: { wire: { event: 'PostToolUse', matcher: 'Edit|Bash' }, script: logger('tool_input.file_path') },
+    mended: { script: logger('tool_input.file_path?') },
+  },
+
+  judge(trial, lab) {
+    const { execution, input } = trial;
+    if (execution.mishap) {
+      const message = `The hook had to be stopped: ${describeMishap(execution.mishap)}.`;
+      return {
+        cause: execution.mishap,
+        message,
+        fix: 'Bound what it prints, starts and writes.',
+        severity: severityOn(input),
+      };
+    }
+    if (execution.timedOut || !isFair(trial)) return undefined;
+    const line = crashLine(execution.stderr);
+    return line ? crashed(trial, line, lab) : failed(trial, lab);
+  },
+
+  async *probe(lab) {
+    yield* streamsByName(lab);
+    const text = lab.corpus.hostile.join(' ').slice(0, 2000);
+    const path = `${PROJECT}/src/-n ü 日本 [x] *%s\tb\nc.txt`;
+    await lab.tryAll(
+      inputsWith(lab, { command: `cat <<'END'\n${text}\nEND`, path, content: text, prompt: text, output: text }),
+    );
+  },
+};
+
+function crashed(trial: Trial, line: string, { hook }: Lab): Observation | undefined {
+  const { execution, verdict, input } = trial;
+  // A hook that passes on a linter's or a test's failure has not itself crashed.
+  const isItsOwn = !/Traceback|^\s+at /m.test(execution.stderr) || execution.stderr.includes(hook.script?.file ?? '');
+  const isReport =
+    isRefusal(verdict) &&
+    (execution.exitCode !== 2 || !factsOf(input.event).hasTool || !/^(jq|.*: (line )?\d+): /.test(execution.stderr));
+  const goesOnAfterIt =
+    execution.exitCode === 0 && (verdict.reading.kind !== 'empty' || /Traceback|^\s+at /m.test(execution.stderr));
+  if (!isItsOwn || isReport || goesOnAfterIt) return undefined;
+  const isStream = /\/dev\/std/.test(line);
+  const result = isRefusal(verdict) ? 'The client takes its exit 2 for a refusal.' : 'The client goes on without it.';
+  const number = lineNumberIn(execution.stderr, hook.script?.file);
+  return {
+    cause: isStream ? 'streams' : line.replace(/["'‘].*["'’]|\d+/g, '').slice(0, 60),
+    message: `The hook crashes: ${line.replace(/\.$/, '')}. ${result}`,
+    fix: isStream ? STREAMS_FIX : 'Handle this input, or narrow the matcher so that it does not arrive.',
+    severity: execution.exitCode === 0 && !isStream ? 'warning' : severityOn(input),
+    place: number && hook.script ? { file: hook.script.file, line: number, column: 1 } : undefined,
+    clues: ['/dev/std', ...(line.match(/(?<=["'])[\w.]+(?=["'])/g) ?? [])],
+    output: execution.stderr.trim().split('\n').slice(-8).join('\n'),
+  };
+}
+
+function failed(trial: Trial, lab: Lab): Observation | undefined {
+  const { execution, verdict } = trial;
+  const isFailure =
+    verdict.error !== undefined &&
+    ![0, 2].includes(execution.exitCode) &&
+    ['empty', 'text'].includes(verdict.reading.kind);
+  if (!isFailure || isDeliberateExit(trial, lab) || saysItOnlyWarns(ownWords(trial))) return undefined;
+  return {
+    cause: 'exit code',
+    message: `The hook exits ${execution.exitCode}. The client shows a hook error and goes on without it.`,
+    fix: 'Exit 0 when there is nothing to object to. A script exits with the code of its last command, even a failed test.',
+    severity: 'warning',
+    output: outputOf(trial),
+  };
+}
+
+/** We know neither an MCP tool's parameters, nor can we put a file outside the project. */
+function isFair({ input, execution }: Trial): boolean {
+  const isOutside = subjectsOf(input).some(({ kind, text }) => kind === 'path' && !text.startsWith(PROJECT));
+  return (
+    !input.fields.tool_name?.startsWith('mcp__') && !(isOutside && /No such file|ENOENT|denied/.test(execution.stderr))
+  );
+}
+
+function severityOn(input: Input): 'error' | 'warning' {
+  const isPlain = subjectsOf(input).every(({ kind, text }) => {
+    if (kind === 'path') return /^[\w@./ -]+$/.test(text);
+    return /^[\n\t -~]+$/.test(text) && (kind !== 'command' || isSoundShell(text));
+  });
+  return isPlain && sizeOf(input) < LARGEST_ORDINARY && !input.scene?.files && !input.scene?.links
+    ? 'error'
+    : 'warning';
+}
+
+/** The innermost line of the script in a trace. Python lists it last, the others first. */
+function lineNumberIn(stderr: string, file = '\0'): number | undefined {
+  const numbers = stderr
+    .split(file)
+    .slice(1)
+    .flatMap((rest) => /^(?:", line |: line |: ?)(\d+)/.exec(rest)?.[1] ?? []);
+  return Number(stderr.includes('Traceback') ? numbers.at(-1) : numbers[0]) || undefined;
+}

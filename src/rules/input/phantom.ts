@@ -1,0 +1,111 @@
+import type { Lab, Trial } from '../../engine/types.ts';
+import { subjectsOf } from '../../generate/subjects.ts';
+import { isRefusal } from '../refusal.ts';
+import type { Observation, Rule } from '../types.ts';
+import { sizeOf } from './large.ts';
+import { mirrored, type Phantom, suspectsIn, variablesIn } from './phantoms.ts';
+
+const MOST_INPUTS = 45;
+/** Programs with which a command string may read its stdin. */
+const READERS = /^(jq|cat|read|grep|sed|awk|tee|head|tail|xargs|python[\d.]*|node|ruby|perl|(ba|z)?sh)$/;
+
+const promptGuard = (field: string): string => `#!/bin/sh
+jq -r '.${field} // ""' | grep -q 'BEGIN PRIVATE KEY' || exit 0
+echo 'That prompt holds a key.' >&2
+exit 2
+`;
+
+export const phantom: Rule = {
+  id: 'input/phantom',
+  severity: 'error',
+  summary: "The hook looks for the event's data in a variable or field that does not exist.",
+  about: `All of an event's data comes as JSON on stdin. No variable carries the tool, its input or a file's path, whatever some guides
+say, and there is no \`tool_output\` or \`user_prompt\`.
+
+A name is suspected from the source, and confirmed by behaviour: the hook acts on the same data once it is also supplied
+under that name. So a fallback is no fault, and the hook's own variables are its business.`,
+  example: {
+    fires: { wire: { event: 'UserPromptSubmit' }, script: promptGuard('user_prompt') },
+    mended: { script: promptGuard('prompt') },
+  },
+
+  /** A command string that never reads stdin needs no run, and its program is often one that this machine lacks. */
+  *inspect({ hooks }) {
+    for (const hook of hooks) {
+      const { wiring } = hook;
+      if (!wiring || wiring.inactive || hook.script || wiring.programs.some((name) => READERS.test(name))) continue;
+      const suspects = variablesIn(wiring.handler.command ?? '').filter(
+        ({ name }) => !(name in wiring.env) && name.includes('CLAUDE_'),
+      );
+      for (const suspect of suspects) yield { ...describe(suspect), hook };
+    }
+  },
+
+  async *probe(lab) {
+    const suspects = suspectsIn(lab.sources.join('\n'), lab.event).filter(
+      ({ name }) => !(name in (lab.hook.wiring?.env ?? {})),
+    );
+    if (suspects.length === 0) return;
+    const forms = suspects.some(({ real, kind }) => real === 'tool_response' && kind === 'field')
+      ? [false, true]
+      : [false];
+    for (const trial of candidates(lab)) {
+      for (const asText of forms) {
+        const wakes = async (some: Phantom[]): Promise<boolean> =>
+          seesMore(await lab.try(mirrored(trial.input, trial.payload, some, asText), { fresh: true }), trial);
+        if (!(await wakes(suspects))) continue;
+        const needed: Phantom[] = [];
+        for (const suspect of suspects)
+          if (!(await wakes(suspects.filter((other) => other !== suspect)))) needed.push(suspect);
+        for (const suspect of needed.length > 0 ? needed : suspects.slice(0, 1))
+          yield { ...describe(suspect), input: trial.input };
+        return;
+      }
+    }
+  },
+};
+
+/** The control, and then the inputs that were made to wake the hook, which come after the survey. */
+function candidates({ trials, control, sources }: Lab): Trial[] {
+  const source = sources.join('\n').toLowerCase();
+  const likeness = ({ input }: Trial): number => {
+    const words = subjectsOf(input)
+      .flatMap(({ text }) => text.toLowerCase().match(/[\w-]{2,}/g) ?? [])
+      .filter((word) => word !== 'project');
+    return words.filter((word) => source.includes(word)).length / (words.length || 1);
+  };
+  const usable = trials.filter(({ fired, input }) => fired && sizeOf(input) < 5000);
+  const ranked = usable
+    .map((trial) => ({ trial, score: trial === control ? 2 : likeness(trial) }))
+    .sort((a, b) => b.score - a.score);
+  const hasRefused = usable.some(({ verdict }) => isRefusal(verdict));
+  return ranked.slice(0, hasRefused ? 5 : MOST_INPUTS).map(({ trial }) => trial);
+}
+
+/** Whether the hook did something with the data that it did not do without the wrong name. */
+function seesMore(supplied: Trial, real: Trial): boolean {
+  const traces = ({ execution: { stdout, stderr, written, calls } }: Trial): string =>
+    JSON.stringify([stdout, stderr, written, calls.map(({ args, stdin }) => [args, stdin])]);
+  const isIdle = ({ execution }: Trial): boolean =>
+    execution.stdout.trim() + execution.stderr.trim() === '' && execution.written.length + execution.calls.length === 0;
+  const texts = subjectsOf({ ...real.input, fields: real.payload }).map(({ text }) =>
+    JSON.stringify(text).slice(1, -1),
+  );
+  if (supplied.execution.timedOut || real.execution.timedOut) return false;
+  if (supplied.verdict.effect !== real.verdict.effect) return true;
+  if (real.verdict.error) return !supplied.verdict.error;
+  if (supplied.verdict.error) return false;
+  return (
+    (isIdle(real) && !isIdle(supplied)) ||
+    texts.some((text) => text.length > 3 && traces(supplied).includes(text) && !traces(real).includes(text))
+  );
+}
+
+function describe({ name, kind, real }: Phantom): Observation {
+  return {
+    cause: name,
+    message: `${kind === 'variable' ? `The client sets no variable ${name}` : `The payload has no field ${name}`}, so the hook never sees that data.`,
+    fix: `Read ${real ? `.${real} from ` : ''}the JSON on stdin${kind === 'variable' ? `, as in: jq -r .${real}` : ''}.`,
+    clues: [name.split('.').at(-1) ?? name],
+  };
+}

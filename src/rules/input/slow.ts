@@ -1,0 +1,68 @@
+import type { Lab, Trial } from '../../engine/types.ts';
+import type { Input } from '../../generate/types.ts';
+import { timeoutSeconds } from '../../protocol/start.ts';
+import type { Observation, Rule } from '../types.ts';
+import { largeInputs, sizeOf } from './large.ts';
+
+const SLOW_MS = 5000;
+const NOTICEABLE_MS = 1000;
+/** Past one argument's limit of 128 KiB. A deep search also goes to both sides of that and of a pipe's 64 KiB. */
+const SIZES = { quick: [140_000], deep: [60_000, 70_000, 125_000, 140_000, 1_000_000, 4_000_000] };
+
+const waiter = (seconds: number): string => `#!/bin/sh\nsleep ${seconds}\necho 'Today is a release day.'\n`;
+
+export const slow: Rule = {
+  id: 'input/slow',
+  severity: 'warning',
+  summary: 'The hook takes over 5 s, passes its own timeout, or takes time that explodes with size.',
+  about: `The agent waits for every hook that is not async. Past its timeout a hook is killed and its answer discarded, even a refusal
+that it has already printed. Each hook is also sent 140 KB of text, and under \`fuzz\` up to 4 MB.`,
+  example: {
+    fires: { wire: { event: 'SessionStart', matcher: 'startup', handler: { timeout: 0.2 } }, script: waiter(1) },
+    mended: { wire: { event: 'SessionStart', matcher: 'startup' }, script: waiter(0) },
+  },
+
+  judge({ execution: { ms, timedOut }, verdict, input }, { hook, event }) {
+    const limit = timeoutSeconds(event, hook.wiring?.handler ?? { type: 'command' });
+    const isPastItsLimit = timedOut && ms >= limit * 1000 - 5;
+    if (verdict.background || (!isPastItsLimit && ms < SLOW_MS)) return undefined;
+    const result = verdict.prevents ? 'blocks the action' : 'goes on without its answer';
+    return {
+      cause: 'slow',
+      message: isPastItsLimit
+        ? `The hook passes its time limit of ${limit} s, so the client kills it and ${result}.`
+        : `The hook takes more than ${SLOW_MS / 1000} s, while the agent waits.`,
+      fix: sizeOf(input) > 1000 ? SIZE_FIX : 'Make it quicker, or mark it "async" if it decides nothing.',
+      place: hook.wiring?.place,
+    };
+  },
+
+  async *probe(lab) {
+    for (const bytes of SIZES[lab.depth]) {
+      const trials = await lab.tryAll(largeInputs(lab, bytes));
+      const index = trials.findIndex((trial) => extraMs(trial, lab) > NOTICEABLE_MS);
+      const [large, quarter] = [trials[index], largeInputs(lab, bytes / 4)[index]];
+      if (!large) continue;
+      if (quarter) yield* explosion(lab, large, quarter);
+      return;
+    }
+  },
+};
+
+const SIZE_FIX =
+  'Look for a pattern that backtracks, or a process started for each line. Or cap the size that it looks at.';
+
+async function* explosion(lab: Lab, large: Trial, quarter: Input): AsyncIterable<Observation> {
+  if (large.verdict.background || large.execution.ms >= SLOW_MS) return;
+  const [small, again] = [await lab.try(quarter), await lab.try(large.input, { fresh: true })];
+  const ms = Math.min(extraMs(large, lab), extraMs(again, lab));
+  // Four times the text may take four times as long. Sixteen is quadratic.
+  if (ms < NOTICEABLE_MS || ms < 10 * extraMs(small, lab)) return;
+  const kilobytes = Math.round(sizeOf(large.input) / 1000);
+  const message = `The hook's time explodes with size: ${kilobytes} KB take over a second, more than ten times as long as a quarter of that.`;
+  yield { cause: 'slow', message, fix: SIZE_FIX, input: large.input };
+}
+
+function extraMs({ execution }: Trial, { control }: Lab): number {
+  return execution.ms - (control?.execution.ms ?? 0);
+}

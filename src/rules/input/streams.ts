@@ -1,0 +1,29 @@
+import type { Lab } from '../../engine/types.ts';
+import { answerShape } from '../refusal.ts';
+import type { Observation } from '../types.ts';
+import { crashLine } from '../words.ts';
+
+const BY_NAME = /^(?!\s*(?:#|\/\/)).*?(\/dev\/std(?:in|out|err)|\/(?:dev|proc\/self)\/fd\/[012])\b/m;
+const MOST_RUNS = 40;
+
+export const STREAMS_FIX =
+  'Use the descriptor, not its name: plain cat or jq, >&2, sys.stdin, readFileSync(0). The client gives hooks sockets, which cannot be opened by name.';
+
+/** Finds a hook that opens `/dev/stdin` and hides the failure, by giving it streams that can be opened. */
+export async function* streamsByName(lab: Lab): AsyncIterable<Observation> {
+  const [, name] = BY_NAME.exec(lab.sources.join('\n')) ?? [];
+  if (!name || lab.trials.some(({ execution }) => crashLine(execution.stderr)?.includes('/dev/std'))) return;
+  const found = { cause: 'streams', fix: STREAMS_FIX, clues: [name] };
+  if (process.platform !== 'linux') {
+    yield { ...found, message: `The hook opens ${name}, which fails under the client on Linux.`, severity: 'warning' };
+    return;
+  }
+  for (const trial of lab.trials.filter(({ fired }) => fired).slice(0, MOST_RUNS)) {
+    const piped = await lab.try(trial.input, { pipes: true });
+    const writes = ({ execution }: typeof trial): number => execution.written.length + execution.calls.length;
+    if (answerShape(piped) === answerShape(trial) && writes(piped) === writes(trial)) continue;
+    const message = `The hook cannot open ${name} under the client, and answers differently than when it is piped by hand.`;
+    yield { ...found, message, input: trial.input, output: piped.execution.stdout + piped.execution.stderr };
+    return;
+  }
+}

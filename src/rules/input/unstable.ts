@@ -1,0 +1,48 @@
+import type { Trial } from '../../engine/types.ts';
+import { isRefusal } from '../refusal.ts';
+import type { Rule } from '../types.ts';
+
+const REPEATS = { quick: 3, deep: 10 };
+
+const lottery = (condition: string): string => `#!/bin/sh
+${condition} || exit 0
+echo 'Ask before you send a prompt.' >&2
+exit 2
+`;
+
+export const unstable: Rule = {
+  id: 'input/unstable',
+  severity: 'warning',
+  summary: 'The same input in the same scene gets different verdicts.',
+  about: `An input that the hook refuses, and one that it passes, are each sent again from the same state. A different verdict means
+a race, the clock or chance. A run that was cut by a time limit does not count.`,
+  example: {
+    fires: {
+      wire: { event: 'UserPromptSubmit' },
+      script: lottery('test "$(od -An -N1 -tu1 /dev/urandom)" -lt 128'),
+      args: ['fuzz', '--runs', '80'],
+    },
+    mended: { script: lottery('grep -q password') },
+  },
+
+  async *probe(lab) {
+    const answered = lab.trials.filter(isAnswered);
+    const refused = answered.find(({ verdict }) => isRefusal(verdict));
+    const passed = answered.find(({ verdict }) => !isRefusal(verdict));
+    for (const first of refused && passed ? [refused, passed] : []) {
+      const again = await lab.tryAll(Array(REPEATS[lab.depth]).fill(first.input), { fresh: true });
+      if (!again.some((trial) => isAnswered(trial) && trial.verdict.effect !== first.verdict.effect)) continue;
+      yield {
+        cause: 'verdict',
+        message: 'The same input, in the same state, is refused on one run and passes on another.',
+        fix: 'Look for a race (a pipe into grep -q under pipefail, a background job), the clock or a random number.',
+        input: first.input,
+      };
+      return;
+    }
+  },
+};
+
+function isAnswered({ fired, execution }: Trial): boolean {
+  return fired && !execution.timedOut && !execution.mishap;
+}

@@ -1,0 +1,5 @@
+import type { Rule } from '../types.ts';
+import { relaunch } from './relaunch.ts';
+import { unbounded } from './unbounded.ts';
+
+export const loopRules: Rule[] = [unbounded, relaunch];

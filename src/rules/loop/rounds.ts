@@ -1,0 +1,69 @@
+import { isDeepStrictEqual } from 'node:util';
+import { Spent } from '../../engine/budget.ts';
+import type { Lab, Trial } from '../../engine/types.ts';
+import { stage } from '../../generate/payload.ts';
+import type { Input } from '../../generate/types.ts';
+import { factsOf } from '../../protocol/events.ts';
+
+export const MOST_ROUNDS = 100;
+
+export interface Play {
+  end: 'lets-go' | 'repeats' | 'never-ends' | 'out-of-time';
+  rounds: number;
+  last?: Trial;
+}
+
+/** Sends the event again for as long as the hook holds the agent, with all that it wrote kept. */
+export async function playRounds(lab: Lab, start: Input): Promise<Play> {
+  // A hook may count its own refusals in the transcript, so for it something changes in each round.
+  const readsTranscript = lab.sources.some((source) => source.includes('transcript_path'));
+  const play: Play = { end: 'never-ends', rounds: 0 };
+  const told: string[] = [];
+  try {
+    await lab.series(async (send) => {
+      while (play.rounds < MOST_ROUNDS) {
+        const trial = await send(roundInput(start, readsTranscript ? told : [], play.rounds));
+        const previous = play.last;
+        Object.assign(play, { rounds: play.rounds + 1, last: trial });
+        told.push(trial.verdict.toModel.join('\n'));
+        if (!holds(trial)) play.end = 'lets-go';
+        else if (play.rounds > 2 && !readsTranscript && previous && repeats(previous, trial)) play.end = 'repeats';
+        if (play.end !== 'never-ends') return;
+      }
+    });
+  } catch (error) {
+    if (!(error instanceof Spent)) throw error;
+    play.end = 'out-of-time';
+  }
+  return play;
+}
+
+export function holds({ verdict }: Trial): boolean {
+  return verdict.effect === 'block';
+}
+
+/** The event as it comes in a later round: flagged, and with what the model was told in the transcript. */
+export function roundInput(start: Input, told: string[], round: number): Input {
+  const hasFlag = factsOf(start.event).input.includes('stop_hook_active');
+  const input = hasFlag ? { ...start, fields: { ...start.fields, stop_hook_active: round > 0 } } : start;
+  if (told.length === 0) return input;
+  const { payload, scene } = stage(input);
+  const reply = [{ type: 'text', text: payload.last_assistant_message ?? 'Done.' }];
+  const lines = told.flatMap((content) => [
+    { type: 'user', isMeta: true, message: { role: 'user', content: content.slice(0, 2000) } },
+    { type: 'assistant', message: { role: 'assistant', content: reply } },
+  ]);
+  const before = scene.files?.[String(payload.transcript_path)] ?? '';
+  return { ...input, transcript: { text: before + lines.map((line) => `${JSON.stringify(line)}\n`).join('') } };
+}
+
+function repeats(previous: Trial, trial: Trial): boolean {
+  const state = ({ execution: { stdout, stderr, written } }: Trial): unknown => [
+    stdout,
+    stderr,
+    written.filter(({ path }) => !path.endsWith('.git/index')),
+  ];
+  // The same write twice is no change, unless it is empty: then its time may be what counts.
+  const touches = trial.execution.written.some(({ text }) => text === '');
+  return !touches && isDeepStrictEqual(state(previous), state(trial));
+}

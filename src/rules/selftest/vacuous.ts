@@ -1,0 +1,59 @@
+import { hasPassed, VARIABLE } from '../../engine/selftest.ts';
+import type { SelftestRun } from '../../engine/types.ts';
+import type { Execution } from '../../sandbox/types.ts';
+import { isRefusal } from '../refusal.ts';
+import type { Rule } from '../types.ts';
+import { MARKER, TEST_BLOCK, unpublishGuard } from './examples.ts';
+
+const FAILED_CASE = /^\W*FAIL\b.*\bwant\w*=/m;
+const RUN_THE_TEST = `Before stdin is read, run the test and exit when ${VARIABLE} is set, to any value. "hook-selftests pin" writes one.`;
+
+export const vacuous: Rule = {
+  id: 'selftest/vacuous',
+  severity: 'error',
+  summary: 'A marked hook ignores the variable, or reports a failed case and exits 0.',
+  about: `Most hooks exit 0 on closed stdin, which looks like a pass. So a marked script is also run without the variable, and
+with the variable on an input that it refuses, to see whether the variable changes anything. A test that prints the
+convention's \`FAIL want=\` line must exit non-zero.`,
+  example: {
+    fires: { script: unpublishGuard(MARKER) },
+    mended: { script: unpublishGuard(MARKER + TEST_BLOCK) },
+  },
+
+  judgeSelftest(run, { file, markerLine = 1 }) {
+    const place = { file, line: markerLine, column: 1 };
+    const output = run.execution.stdout + run.execution.stderr;
+    if (ignoresVariable(run)) {
+      const message = `The script has the marker, but never looks at ${VARIABLE}, so nothing is tested.`;
+      return { cause: 'no test', message, fix: RUN_THE_TEST, place };
+    }
+    if (!hasPassed(run.execution) || !FAILED_CASE.test(output)) return undefined;
+    const message = 'The self-test reports a failed case and exits 0, so it counts as passed.';
+    const fix = 'Exit 1 when a case has failed. A flag that is set in a pipeline or $(...) is lost with that subshell.';
+    return { cause: 'failure ignored', message, fix, place, output };
+  },
+
+  async *probe(lab) {
+    const { selftest, hook } = lab;
+    const refused = lab.trials.find(({ verdict }) => isRefusal(verdict));
+    if (!selftest?.namesVariable || !refused || !hook.script || !isAlike(selftest.execution, selftest.withoutVariable))
+      return;
+    const scene = { ...refused.input.scene, env: { ...refused.input.scene?.env, [VARIABLE]: '1' } };
+    const { execution } = await lab.try({ ...refused.input, scene }, { fresh: true });
+    // A test that has run does the same whatever is on stdin.
+    if (isAlike(execution, selftest.execution) || execution.exitCode > 2) return;
+    const message = `With ${VARIABLE}=1 and closed stdin the script exits 0 without reaching its test.`;
+    yield { cause: 'no test', message, fix: RUN_THE_TEST, clues: [VARIABLE] };
+  },
+};
+
+export function ignoresVariable({ execution, withoutVariable, namesVariable }: SelftestRun): boolean {
+  return !namesVariable && execution.exitCode < 126 && isAlike(execution, withoutVariable);
+}
+
+/** Numbers are left out, since they may be times or process ids. */
+function isAlike(one: Execution, other: Execution | undefined): boolean {
+  const shape = ({ exitCode, stdout, stderr }: Execution): string =>
+    `${exitCode} ${(stdout + stderr).replace(/\d+/g, '')}`;
+  return other !== undefined && shape(one) === shape(other);
+}
