@@ -1,0 +1,18 @@
+import type { Outline, Span } from '../types.ts';
+
+/** An outline that knows only where the program proper begins, given its top-level statements. */
+export function emptyOutline(source: string, statements: (Span & { preamble: boolean })[]): Outline {
+  const first = statements.find(({ preamble }) => !preamble);
+  const firstStatement = first?.start ?? source.length;
+  return {
+    branches: [],
+    lists: [],
+    literals: [],
+    rows: [],
+    refusals: [],
+    definitions: [],
+    mentions: [],
+    firstStatement,
+    preambleEnd: statements.findLast(({ start }) => start < firstStatement)?.end,
+  };
+}

@@ -1,0 +1,28 @@
+import type { Language } from '../discover/types.ts';
+import { outlineOf } from './languages/index.ts';
+import { decisionMutations, exitCodeMutations, flippedConditions, loopGuardMutations } from './operators/decisions.ts';
+import { listMutations } from './operators/lists.ts';
+import { patternMutations } from './operators/patterns.ts';
+import { applyEdits } from './spans.ts';
+import { testBlock } from './test-block.ts';
+import type { Mutation, Outline } from './types.ts';
+
+// The narrowest first: an input that shows one of them tends to show several broader ones as well.
+const OPERATORS = [
+  patternMutations,
+  listMutations,
+  loopGuardMutations,
+  decisionMutations,
+  exitCodeMutations,
+  flippedConditions,
+];
+
+/** Every small change that leaves the script's test alone and its syntax whole. */
+export function mutationsOf(language: Language, source: string, outline: Outline): Mutation[] {
+  const test = testBlock(source, outline);
+  const outside = OPERATORS.flatMap((operator) => operator(source, outline)).filter(
+    (mutation) => !test.some(({ start, end }) => start < mutation.end && mutation.start < end),
+  );
+  const distinct = new Map(outside.map((mutation) => [`${mutation.start} ${mutation.end} ${mutation.text}`, mutation]));
+  return [...distinct.values()].filter((mutation) => outlineOf(language, applyEdits(source, [mutation])));
+}

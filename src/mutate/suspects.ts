@@ -1,0 +1,99 @@
+import type { Trial } from '../engine/types.ts';
+import { PERMISSION_MODES } from '../generate/arbitraries.ts';
+import { distinct, interleave } from '../generate/lists.ts';
+import { absolutePath } from '../generate/paths.ts';
+import { inputFor, subjectOf, withSubject } from '../generate/subjects.ts';
+import type { Input } from '../generate/types.ts';
+import { SUBAGENT, withFields } from '../generate/variations.ts';
+import { around, toldApart } from './contrast.ts';
+import { decides, type Pool, subjectText } from './pool.ts';
+import type { Contrast, Mutation } from './types.ts';
+
+const MOST_AIMED = 16;
+const MOST_EXAMPLES_AFTER_AIMED = 6;
+const MOST_UNAIMED = 40;
+
+/** The inputs on which a mutant may differ from the original, the likeliest first. */
+export function suspectsFor({ contrast, start }: Mutation, source: string, pool: Pool, tools: string[]): Input[] {
+  const distance = ({ verdict }: Trial): number => distanceTo(source, start, verdict.reason);
+  const decided = pool.examples.filter(decides).toSorted((a, b) => distance(a) - distance(b));
+  const undecided = pool.examples.filter((trial) => !decides(trial));
+  const examples = interleave([decided, undecided]).map(inputOf);
+  if (contrast) {
+    const aimed = distinct(aimedAt(contrast, pool.trials, decided, tools)).slice(0, MOST_AIMED);
+    return distinct([...aimed, ...examples.slice(0, MOST_EXAMPLES_AFTER_AIMED)]);
+  }
+  const elsewhere = decided.slice(0, 1).flatMap(({ input }) => inOtherSettings(input));
+  const others = [pool.trials.filter(decides), pool.trials.filter((trial) => !decides(trial))].map(spread);
+  const rest = interleave([examples.slice(2), ...others.map((trials) => trials.map(inputOf)), elsewhere]);
+  return distinct([...examples.slice(0, 2), ...rest]).slice(0, MOST_UNAIMED);
+}
+
+function aimedAt(contrast: Contrast, trials: Trial[], decided: Trial[], tools: string[]): Input[] {
+  const guesses = contrast.samples();
+  const telling = toldApart(contrast, guesses, (text) => text);
+  const samples = distinct([...telling.slice(0, 3), ...guesses.slice(0, 1)]);
+  const known = toldApart(contrast, trials, subjectText);
+  const knownOfEachKind = interleave([known.filter(decides), known.filter((trial) => !decides(trial))]).slice(0, 4);
+  const hosts = around(contrast, trials, subjectText).filter(([, head, tail]) => head !== '' || tail !== '');
+  const hostsOfEachAnswer = distinct(hosts, ([{ verdict }]) => verdict.reason ?? verdict.effect).slice(0, 4);
+  const places = distinct(decided, ({ input }) => `${input.fields.tool_name} ${subjectOf(input)?.kind}`).slice(0, 4);
+  return interleave([
+    knownOfEachKind.map(inputOf),
+    samples.flatMap((text) => decided.slice(0, 3).flatMap(({ input }) => asField(input, text, tools))),
+    samples.flatMap((text) => places.map(({ input }) => saying(input, text))),
+    samples.flatMap((text) => hostsOfEachAnswer.map(([{ input }, head, tail]) => saying(input, head + text + tail))),
+    samples.flatMap((text) => decided.slice(0, 2).flatMap((trial) => beside(trial, text))),
+  ]);
+}
+
+/** What a list names may be no text to look for, but a tool or a permission mode. */
+function asField(input: Input, text: string, tools: string[]): Input[] {
+  if (PERMISSION_MODES.includes(text)) return [withFields(input, { permission_mode: text })];
+  const subject = subjectOf(input);
+  const throughTool = subject && tools.includes(text) && inputFor(input.event, text, subject);
+  return throughTool ? [throughTool] : [];
+}
+
+/** An exception shows only beside what the hook would otherwise refuse, and a wrapper only in front of it. */
+function beside(trial: Trial, text: string): Input[] {
+  const subject = subjectText(trial);
+  const isPath = subjectOf(trial.input)?.kind === 'path';
+  const joined = isPath ? [subject + text, subject.replace(/[^/]*$/, (name) => `${text}/${name}`)] : [];
+  return [...joined, ...(isPath ? [] : [`${subject} ${text}`, `${text} ${subject}`])].map((both) =>
+    saying(trial.input, both),
+  );
+}
+
+function saying(input: Input, text: string): Input {
+  const kind = subjectOf(input)?.kind;
+  if (kind === 'path') return withSubject(input, absolutePath(text));
+  // Hooks tend to trim a command, so one that starts or ends with a separator gets a word there.
+  const whole = text.replace(/^(?=[\s;&|])/, 'true').replace(/(?<=[\s;&|])$/, 'true');
+  return withSubject(input, kind === 'command' ? whole : text);
+}
+
+function inOtherSettings(input: Input): Input[] {
+  const modes = PERMISSION_MODES.map((permission_mode) => ({ permission_mode }));
+  return input.fields.tool_name ? [SUBAGENT, ...modes].map((fields) => withFields(input, fields)) : [];
+}
+
+/** How far the words of a reason stand from a change. Those that follow it are likelier to depend on it. */
+function distanceTo(source: string, offset: number, reason = ''): number {
+  const phrases = reason.match(/\w+ \w+ \w+/g) ?? [];
+  const once = phrases.filter(
+    (phrase) => source.includes(phrase) && source.indexOf(phrase) === source.lastIndexOf(phrase),
+  );
+  const gaps = once.map((phrase) => source.indexOf(phrase) - offset);
+  return Math.min(source.length * 4, ...gaps.map((gap) => (gap < 0 ? -gap * 4 : gap)));
+}
+
+/** Every so many, so that short and long inputs both get their turn. */
+function spread(trials: Trial[]): Trial[] {
+  const step = Math.ceil(trials.length / (MOST_UNAIMED / 2));
+  return trials.filter((_, index) => index % step === 0);
+}
+
+function inputOf({ input }: Trial): Input {
+  return input;
+}

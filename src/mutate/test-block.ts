@@ -1,0 +1,49 @@
+import { contains, textOf } from './spans.ts';
+import type { Branch, Name, Outline, Span } from './types.ts';
+
+const VARIABLE = 'CLAUDE_HOOK_SELFTEST';
+const ASKS_IF_UNSET = /-z\s|\bnot\s|!(?!=)|!==?\s*["']?(1|true)|\bis None|[^!=]===?\s*(undefined|""|'')/;
+
+/** The parts of a script that belong to its self-test: the branch on the variable, and what only that branch uses. */
+export function testBlock(source: string, outline: Outline): Span[] {
+  const gates = gatesOf(source, outline);
+  const spans = gates.flatMap((gate) => [gate.condition, testSide(source, gate)]);
+  const usesOf = usesByName(outline.mentions);
+  const inTest = (span: Span): boolean => spans.some((test) => contains(test, span));
+  const servesTestOnly = (definition: Name): boolean => {
+    const uses = (usesOf.get(definition.name) ?? []).filter((use) => !contains(definition, use));
+    return !inTest(definition) && uses.length > 0 && uses.every(inTest);
+  };
+  for (let more = outline.definitions.filter(servesTestOnly); more.length > 0; ) {
+    spans.push(...more);
+    more = outline.definitions.filter(servesTestOnly);
+  }
+  return spans;
+}
+
+function gatesOf(source: string, { branches, definitions, mentions }: Outline): Branch[] {
+  const readsVariable = (span: Span): boolean => textOf(source, span).includes(VARIABLE);
+  const asksDirectly = branches.filter(({ condition }) => readsVariable(condition));
+  const flags = definitions.filter(
+    (definition) => readsVariable(definition) && !asksDirectly.some(({ condition }) => contains(definition, condition)),
+  );
+  const flagUses = mentions.filter((use) => flags.some(({ name }) => name === use.name));
+  const gates = branches.filter(
+    ({ condition }) => readsVariable(condition) || flagUses.some((use) => contains(condition, use)),
+  );
+  // Inside the test, the variable is mentioned again to clear it. Those are no gates.
+  return gates.filter(
+    (gate, index) => !gates.slice(0, index).some((outer) => contains(testSide(source, outer), gate.condition)),
+  );
+}
+
+function testSide(source: string, { condition, taken, otherwise }: Branch): Span {
+  return ASKS_IF_UNSET.test(textOf(source, condition).replaceAll('!!', '')) ? (otherwise ?? condition) : taken;
+}
+
+function usesByName(mentions: Name[]): Map<string, Name[]> {
+  const uses = new Map<string, Name[]>();
+  for (const { name } of mentions) uses.set(name, []);
+  for (const mention of mentions) uses.get(mention.name)?.push(mention);
+  return uses;
+}

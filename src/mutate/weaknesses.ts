@@ -1,0 +1,29 @@
+import { placesIn } from '../discover/place.ts';
+import type { Script } from '../discover/types.ts';
+import { describeInput } from '../generate/subjects.ts';
+import type { Observation } from '../rules/types.ts';
+import { quote } from '../shell/quote.ts';
+import { diffTo } from './diff.ts';
+import { outcomeOf } from './pool.ts';
+import { applyEdits } from './spans.ts';
+import type { Witness } from './witness.ts';
+
+/** What `selftest/weak` says of each mutant that survived and has a witness. */
+export function weaknesses(script: Script, witnesses: Witness[]): Observation[] {
+  const placeAt = placesIn(script);
+  const lines = script.source.split('\n');
+  return witnesses.map(({ mutation, lab, original, mutant }) => {
+    const place = placeAt(mutation.start);
+    const line = lines[place.line - 1] ?? '';
+    const [was, is] = [original, mutant].map(({ verdict }) => outcomeOf(verdict));
+    return {
+      cause: [mutation.change, line.trim(), line.slice(place.column - 1).trim()].join('\n'),
+      hook: lab.hook,
+      place,
+      message: `The self-test still passes after ${mutation.change}, though that turns the verdict on this input from ${was} into ${is}.`,
+      fix: `Add a case that expects ${was} for: ${describeInput(original.input)}. \`hook-selftests pin ${quote(script.file)}\` writes such cases.`,
+      input: original.input,
+      output: diffTo(script, applyEdits(script.source, [mutation]), 1),
+    };
+  });
+}

@@ -1,0 +1,65 @@
+import type { Lab, Trial } from '../engine/types.ts';
+import type { Input } from '../generate/types.ts';
+import { agree, isSound, poolOf } from './pool.ts';
+import { applyEdits } from './spans.ts';
+import { suspectsFor } from './suspects.ts';
+import type { Testbed } from './testbed.ts';
+import type { Mutation } from './types.ts';
+
+/** An input on which a mutant and the original get different verdicts. */
+export interface Witness {
+  mutation: Mutation;
+  lab: Lab;
+  original: Trial;
+  mutant: Trial;
+}
+
+export interface Search {
+  bed: Testbed;
+  /** Which of the original's trials may serve. */
+  fits?: (trial: Trial) => boolean;
+}
+
+/** A witness for each mutation that has one, in their order. The labs are those of the ways in which the script is wired. */
+export async function findWitnesses(search: Search, labs: Lab[], mutations: Mutation[]): Promise<Witness[]> {
+  const { bed, fits } = search;
+  const found = new Map<Mutation, Witness | undefined>();
+  // Aimed searches go first, since the inputs that they make up reach branches that the others need.
+  const rounds = [mutations.filter(({ contrast }) => contrast), mutations.filter(({ contrast }) => !contrast)];
+  for (const lab of labs) {
+    for (const round of rounds) {
+      const pool = poolOf(lab.trials.filter((trial) => fits?.(trial) ?? true));
+      const open = round.filter((mutation) => !found.get(mutation));
+      await bed.each(open, async (mutation) => {
+        const suspects = suspectsFor(mutation, bed.script.source, pool, lab.tools);
+        found.set(mutation, await firstWitness(search, lab, mutation, suspects));
+      });
+    }
+  }
+  return mutations.flatMap((mutation) => found.get(mutation) ?? []);
+}
+
+export async function firstWitness(
+  { bed, fits }: Search,
+  lab: Lab,
+  mutation: Mutation,
+  inputs: Input[],
+): Promise<Witness | undefined> {
+  const source = applyEdits(bed.script.source, [mutation]);
+  for (const input of inputs) {
+    if (lab.runsLeft() === 0) break;
+    const original = await lab.try(input);
+    if (!isSound(original) || fits?.(original) === false) continue;
+    const mutant = await bed.retry(lab, source, original);
+    // A mutant that hangs would cost its whole time limit again on every input.
+    if (!isSound(mutant)) break;
+    if (agree(mutant, original)) continue;
+    // A hook may waver, or notice that its own file has changed. Then the difference is not the mutation's.
+    const [control, again] = await Promise.all([
+      bed.retry(lab, bed.control, original),
+      bed.retry(lab, source, original),
+    ]);
+    if (agree(control, original) && agree(again, mutant)) return { mutation, lab, original, mutant };
+  }
+  return undefined;
+}
