@@ -1,9 +1,9 @@
 import type { Report } from '../engine/types.ts';
 
 /** What a reader must know before trusting the lack of findings, a sentence each. */
-export function caveatsOf({ sandbox, sandboxFailure, interrupted, problems, baseline }: Report): string[] {
+export function caveatsOf({ sandboxFailure, interrupted, problems, baseline }: Report): string[] {
   return [
-    ...(sandbox === null ? [`No hook was run, for lack of a sandbox. ${sandboxFailure ?? ''}`.trim()] : []),
+    ...(sandboxFailure ? [`No hook was run. ${sandboxFailure}`] : []),
     ...(interrupted ? ['The run was interrupted, so this report is incomplete.'] : []),
     ...problems.map(({ file, cause }) => `${file} was not checked: ${cause}`),
     ...(baseline?.accepted ? [`Findings hidden by the baseline: ${baseline.accepted}.`] : []),
