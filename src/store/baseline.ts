@@ -3,7 +3,14 @@ import type { Report } from '../engine/types.ts';
 import { UserError } from '../user-error.ts';
 import { MAX_BYTES } from './json-document.ts';
 import { staleEntries } from './stale.ts';
-import { formatStored, readStored, type StoredFinding, sizeOf, storedFindings } from './stored-finding.ts';
+import {
+  formatStored,
+  readStored,
+  type StoredFinding,
+  sizeOf,
+  storedFindings,
+  withoutInputs,
+} from './stored-finding.ts';
 import { writeWhole } from './write-whole.ts';
 
 export const BASELINE_FILE = 'hook-selftests.baseline.json';
@@ -30,15 +37,20 @@ export function applyBaseline(report: Report, root: string, wholeProject = false
   return { ...report, findings, baseline: { accepted: report.findings.length - findings.length, stale } };
 }
 
-/** Adds the report's findings to the baseline and drops what it shows to be stale. Other entries stay as they are. */
-export function acceptFindings(report: Report, root: string, wholeProject: boolean): Acceptance {
+/** Adds the report's findings, and `more`, to the baseline. Of its entries, only the stale ones are dropped. */
+export function acceptFindings(
+  report: Report,
+  root: string,
+  wholeProject: boolean,
+  more: StoredFinding[] = [],
+): Acceptance {
   let acceptance: Acceptance = { added: [], removed: [], total: 0 };
   writeWhole(join(root, BASELINE_FILE), BASELINE_FILE, () => {
     const old = readBaseline(root) ?? [];
     const removed = staleEntries(old, report, root, wholeProject);
     const entries = new Map(old.map((entry) => [entry.id, entry]));
     for (const { id } of removed) entries.delete(id);
-    const added = storedFindings(report).filter(({ id }) => !entries.has(id));
+    const added = [...storedFindings(report), ...more].filter(({ id }) => !entries.has(id));
     for (const finding of added) entries.set(finding.id, entryFor(finding));
     acceptance = { added, removed, total: entries.size };
     return withinLimit(formatStored([...entries.values()].sort(byPlace)));
@@ -48,8 +60,7 @@ export function acceptFindings(report: Report, root: string, wholeProject: boole
 
 /** The default run finds its own inputs again, but those of `fuzz` are needed to replay them on another machine. */
 function entryFor(finding: StoredFinding): StoredFinding {
-  const { input: _input, refused: _refused, ...bare } = finding;
-  return finding.foundBy === 'fuzz' && sizeOf(finding) <= MAX_ENTRY_BYTES ? finding : bare;
+  return finding.foundBy === 'fuzz' && sizeOf(finding) <= MAX_ENTRY_BYTES ? finding : withoutInputs(finding);
 }
 
 /** By code unit, which is the same in every locale. */

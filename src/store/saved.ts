@@ -4,7 +4,7 @@ import { basename, isAbsolute, join } from 'node:path';
 import type { Report } from '../engine/types.ts';
 import type { Input } from '../generate/types.ts';
 import { MAX_BYTES } from './json-document.ts';
-import { formatStored, readStored, type StoredFinding, sizeOf, storedFindings } from './stored-finding.ts';
+import { formatStored, inputsOf, readStored, type StoredFinding, sizeOf, storedFindings } from './stored-finding.ts';
 import { writeWhole } from './write-whole.ts';
 
 const MAX_SAVED = 1000;
@@ -13,13 +13,6 @@ const MAX_SAVED = 1000;
 export function savedFindings(root: string): StoredFinding[] {
   const path = savedPath(root);
   return readStored(path, path) ?? [];
-}
-
-/** The inputs of a hook's saved findings, each refused one before the one that slipped by. */
-export function savedInputs(root: string, hookId: string): Input[] {
-  return savedFindings(root)
-    .filter(({ hook }) => hook === hookId)
-    .flatMap(({ refused, input }) => [refused, input].filter((given) => given !== undefined));
 }
 
 /** Adds a run's findings to the saved ones. A mended one stays, to be tried again, until newer ones need its room. */
@@ -52,4 +45,8 @@ function whatFits(findings: StoredFinding[]): StoredFinding[] {
     room -= size;
     return true;
   });
+}
+
+export function savedInputs(root: string, hookId: string): Input[] {
+  return inputsOf(savedFindings(root).filter(({ hook }) => hook === hookId));
 }

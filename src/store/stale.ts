@@ -10,7 +10,7 @@ export function staleEntries(
   root: string,
   wholeProject: boolean,
 ): StoredFinding[] {
-  if (report.command !== 'check' || report.interrupted || report.sandbox === null) return [];
+  if (report.command !== 'check' || report.interrupted || report.sandboxFailure) return [];
   const found = new Set(report.findings.map(({ id }) => id));
   const statuses = new Map(report.hooks.map(({ id, status }) => [id, status]));
   const inspected = new Set(

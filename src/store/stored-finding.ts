@@ -30,31 +30,47 @@ const storedFile = v.object({
       wiredIn: v.optional(v.string()),
       message: v.string(),
       foundBy: v.string(),
+      cause: v.optional(v.string()),
+      severity: v.optional(v.picklist(['error', 'warning', 'note'])),
+      fix: v.optional(v.string()),
       input: v.optional(storedInput),
       refused: v.optional(storedInput),
     }),
   ),
 });
 
-/** A finding as the baseline and the saved findings hold it: without a line number, which would soon be wrong. */
-export interface StoredFinding extends Pick<Finding, 'id' | 'rule' | 'file' | 'hook' | 'message'> {
+interface BareFinding extends Pick<Finding, 'id' | 'rule' | 'file' | 'hook' | 'message'> {
   /** The file that wires its hook. */
   wiredIn?: string;
   /** The command that made it. */
   foundBy: string;
+}
+
+/** A finding as the baseline and the saved findings hold it: without a line number, which would soon be wrong. */
+export interface StoredFinding extends BareFinding, Partial<Pick<Finding, 'cause' | 'severity' | 'fix'>> {
   input?: Input;
   refused?: Input;
 }
 
 export function storedFindings(report: Report): StoredFinding[] {
   const wiringFiles = new Map(report.hooks.map(({ id, wiring }) => [id, wiring?.file]));
-  return report.findings.map(({ id, rule, file, hook, message, event, scene, transcript, input, refused }) => {
-    const bare = { id, rule, file, hook, wiredIn: wiringFiles.get(hook ?? ''), message, foundBy: report.command };
+  return report.findings.map((found) => {
+    const { event, scene, transcript, input, refused, cause, severity, fix } = found;
+    const bare = withoutInputs({ ...found, wiredIn: wiringFiles.get(found.hook ?? ''), foundBy: report.command });
     if (!event || !input) return bare;
     const whole = (fields: Input['fields']): Input => ({ event, fields, scene, transcript });
-    const finding = { ...bare, input: whole(input), refused: refused && whole(refused) };
+    const finding = { ...bare, cause, severity, fix, input: whole(input), refused: refused && whole(refused) };
     return canBeRead(finding) ? finding : bare;
   });
+}
+
+export function withoutInputs({ id, rule, file, hook, wiredIn, message, foundBy }: BareFinding): BareFinding {
+  return { id, rule, file, hook, wiredIn, message, foundBy };
+}
+
+/** Each refused input comes before the one that slipped by. */
+export function inputsOf(findings: StoredFinding[]): Input[] {
+  return findings.flatMap(({ refused, input }) => [refused, input].filter((given) => given !== undefined));
 }
 
 /** The findings in a stored file, or undefined if it does not exist. `file` is its name in messages. */

@@ -64,7 +64,7 @@ test.each([
   ['only the self-tests ran', {}, { command: 'selftest' }, true, false],
   ['another seed missed it', {}, { command: 'fuzz' }, true, false],
   ['the run was interrupted', {}, { interrupted: true }, true, false],
-  ['there was no sandbox', {}, { sandbox: null }, true, false],
+  ['there was no sandbox', {}, { sandbox: null, sandboxFailure: 'None works.' }, true, false],
 ])('an entry is not found, and %s', (_, before, now, wholeProject, isStale) => {
   const root = accepted({ findings: [aFinding()], ...before });
   expect(applyBaseline(aReport(now), root, wholeProject).baseline.stale.length > 0).toBe(isStale);

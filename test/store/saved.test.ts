@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { savedFindings, savedInputs, savedPath, saveFindings } from '../../src/store/saved.ts';
+import { savedFindings, savedPath, saveFindings } from '../../src/store/saved.ts';
+import { inputsOf } from '../../src/store/stored-finding.ts';
 import { scratchFolder, writeFiles } from '../support/project.ts';
 import { aFinding, aReport, bash } from '../support/report.ts';
 
@@ -17,11 +18,10 @@ test('a file of version 1 opens', () => {
   const root = withState();
   writeFiles('/', { [savedPath(root)]: readFileSync(new URL('fixtures/version-1/findings.json', import.meta.url)) });
   const scene = { branch: 'main', links: { alias: '.env' }, without: ['jq'], spacedPath: true };
-  expect(savedInputs(root, 'guard')).toEqual([
+  expect(inputsOf(savedFindings(root))).toEqual([
     { event: 'PreToolUse', fields: bash('git push') },
     { event: 'PreToolUse', fields: bash('env git push'), scene, transcript: { text: '{}\n' } },
   ]);
-  expect(savedInputs(root, 'another hook')).toEqual([]);
 });
 
 test('findings add up outside the project, the newest first, apart from those of other projects', () => {

@@ -1,0 +1,32 @@
+import { didYouMean } from '../../did-you-mean.ts';
+import { rulePage } from '../../report/rule-page.ts';
+import { RULES } from '../../rules/index.ts';
+import { UserError } from '../../user-error.ts';
+import type { Command } from '../types.ts';
+
+export const command: Command = {
+  usage: '[RULE]',
+  about:
+    "Prints a rule's page, with an example that fires and its mend. Without a rule, or with a family, lists rules.",
+  example: 'hook-selftests explain guard/bypass',
+  options: [],
+
+  async run(names) {
+    const pages = (names.length > 0 ? names : ['']).map(explain);
+    process.stdout.write(pages.join('\n'));
+    return 0;
+  },
+};
+
+function explain(name: string): string {
+  const rule = RULES.find(({ id }) => id === name || id.endsWith(`/${name}`));
+  if (rule) return rulePage(rule);
+  const family = RULES.filter(({ id }) => name === '' || id.startsWith(name.replace(/\/?$/, '/')));
+  const ids = RULES.map(({ id }) => id);
+  if (family.length === 0) {
+    const hint = didYouMean(name, ids) || ' "hook-selftests explain" lists them.';
+    throw new UserError(`There is no rule ${JSON.stringify(name)}.${hint}`);
+  }
+  const width = Math.max(...ids.map(({ length }) => length));
+  return family.map(({ id, severity, summary }) => `${id.padEnd(width)}  ${severity.padEnd(7)}  ${summary}\n`).join('');
+}

@@ -1,0 +1,39 @@
+import { carryOut, describeStep } from '../../init/carry-out.ts';
+import { gitPath } from '../../init/git-hook.ts';
+import { planInit } from '../../init/plan.ts';
+import type { Step } from '../../init/types.ts';
+import { inert } from '../../report/inert.ts';
+import { plural } from '../../report/summary.ts';
+import { UserError } from '../../user-error.ts';
+import type { Command } from '../types.ts';
+
+export const command: Command = {
+  usage: '',
+  about: `Has every commit checked, through pre-commit, husky, lefthook or a plain git hook, and writes a GitHub workflow.
+It shows each change, only adds to files, and changes nothing the second time.`,
+  example: 'hook-selftests init --dry-run',
+  options: ['dry-run'],
+
+  async run(positionals, { 'dry-run': dryRun }) {
+    if (positionals.length > 0) throw new UserError('init takes no path. Run it inside the repository.');
+    const root = gitPath(process.cwd(), '--show-toplevel');
+    const steps = planInit(root);
+    for (const step of steps) {
+      process.stdout.write(inert(`${describeStep(step)}\n`));
+      if (!dryRun) carryOut(root, step);
+    }
+    process.stdout.write(`${ending(steps, dryRun)}\n`);
+    return 0;
+  },
+};
+
+function ending(steps: Step[], dryRun = false): string {
+  const writes = steps.filter((step) => step.kind === 'write');
+  if (writes.length === 0) return 'Nothing was changed.';
+  if (dryRun) return `Without --dry-run, this changes ${plural(writes.length, 'file')}.`;
+  const advice = [
+    ...writes.flatMap(({ next }) => next ?? []),
+    'To let only new findings count, run `hook-selftests accept`.',
+  ];
+  return [`Changed ${plural(writes.length, 'file')}.`, ...advice].join('\n');
+}

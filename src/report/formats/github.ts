@@ -1,0 +1,32 @@
+import { createHash } from 'node:crypto';
+import type { Finding, Report } from '../../engine/types.ts';
+import { findingText } from '../evidence.ts';
+import { inert } from '../inert.ts';
+import { render as renderText } from './text.ts';
+
+const COMMANDS = { error: 'error', warning: 'warning', note: 'notice' };
+
+/** The text report, during which the runner obeys no workflow command, then an annotation for each finding. */
+export function render(report: Report): string {
+  const text = renderText(report).trimEnd();
+  // No text can hold its own digest, so no hook can end the pause.
+  const token = createHash('sha256').update(text).digest('hex');
+  const failure = report.sandboxFailure ? [`::error title=No sandbox::${escapeData(report.sandboxFailure)}`] : [];
+  return [`::stop-commands::${token}`, text, `::${token}::`, ...failure, ...report.findings.map(annotation), ''].join(
+    '\n',
+  );
+}
+
+function annotation(finding: Finding): string {
+  const { severity, file, line, column, rule } = finding;
+  const properties = `file=${escapeProperty(file)},line=${line},col=${column},title=${escapeProperty(rule)}`;
+  return `::${COMMANDS[severity]} ${properties}::${escapeData(findingText(finding))}`;
+}
+
+function escapeData(text: string): string {
+  return inert(text).replace(/[%\n]/g, encodeURIComponent);
+}
+
+function escapeProperty(text: string): string {
+  return escapeData(text).replace(/[:,]/g, encodeURIComponent);
+}

@@ -1,0 +1,43 @@
+import { createHash } from 'node:crypto';
+import type { Report } from '../../engine/types.ts';
+import { caveatsOf } from '../caveats.ts';
+import { Markup, markup } from '../markup.ts';
+import { summaryLine } from '../summary.ts';
+import { findingsSection } from './html/findings.ts';
+import { gridSection, packsSection } from './html/guards.ts';
+import { eventsSection, hooksSection } from './html/hooks.ts';
+import { STYLE } from './html/style.ts';
+
+/** One page with no script. Its policy lets the browser load nothing but its own style sheet. */
+export function render(report: Report): string {
+  const { command, seed, sandbox, hooks, findings } = report;
+  const styleHash = createHash('sha256').update(STYLE).digest('base64');
+  const sections = Object.entries({
+    hooks: hooksSection(report),
+    findings: findingsSection(findings),
+    grid: gridSection(hooks),
+    packs: packsSection(hooks),
+    events: eventsSection(report),
+  }).filter(([, section]) => section);
+  return markup`<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'sha256-${styleHash}'">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>hook-selftests report</title>
+<style>${new Markup(STYLE)}</style>
+</head>
+<body>
+<h1>hook-selftests</h1>
+<p class="summary">${summaryLine(report)}</p>
+<p class="quiet">Command: ${command} · seed: ${seed} · sandbox: ${sandbox ?? 'not used'}</p>
+<nav>${sections.map(([id]) => markup`<a href="#${id}">${id}</a>`)}</nav>
+${caveatsOf(report).map((caveat) => markup`<p class="caveat">${caveat}</p>`)}
+<main>
+${sections.map(([, section]) => section)}
+</main>
+</body>
+</html>
+`.source;
+}

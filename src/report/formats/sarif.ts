@@ -1,0 +1,75 @@
+import { readFileSync } from 'node:fs';
+import type { ArtifactLocation, Invocation, Log, ReportingDescriptor, Result } from 'sarif';
+import type { Finding, Report } from '../../engine/types.ts';
+import { packageFile } from '../../package-files.ts';
+import { RULES } from '../../rules/index.ts';
+import type { Rule } from '../../rules/types.ts';
+import { caveatsOf } from '../caveats.ts';
+import { findingText } from '../evidence.ts';
+import { inert } from '../inert.ts';
+import { rulePage } from '../rule-page.ts';
+
+export function render(report: Report): string {
+  const { version } = JSON.parse(readFileSync(packageFile('package.json'), 'utf8'));
+  const log: Log = {
+    $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
+    version: '2.1.0',
+    runs: [
+      {
+        tool: { driver: { name: 'hook-selftests', semanticVersion: version, rules: RULES.map(descriptorOf) } },
+        invocations: [invocationOf(report)],
+        columnKind: 'utf16CodeUnits',
+        results: report.findings.map(resultOf),
+      },
+    ],
+  };
+  return `${JSON.stringify(log, null, 2)}\n`;
+}
+
+function descriptorOf(rule: Rule): ReportingDescriptor {
+  const { id, severity, summary, about } = rule;
+  return {
+    id,
+    shortDescription: { text: summary },
+    fullDescription: { text: summary },
+    help: { text: about, markdown: rulePage(rule) },
+    defaultConfiguration: { level: severity },
+    properties: { tags: id.split('/').slice(0, 1) },
+  };
+}
+
+function invocationOf(report: Report): Invocation {
+  const unfinished = report.hooks.filter(({ status }) => status !== 'checked');
+  const notes = [...caveatsOf(report), ...unfinished.map(({ id, status, why }) => `${id}: ${why ?? status}`)];
+  return {
+    executionSuccessful: !report.sandboxFailure && !report.interrupted,
+    toolExecutionNotifications: notes.map((note) => ({ level: 'note', message: { text: messageText(note) } })),
+  };
+}
+
+function resultOf(finding: Finding): Result {
+  const { id, rule, severity, file, line, column, hook, reproduce } = finding;
+  const region = { startLine: line, startColumn: column, endLine: line };
+  return {
+    ruleId: rule,
+    ruleIndex: RULES.findIndex((known) => known.id === rule),
+    level: severity,
+    // The command is left out: the escapes of a message would spoil it.
+    message: { text: messageText(findingText({ ...finding, reproduce: `hook-selftests replay ${id}` })) },
+    locations: [{ physicalLocation: { artifactLocation: artifactOf(file), region } }],
+    // This is the one key by which GitHub tells alerts apart.
+    partialFingerprints: { primaryLocationLineHash: id },
+    properties: { hook, reproduce },
+  };
+}
+
+function artifactOf(file: string): ArtifactLocation {
+  const uri = file.split('/').map(encodeURIComponent).join('/');
+  if (uri.startsWith('/')) return { uri: `file://${uri}` };
+  return uri.startsWith('~/') ? { uri: uri.slice(2), uriBaseId: 'HOME' } : { uri, uriBaseId: '%SRCROOT%' };
+}
+
+/** In a SARIF message, braces make a placeholder and `[text](target)` makes a link. */
+function messageText(text: string): string {
+  return inert(text).replace(/[{}]/g, '$&$&').replaceAll('](', '\\]\\(');
+}
