@@ -1,7 +1,8 @@
 import { basename, dirname, join, resolve } from 'node:path';
+import { isWithin } from '../paths.ts';
 import { hasScriptExtension } from './language.ts';
 import { mentionedPaths, type Source } from './mentions.ts';
-import { isInside, realPath, statOf, upwards } from './paths.ts';
+import { realPath, statOf, upwards } from './paths.ts';
 import { attempt, readText } from './read.ts';
 import { filesBelow, isCode } from './related.ts';
 import { filesOf } from './select.ts';
@@ -69,7 +70,7 @@ export function dependenciesIn(project: Project): (hook: Hook) => Dependencies {
 
 function isAmong(path: string, files: Set<string>, all: Mentions[]): boolean {
   if (files.has(path)) return true;
-  if (TOOLCHAIN_FILE.test(basename(path)) && [...files].some((file) => isInside(dirname(path), file))) return true;
+  if (TOOLCHAIN_FILE.test(basename(path)) && [...files].some((file) => isWithin(file, dirname(path)))) return true;
   const above = upwards(path);
   return all.some(
     ({ paths, prefixes }) =>

@@ -1,8 +1,9 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { isWithin } from '../paths.ts';
 import { listFiles } from './files.ts';
 import { withIds } from './ids.ts';
-import { displayName, isDeleted, isFolder, isInside, realPath } from './paths.ts';
+import { displayName, isDeleted, isFolder, realPath } from './paths.ts';
 import { findStart } from './root.ts';
 import { isSample } from './samples.ts';
 import { isWanted, type Search } from './search.ts';
@@ -51,7 +52,7 @@ function projectFiles(search: Search): string[] {
   const files = listFiles(search.root, search);
   // Git may ignore a folder that the user has named.
   const unlisted = search.targets.filter(
-    (target) => isFolder(target) && isInside(search.root, target) && !files.some((file) => isInside(target, file)),
+    (target) => isFolder(target) && isWithin(target, search.root) && !files.some((file) => isWithin(file, target)),
   );
   return [...files, ...unlisted.flatMap((folder) => listFiles(folder, search))];
 }

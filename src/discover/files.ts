@@ -1,7 +1,8 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { isWithin } from '../paths.ts';
 import { askGit, entriesOf } from './git.ts';
-import { isFolder, isInside, realPath } from './paths.ts';
+import { isFolder, realPath } from './paths.ts';
 import { attempt, orUnreadable } from './read.ts';
 import type { Search } from './search.ts';
 
@@ -19,8 +20,8 @@ export function listFiles(folder: string, walk: Walk): string[] {
   const usersOwn = join(walk.home, '.claude');
   const entered = [...claudeFolders].filter((claude) => isFolder(claude) && realPath(claude) !== usersOwn);
   const all = [...files, ...entered.flatMap((claude) => walkFolder(claude, walk, new Set()))];
-  const holdsHome = isInside(folder, walk.home);
-  return [...new Set(all)].filter((file) => !holdsHome || !isInside(walk.home, file)).sort();
+  const holdsHome = isWithin(walk.home, folder);
+  return [...new Set(all)].filter((file) => !holdsHome || !isWithin(file, walk.home)).sort();
 }
 
 /** Every file below `folder`. Links to folders are followed only if `visited` is given to stop loops. */

@@ -1,6 +1,7 @@
 import { dirname, extname, join } from 'node:path';
+import { isWithin } from '../paths.ts';
 import { kindOf } from './language.ts';
-import { isInside, upwards } from './paths.ts';
+import { upwards } from './paths.ts';
 import type { Project } from './types.ts';
 
 export interface Source {
@@ -17,7 +18,7 @@ const PATH_LIKE = /[\p{L}\p{N}_.@+/-]+/gu;
  */
 export function mentionedPaths(file: Source, project: Project, moreFolders: string[] = []): Set<string> {
   const { root, claudeHome = root, pathFolders } = project;
-  const isOwn = (path: string): boolean => isInside(root, path) || isInside(claudeHome, path);
+  const isOwn = (path: string): boolean => isWithin(path, root) || isWithin(path, claudeHome);
   const code = file.source.replace(/^[ \t]*(#|\/\/|\/?\*+ ).*/gm, '');
   const folders = new Set([...upwards(dirname(file.path)).filter(isOwn), ...moreFolders, ...pathFolders]);
   const names = [...new Set([...plainNames(code), ...quotedNames(code)])].filter(isName);

@@ -1,15 +1,11 @@
 import { lstatSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { dirname, relative } from 'node:path';
-
-/** Whether `path` is `folder` or lies below it. Both are absolute and normal. */
-export function isInside(folder: string, path: string): boolean {
-  return path === folder || path.startsWith(folder === '/' ? folder : `${folder}/`);
-}
+import { isWithin } from '../paths.ts';
 
 /** A path as reports name it. */
 export function displayName(path: string, root: string, home: string): string {
-  if (isInside(root, path)) return relative(root, path) || '.';
-  return isInside(home, path) ? `~/${relative(home, path)}` : path;
+  if (isWithin(path, root)) return relative(root, path) || '.';
+  return isWithin(path, home) ? `~/${relative(home, path)}` : path;
 }
 
 /** `folder`, then each folder above it. */

@@ -1,8 +1,9 @@
 import { readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { isWithin } from '../paths.ts';
 import { hasScriptExtension } from './language.ts';
 import { mentionedPaths, type Source } from './mentions.ts';
-import { isFolder, isInside, realPath, statOf } from './paths.ts';
+import { isFolder, realPath, statOf } from './paths.ts';
 import { attempt, orUnreadable, readText } from './read.ts';
 import type { Project, Script } from './types.ts';
 
@@ -53,8 +54,8 @@ function filesAt(path: string, script: Script): string[] {
 }
 
 function read(path: string, { root, claudeHome = root }: Project): Source | undefined {
-  if (!isInside(root, path) && !isInside(claudeHome, path)) return undefined;
-  const name = isInside(root, path) ? path.slice(root.length) : path;
+  if (!isWithin(path, root) && !isWithin(path, claudeHome)) return undefined;
+  const name = isWithin(path, root) ? path.slice(root.length) : path;
   const isWanted = hasScriptExtension(path)
     ? !name.includes('/node_modules/')
     : RULE_FILE.test(name) && !NOT_ITS_OWN.test(name);

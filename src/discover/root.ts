@@ -1,7 +1,8 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { isWithin } from '../paths.ts';
 import { UserError } from '../user-error.ts';
-import { isFolder, isInside, realPath, upwards } from './paths.ts';
+import { isFolder, realPath, upwards } from './paths.ts';
 import { orUnreadable } from './read.ts';
 
 export interface Start {
@@ -14,7 +15,7 @@ export interface Start {
 export function findStart(cwd: string, paths: string[], home: string, user: boolean): Start {
   const targets = paths.map((path) => existingPath(cwd, path));
   const claudeHome = join(home, '.claude');
-  const isUsers = (path: string): boolean => path === home || isInside(claudeHome, path);
+  const isUsers = (path: string): boolean => path === home || isWithin(path, claudeHome);
   const starts = targets.length > 0 ? targets : [realPath(resolve(cwd))];
   if (!user && starts.some(isUsers)) {
     throw new UserError('Your home folder is no project, and ~/.claude is read only with --user.');
@@ -23,8 +24,8 @@ export function findStart(cwd: string, paths: string[], home: string, user: bool
     .filter((path) => !isUsers(path))
     .map((path) => (targets.length > 0 && isFolder(join(path, '.claude')) ? path : projectAround(path, home)));
   if (first === undefined) return { root: realPath(claudeHome), targets: targets.filter((path) => path !== home) };
-  const root = upwards(first).find((folder) => others.every((other) => isInside(folder, other))) ?? first;
-  if (root !== first && isInside(root, home)) {
+  const root = upwards(first).find((folder) => others.every((other) => isWithin(other, folder))) ?? first;
+  if (root !== first && isWithin(home, root)) {
     throw new UserError('These paths belong to different projects. Check them one at a time.');
   }
   return { root, targets };
@@ -37,7 +38,7 @@ export function hasOwnHooks(folder: string): boolean {
 
 function projectAround(path: string, home: string): string {
   const start = isFolder(path) ? path : dirname(path);
-  const folders = upwards(start).filter((folder) => folder === start || !isInside(folder, home));
+  const folders = upwards(start).filter((folder) => folder === start || !isWithin(home, folder));
   const holding = (name: string): string | undefined => folders.find((folder) => existsSync(join(folder, name)));
   return (
     folders.find((folder) => hasOwnHooks(folder) || existsSync(join(folder, '.git'))) ??

@@ -1,5 +1,5 @@
 import { dirname } from 'node:path';
-import { isInside } from './paths.ts';
+import { isWithin } from '../paths.ts';
 import type { Search } from './search.ts';
 import type { Site } from './wiring/sites.ts';
 
@@ -19,6 +19,6 @@ export function isFixture(path: string, search: Search): boolean {
 
 /** The part of `folder` that the user did not name. */
 function below(folder: string, path: string, { root, targets }: Search): string {
-  const named = targets.filter((target) => isInside(target, path));
+  const named = targets.filter((target) => isWithin(path, target));
   return folder.slice(Math.max(root.length, ...named.map((target) => target.length)));
 }

@@ -1,4 +1,4 @@
-import { isInside } from './paths.ts';
+import { isWithin } from '../paths.ts';
 import type { Unreadable } from './read.ts';
 
 /** What one discovery goes by, and what it gathers on the way. All paths are absolute. */
@@ -14,10 +14,10 @@ export interface Search {
 }
 
 export function isWanted(path: string, { targets }: Search): boolean {
-  return targets.length === 0 || targets.some((target) => isInside(target, path));
+  return targets.length === 0 || targets.some((target) => isWithin(path, target));
 }
 
 /** Whether this run may look at a script there. */
 export function isReadable(path: string, { root, user, claudeHome }: Search): boolean {
-  return isInside(root, path) || (user && claudeHome !== undefined && isInside(claudeHome, path));
+  return isWithin(path, root) || (user && claudeHome !== undefined && isWithin(path, claudeHome));
 }

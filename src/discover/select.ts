@@ -1,12 +1,13 @@
+import { isWithin } from '../paths.ts';
 import type { JsonPath } from '../protocol/types.ts';
-import { isInside, realPath } from './paths.ts';
+import { realPath } from './paths.ts';
 import type { Fault, Hook, Project, Wiring } from './types.ts';
 
 /** The part of a project that lies in the named paths, with the faults that bear on it. */
 export function narrow(project: Project, targets: string[]): Project {
   if (targets.length === 0) return project;
   const folders = [...targets, ...targets.map(realPath)];
-  const isNamed = (path: string): boolean => folders.some((target) => isInside(target, path));
+  const isNamed = (path: string): boolean => folders.some((target) => isWithin(path, target));
   const hooks = project.hooks.filter((hook) => filesOf(hook).some(isNamed));
   const wiringFiles = project.wiringFiles.flatMap((file) => {
     if (isNamed(file.path)) return [file];

@@ -1,6 +1,7 @@
+import { isWithin } from '../paths.ts';
 import { hasScriptExtension } from './language.ts';
 import { mayBeMarked } from './marked.ts';
-import { isFolder, isInside } from './paths.ts';
+import { isFolder } from './paths.ts';
 import { attempt, Unreadable } from './read.ts';
 import { isFixture } from './samples.ts';
 import { readScript } from './script.ts';
@@ -15,7 +16,7 @@ export function unwiredScripts(files: string[], wired: WiredHook[], skipped: str
     .filter(
       (path) => isWanted(path, search) && attempt(isNearHooks(path) ? search.problems : [], () => mayBeMarked(path)),
     )
-    .filter((path) => !isFixture(path, search) && !skipped.some((folder) => isInside(folder, path)))
+    .filter((path) => !isFixture(path, search) && !skipped.some((folder) => isWithin(path, folder)))
     .flatMap((path) => attempt(search.problems, () => readScript(path, search.root, search)) ?? [])
     .filter(({ path, markerLine }) => markerLine !== undefined && isReadable(path, search));
   const shims = new Set(wired.flatMap(({ wiring }) => wiring.started.map(({ script }) => script.path)));

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { dependenciesIn } from '../discover/dependencies.ts';
-import { isInside } from '../discover/paths.ts';
 import type { Hook, Project } from '../discover/types.ts';
+import { isWithin } from '../paths.ts';
 import { BASELINE_FILE } from '../store/baseline.ts';
 import { readSettings, SETTINGS_FILE } from '../store/settings.ts';
 import { type Changes, changesSince } from './git-changes.ts';
@@ -14,7 +14,7 @@ export function affectedHooks(project: Project, ref: string): Set<string> {
 
 export function hooksTouchedBy({ paths, isUnseenChange }: Changes, project: Project): Set<string> {
   const shared = sharedPaths(project);
-  if (shared.some((own) => isUnseenChange(own) || paths.some((path) => isInside(own, path))))
+  if (shared.some((own) => isUnseenChange(own) || paths.some((path) => isWithin(path, own))))
     return idsOf(project.hooks);
   const dependenciesOf = dependenciesIn(project);
   return idsOf(

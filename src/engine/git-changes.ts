@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { askGit, entriesOf } from '../discover/git.ts';
-import { isInside, realPath, statOf, upwards } from '../discover/paths.ts';
+import { realPath, statOf, upwards } from '../discover/paths.ts';
+import { isWithin } from '../paths.ts';
 import { UserError } from '../user-error.ts';
 
 export interface Changes {
@@ -32,7 +33,7 @@ export function changesSince(root: string, ref: string): Changes | undefined {
   }));
   const ignored = new Set(entries.filter(({ isIgnored }) => isIgnored).map(({ path }) => path));
   const isUnseen = (path: string): boolean =>
-    !isInside(absolute('.'), path) ||
+    !isWithin(path, absolute('.')) ||
     ignored.has(path) ||
     upwards(dirname(path)).some(
       (folder) => folder.length > absolute('.').length && (ignored.has(folder) || existsSync(join(folder, '.git'))),

@@ -4,6 +4,8 @@ import type { Command, CommandArgument, CommandExpansionPart, ParameterExpansion
 export interface Known {
   /** `HOME` also stands for `~`. */
   variables?: Record<string, string | undefined>;
+  /** Variables that `variables` does not list are taken as unset where the word gives a default for them. */
+  takesDefaults?: boolean;
   /** What a command substitution prints. */
   output?(part: CommandExpansionPart): string | undefined;
 }
@@ -54,7 +56,11 @@ function parameterValue(
   known: Known,
 ): string | undefined {
   const value = prefix || index ? undefined : variable(parameter, known);
-  if (!operation || value === undefined) return value;
+  if (!operation) return value;
+  const isUnset = known.takesDefaults && !prefix && !Object.hasOwn(known.variables ?? {}, parameter);
+  if (isUnset && operation.type === 'Default' && /[-=]/.test(operation.operator))
+    return staticValue(operation.operand, known);
+  if (value === undefined) return undefined;
   if (operation.type !== 'Default' || operation.operator.endsWith('+')) return undefined;
   return value === '' && operation.operator.startsWith(':') ? staticValue(operation.operand, known) : value;
 }

@@ -40,6 +40,7 @@ test.each([
   ['bash h/a.sh h/a.py', 'h/a.py'],
   ['h/a.sh --lint h/a.py', 'h/a.sh'],
   ['python3 -m h.a', 'h/a.py'],
+  ['"${HOOKS_DIR:-$CLAUDE_PROJECT_DIR/h}"/a.sh', 'h/a.sh'],
   ['guard now', 'bin/guard'],
   ['"$CLAUDE_PROJECT_DIR"/bin/guard h/a.py', 'bin/guard'],
   [{ command: 'node', args: ['${CLAUDE_PROJECT_DIR}/h/a.js'] }, 'h/a.js'],
@@ -62,7 +63,7 @@ test.each([
   'go vet ./...',
   'uv run ruff check h/a.py',
   'jq -r .x | xargs node',
-  '"$MY_TOOLS"/gone.sh',
+  '$PYTHON gone.py',
   'cd "$SOMEWHERE" && ./gone.sh',
   'uv run --directory h gone.py',
   '[ -x h/gone.sh ] && h/gone.sh',
@@ -80,6 +81,7 @@ test.each([
 test('a script is missing only where the project should hold it', () => {
   expect(hookOf('python3 "$CLAUDE_PROJECT_DIR/h/gone.py"').wiring.missingScript).toBe('h/gone.py');
   expect(hookOf('~/.claude/hooks/gone.sh').wiring).toMatchObject({ outsideScript: '~/.claude/hooks/gone.sh' });
+  expect(hookOf('"$MY_TOOLS"/a.sh').wiring.outsideScript).toBe('$MY_TOOLS/a.sh');
   expect(hookOf('node /Users/someone/x.js').wiring).toMatchObject({ outsideScript: '/Users/someone/x.js' });
 });
 

@@ -30,7 +30,12 @@ export function idsOf(project) {
   return project.hooks.map(({ id }) => id);
 }
 
-/** What a rule says of a project without running it. */
-export function inspect(rule, files) {
-  return [...rule.inspect(find(folderOf(files)))].map((seen) => ({ severity: rule.severity, ...seen }));
+/** What one rule or several say of a project without running it. */
+export function inspect(rules, files) {
+  const project = find(folderOf(files));
+  return [rules]
+    .flat()
+    .flatMap((rule) =>
+      [...(rule.inspect?.(project) ?? [])].map((seen) => ({ rule: rule.id, severity: rule.severity, ...seen })),
+    );
 }

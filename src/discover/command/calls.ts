@@ -21,6 +21,8 @@ export interface Call extends Launch {
   cwd?: string;
   /** The command string up to the end of this call, where there is more after it. */
   bare?: string;
+  /** Its target as written, where that is a path that starts with a variable which nothing here sets. */
+  unsetPath?: string;
   /** It stands after `||`. */
   isFallback?: boolean;
 }
@@ -40,7 +42,11 @@ export function callsOf(handler: Handler, cwd: string, variables: Record<string,
 }
 
 function shellCalls(source: string, shell: Shell, depth: number): Call[] {
-  const known: Known = { variables: shell.variables, output: (part) => outputOf(part, shell, known) };
+  const known: Known = {
+    variables: shell.variables,
+    takesDefaults: true,
+    output: (part) => outputOf(part, shell, known),
+  };
   const start = shell.cwd;
   const calls: Call[] = [];
   const visit = (node: SyntaxNode, isFallback: boolean): void => {
@@ -54,7 +60,9 @@ function shellCalls(source: string, shell: Shell, depth: number): Call[] {
     if (node.type !== 'Command') return;
     const words = wordsOf(node).map((word) => staticValue(word, known));
     const bare = depth === 0 ? bareCall(source, node, cwd === start) : undefined;
-    const call = { ...launchOf(words), words, shell: name, cwd, bare, isFallback };
+    const launch = launchOf(words);
+    const unsetPath = launch.as === 'inline' ? undefined : pathFromUnset(wordsOf(node)[launch.target]?.text, shell);
+    const call = { ...launch, words, shell: name, cwd, bare, isFallback, unsetPath };
     if (words.length > 0) calls.push(...withInnerShell(call, shell, depth));
     follow(node, words, shell, known);
   };
@@ -72,6 +80,12 @@ function withInnerShell(call: Call, shell: Shell, depth: number): Call[] {
     depth + 1,
   );
   return [call, ...calls.map((innerCall) => ({ ...innerCall, bare: call.bare }))];
+}
+
+function pathFromUnset(word: string | undefined, { variables }: Shell): string | undefined {
+  const path = word?.replaceAll('"', '');
+  const [, name] = /^\$\{?([A-Z_]+)\}?\//.exec(path ?? '') ?? [];
+  return name && !Object.hasOwn(variables, name) ? path : undefined;
 }
 
 /** Keeps track of `cd` and of assignments. */

@@ -1,6 +1,7 @@
 import { dirname, isAbsolute, join, resolve } from 'node:path';
+import { isWithin } from '../../paths.ts';
 import { hasScriptExtension } from '../language.ts';
-import { isFile, isInside } from '../paths.ts';
+import { isFile } from '../paths.ts';
 import { isReadable, type Search } from '../search.ts';
 import type { Site } from '../wiring/sites.ts';
 import type { Call } from './calls.ts';
@@ -27,7 +28,7 @@ export function namedBy(call: Call, site: Site, search: Search): Named | undefin
   if (!isAbsolute(word) && (call.moved || !call.cwd)) return undefined;
   const path = resolve(call.cwd ?? '/', word);
   if (call.as === 'task' && !hasScriptExtension(word) && !(word.includes('/') && isFile(path))) return undefined;
-  const isInstalled = isInside(search.root, path)
+  const isInstalled = isWithin(path, search.root)
     ? DEPENDENCY.test(path.slice(search.root.length))
     : SYSTEM.test(path) || DEPENDENCY.test(path);
   if (isInstalled && (direct || isFile(path))) return undefined;

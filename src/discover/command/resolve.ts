@@ -1,7 +1,8 @@
 import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
+import { isWithin } from '../../paths.ts';
 import type { Handler } from '../../protocol/types.ts';
 import { hasScriptExtension } from '../language.ts';
-import { displayName, isFile, isFolder, isInside, realPath, statOf } from '../paths.ts';
+import { displayName, isFile, isFolder, realPath, statOf } from '../paths.ts';
 import { attempt } from '../read.ts';
 import { readScript } from '../script.ts';
 import { isReadable, type Search } from '../search.ts';
@@ -11,6 +12,8 @@ import { type Call, callsOf } from './calls.ts';
 import { BUILT_IN, isSourced, type Named, namedBy } from './named.ts';
 
 const STARTS_ITS_ARGUMENT = /\bexec\b|"\$@"|\b(spawn|execFile|require|import)\w*\((?!['"])|runpy/;
+// What people write for CLAUDE_PROJECT_DIR. Any other variable may come from the user's own environment.
+const MISTAKEN_VARIABLE = /^\$\{?CLAUDE_(CODE_)?(PROJECT|PLUGIN_(ROOT|DIR|PATH)|WORK|REPO|ROOT|CWD)/;
 
 type Resolved = Pick<Wiring, 'programs' | 'started' | 'bareCommand' | 'missingScript' | 'outsideScript'> & {
   script?: Script;
@@ -41,6 +44,8 @@ export function resolveCommand(handler: Handler, site: Site, env: Record<string,
       resolved[lack] ??= displayName(path ?? named.path, search.root, search.home);
     }
   }
+  const unset = calls.find(({ unsetPath }) => unsetPath)?.unsetPath;
+  if (unset) resolved[MISTAKEN_VARIABLE.test(unset) ? 'missingScript' : 'outsideScript'] ??= unset;
   const main = found.find(({ call }) => !isSourced(call)) ?? found.at(-1);
   return {
     ...resolved,
@@ -59,7 +64,7 @@ function programsOf(calls: Call[], names: Named[]): string[] {
 /** Where this run finds the file, or undefined if it lies beyond what the run may read. */
 function inProject(path: string, site: Site, search: Search): string | undefined {
   const installed = join(search.home, '.claude');
-  if (!isInside(installed, path) || isInside(search.root, path)) {
+  if (!isWithin(path, installed) || isWithin(path, search.root)) {
     return isReadable(path, search) && isReadable(realPath(path), search) ? path : undefined;
   }
   const source = search.claudeHome ?? site.claudeFolder;
@@ -80,7 +85,7 @@ function shouldExist(path: string, named: Named, site: Site): boolean {
   if (site.scope === 'project' || path !== named.path) return true;
   if (!site.pluginRoot) return false;
   const word = named.call.words[named.call.target] ?? '';
-  return isAbsolute(word) ? isInside(site.pluginRoot, path) : isFile(resolve(site.pluginRoot, word));
+  return isAbsolute(word) ? isWithin(path, site.pluginRoot) : isFile(resolve(site.pluginRoot, word));
 }
 
 /** Another part of the command tests for the script, or makes it. */

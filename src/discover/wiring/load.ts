@@ -1,9 +1,10 @@
 import { dirname, join, resolve } from 'node:path';
+import { isWithin } from '../../paths.ts';
 import { EVENT_NAMES } from '../../protocol/events.ts';
 import { isObject } from '../../protocol/shapes.ts';
 import type { JsonObject, JsonPath } from '../../protocol/types.ts';
 import { loadWiring, type WiredHandler } from '../../protocol/wiring.ts';
-import { displayName, isFile, isInside, realPath } from '../paths.ts';
+import { displayName, isFile, realPath } from '../paths.ts';
 import { placesIn } from '../place.ts';
 import { attempt, readText, Unreadable } from '../read.ts';
 import type { Search } from '../search.ts';
@@ -44,7 +45,7 @@ function rank({ kind, scope, unread }: Site): number {
 
 function loadSite(site: Site, search: Search): Loaded | undefined {
   const { path, kind } = site;
-  if (!search.user && isInside(join(search.home, '.claude'), realPath(path))) {
+  if (!search.user && isWithin(realPath(path), join(search.home, '.claude'))) {
     throw new Unreadable(path, 'it links into ~/.claude, which is read only with --user');
   }
   const source = readText(path);
@@ -85,7 +86,7 @@ function namedFiles({ site, file, data }: Loaded): Site[] {
   return [data.hooks].flat().flatMap((name, index): Site[] => {
     if (typeof name !== 'string') return [];
     const path = resolve(site.owner, name);
-    if (isFile(path) && isInside(site.owner, path)) return [{ ...site, path, kind: 'plugin' }];
+    if (isFile(path) && isWithin(path, site.owner)) return [{ ...site, path, kind: 'plugin' }];
     const at: JsonPath = Array.isArray(data.hooks) ? ['hooks', index] : ['hooks'];
     const cause = `${JSON.stringify(name)} is not a file of this plugin`;
     const fix = "Give the path from the plugin's root, the folder that holds .claude-plugin.";

@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { isWithin } from '../../paths.ts';
 import type { Switches } from '../../protocol/active.ts';
 import type { WiringKind } from '../../protocol/wiring.ts';
-import { isInside, upwards } from '../paths.ts';
+import { upwards } from '../paths.ts';
 import { hasOwnHooks } from '../root.ts';
 
 /** A place that the client may read hooks from. */
@@ -69,7 +70,7 @@ export function markdownKind(inner: string): 'skill' | 'agent' | 'command' | und
 function markdownSite(path: string, root: string): Site | undefined {
   const isSkill = path.endsWith('/SKILL.md');
   if (!isSkill && !/\/(agents|commands)\//.test(path)) return undefined;
-  for (const folder of upwards(dirname(path)).filter((above) => isInside(root, above))) {
+  for (const folder of upwards(dirname(path)).filter((above) => isWithin(above, root))) {
     const kind = markdownKind(path.slice(folder.length));
     if (!kind) continue;
     if (basename(folder) === '.claude') {

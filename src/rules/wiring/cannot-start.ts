@@ -1,8 +1,9 @@
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { hasScriptExtension } from '../../discover/language.ts';
 import { isFile } from '../../discover/paths.ts';
-import type { Hook, Project } from '../../discover/types.ts';
+import type { Hook, Project, Wiring } from '../../discover/types.ts';
 import type { Obstacle } from '../../engine/types.ts';
+import { PROJECT } from '../../sandbox/types.ts';
 import type { Observation, Rule } from '../types.ts';
 import { activeHooks, firstOfEach } from './active.ts';
 import { crlf, isUnbuilt, noRunBit, startFault } from './start-faults.ts';
@@ -31,18 +32,17 @@ is reported as \`wiring/not-run\`.`,
     });
     return firstOfEach(faults, ({ place, cause }) => JSON.stringify([place, cause]));
   },
-  judgeObstacle(obstacle: Obstacle, hook: Hook): Observation | undefined {
-    return hook.wiring && startFault(hook.wiring) ? undefined : faultBehind(obstacle, hook);
-  },
+  judgeObstacle: faultBehind,
 };
 
 /** The fault of the project that an obstacle shows, if it is one and not a lack of this machine. */
 export function faultBehind({ kind, name, trial }: Obstacle, { script, wiring }: Hook): Observation | undefined {
-  const file = name ?? script?.file ?? 'The script';
+  const file = name?.replace(`${PROJECT}/`, '') ?? script?.file ?? 'The script';
   const output = trial?.execution.stderr;
   if (kind === 'no-run-bit') return { ...noRunBit({ file }), output };
   if (kind === 'crlf') return { ...crlf({ file }), output };
-  if (kind === 'missing-script' && !isUnbuilt(file) && wiring?.outsideScript === undefined) {
+  // A shell says the same of a script whose interpreter is missing.
+  if (kind === 'missing-script' && wiring && !/^[/@]/.test(file) && !isUnbuilt(file) && !isStarted(file, wiring)) {
     return { cause: kind, message: `${file} does not exist.`, fix: 'Add the script, or correct the path.', output };
   }
   if (kind !== 'missing-program' || !wiring?.programs.includes(file) || !hasScriptExtension(file)) return undefined;
@@ -55,4 +55,8 @@ export function faultBehind({ kind, name, trial }: Obstacle, { script, wiring }:
     fix: `Did you mean "$CLAUDE_PROJECT_DIR"/${meant}?`,
     output,
   };
+}
+
+function isStarted(file: string, { started }: Wiring): boolean {
+  return started.some(({ script }) => basename(script.path) === basename(file));
 }

@@ -1,9 +1,11 @@
+import { basename } from 'node:path';
+import { shebangOf } from '../../discover/language.ts';
 import type { Hook } from '../../discover/types.ts';
 import type { Obstacle } from '../../engine/types.ts';
-import { failsUnderSh } from '../portable/shell.ts';
+import { PROJECT } from '../../sandbox/types.ts';
 import type { Observation, Rule } from '../types.ts';
 import { faultBehind } from './cannot-start.ts';
-import { startFault } from './start-faults.ts';
+import { isUnbuilt } from './start-faults.ts';
 
 export const notRun: Rule = {
   id: 'wiring/not-run',
@@ -16,46 +18,71 @@ network, or a script outside the project, it is neither passed nor failed: it ma
     mended: { wire: { event: 'Notification', handler: { command: 'cat >/dev/null' } } },
   },
   judgeObstacle(obstacle: Obstacle, hook: Hook): Observation | undefined {
-    const { wiring } = hook;
-    if (faultBehind(obstacle, hook) || (wiring && (startFault(wiring) || failsUnderSh(wiring)))) return undefined;
-    const [why, fix] = explain(obstacle, hook) ?? [];
-    if (!why || !fix) return undefined;
+    const { kind, name, trial } = obstacle;
+    const words = faultBehind(obstacle, hook) ? undefined : explain(obstacle, hook);
+    if (!words) return undefined;
+    const isInCommand = kind === 'outside' || kind === 'missing-script' || hook.wiring?.programs.includes(name ?? '');
     return {
-      cause: `${obstacle.kind} ${obstacle.name ?? ''}`,
-      message: `This hook was not checked: ${why}.`,
-      fix,
-      place: obstacle.kind === 'outside' || obstacle.kind === 'missing-script' ? wiring?.place : undefined,
-      clues: obstacle.name ? [obstacle.name] : [],
-      output: obstacle.trial?.execution.stderr,
+      cause: kind === 'no-server' ? kind : `${kind} ${name ?? ''}`,
+      message: `This hook could not be tried in full: ${words.why}.`,
+      fix: words.fix,
+      place: isInCommand ? hook.wiring?.place : undefined,
+      clues: name ? [name] : [],
+      output: trial?.execution.stderr,
     };
   },
 };
 
-function explain({ kind, name, trial }: Obstacle, { wiring }: Hook): [why: string, fix: string] | undefined {
-  const outside = wiring?.outsideScript ?? name ?? 'its script';
+interface Words {
+  why: string;
+  fix: string;
+}
+
+function explain({ kind, name = '' }: Obstacle, hook: Hook): Words | undefined {
   switch (kind) {
     case 'missing-program':
-      return [
-        `it needs ${name ?? 'a program'}, which this machine lacks`,
-        'Install that, or check the hook where it is used.',
-      ];
-    case 'network':
-      return [
-        'it needs the network, and the sandbox has none',
-        'If it only fetches its dependencies, run it once by hand so that they are cached.',
-      ];
+      return lacks(name);
     case 'missing-script':
-      return [`${name ?? wiring?.missingScript} is not there yet`, 'Build or install it first.'];
+      return absent(name.replace(`${PROJECT}/`, ''), hook);
     case 'outside':
-      return outside.startsWith('~/.claude/')
-        ? [`${outside} lies outside the project`, 'Add --user, or move the script into the project.']
-        : [`${outside} is not part of the project`, 'Move the script into the project, or check it where it lies.'];
-    case 'mishap':
-      return [
-        `the sandbox had to end it on a harmless input (${trial?.execution.mishap ?? name})`,
-        'Find what makes it run away.',
-      ];
+      return outside(name);
+    case 'network':
+      return {
+        why: 'it needs the network, and the sandbox has none',
+        fix: 'If it only fetches its dependencies, run it once by hand so that they are cached.',
+      };
+    case 'shut-out':
+      return {
+        why: 'it does something that the sandbox forbids, such as writing outside the project, HOME and /tmp',
+        fix: 'Keep its files in one of those.',
+      };
+    case 'no-server':
+      return { why: name, fix: 'Start its server on loopback, and add --http.' };
     default:
       return undefined;
   }
+}
+
+function lacks(program: string): Words {
+  return {
+    why: `it needs ${program}, which this machine lacks`,
+    fix: 'Install that, or check the hook where it is used.',
+  };
+}
+
+function absent(file: string, { script }: Hook): Words {
+  if (isUnbuilt(file)) return { why: `${file} is not there yet`, fix: 'Build or install it first.' };
+  const [interpreter] = script && basename(file) === basename(script.path) ? shebangOf(script.source) : [];
+  return lacks(interpreter ?? file);
+}
+
+function outside(file: string): Words {
+  if (file.startsWith('$')) {
+    return {
+      why: `${file} starts with a variable of your own environment`,
+      fix: 'Set it under "env" in the settings.',
+    };
+  }
+  const other = file.startsWith('~/.claude/') ? 'add --user' : 'check it where it lies';
+  return { why: `${file} is not part of the project`, fix: `Move the script into the project, or ${other}.` };
 }

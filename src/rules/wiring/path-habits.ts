@@ -1,7 +1,8 @@
 import { join, relative, resolve } from 'node:path';
 import { callsOf } from '../../discover/command/calls.ts';
-import { isInside, realPath } from '../../discover/paths.ts';
+import { realPath } from '../../discover/paths.ts';
 import type { Wiring } from '../../discover/types.ts';
+import { isWithin } from '../../paths.ts';
 import { isTooBigToParse } from '../../shell/limits.ts';
 import { simpleCommands } from '../../shell/walk.ts';
 import { wordsOf } from '../../shell/words.ts';
@@ -30,7 +31,7 @@ export function relativeScript({ handler, started, projectDir }: Wiring): string
   return calls
     .filter(({ words, runner }) => words[runner] !== 'yarn' && words[runner] !== 'bun')
     .flatMap(({ words, target, cwd }) => (cwd && words[target] ? [resolve(cwd, words[target])] : []))
-    .filter((path) => isInside(ELSEWHERE, path))
+    .filter((path) => isWithin(path, ELSEWHERE))
     .map((path) => relative(ELSEWHERE, path))
     .find((path) => started.some(({ script }) => script.path === realPath(join(projectDir, path))));
 }

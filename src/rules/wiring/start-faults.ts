@@ -69,12 +69,19 @@ function commandFault({ handler, in: file, event }: Wiring): Observation | undef
 
 function missingScript(wiring: Wiring, root?: string): Observation | undefined {
   const { missingScript: file, programs, event } = wiring;
-  if (file === undefined || isUnbuilt(file)) return undefined;
+  const [, variable] = /^\$\{?(\w+)/.exec(wiring.handler.args ? '' : (file ?? '')) ?? [];
+  if (file === undefined || (!variable && isUnbuilt(file))) return undefined;
   const interpreter = programs.map((program) => basename(program)).find((name) => /^(python[\d.]*|sh|uv)$/.test(name));
   const isSwallowed = /\|\||;/.test(wiring.handler.command ?? '');
+  const outcome = interpreter && !isSwallowed ? exitsTwo(interpreter, event) : CARRIES_ON;
+  if (variable) {
+    const meant = wiring.in.pluginRoot && variable.includes('PLUGIN') ? 'CLAUDE_PLUGIN_ROOT' : 'CLAUDE_PROJECT_DIR';
+    const message = `The client does not set ${variable} here, so the script is not found. ${outcome}`;
+    return { cause: 'missing-script', message, fix: `Did you mean "$${meant}"?` };
+  }
   return {
     cause: 'missing-script',
-    message: `${file} does not exist. ${interpreter && !isSwallowed ? exitsTwo(interpreter, event) : CARRIES_ON}`,
+    message: `${file} does not exist. ${outcome}`,
     fix: (root && likelyScript(resolve(root, file), wiring)) || 'Add the script, or correct the path.',
   };
 }

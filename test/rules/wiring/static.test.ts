@@ -16,11 +16,9 @@ const lines = (seen) =>
 
 /** The one finding of all wiring rules together, which must be this rule's. */
 function only(rule, files) {
-  const others = wiringRules.filter((other) => other !== rule && other.inspect);
-  expect(others.flatMap((other) => lines(inspect(other, files)))).toEqual([]);
-  const found = lines(inspect(rule, files));
-  expect(found).toHaveLength(1);
-  return found[0];
+  const seen = inspect(wiringRules, files);
+  expect(seen.map((each) => each.rule)).toEqual([rule.id]);
+  return lines(seen)[0];
 }
 
 describe('wiring/invalid', () => {
@@ -137,6 +135,7 @@ describe('wiring/cannot-start', () => {
     [settings('${CLAUDE_PLUGIN_ROOT}/a.sh'), /refuses \$\{CLAUDE_PLUGIN_ROOT\}/],
     [settings("echo 'it"), /not valid shell/],
     [settings(''), /empty/],
+    [settings('python3 "$CLAUDE_PROJECT_ROOT/a.py"'), /does not set CLAUDE_PROJECT_ROOT.*"\$CLAUDE_PROJECT_DIR"/],
     [
       { 'p/hooks/hooks.json': wiring('./hooks/a.sh'), 'p/hooks/a.sh': SCRIPT },
       /"\$\{CLAUDE_PLUGIN_ROOT\}\/hooks\/a.sh"/,
@@ -178,5 +177,5 @@ test.each([
   { 'p/hooks/hooks.json': wiring('"$CLAUDE_PROJECT_DIR"/scripts/theirs.sh') },
   { 'skills/a/SKILL.md': frontmatter('.claude/skills/a/check.sh') },
 ])('%j is sound', (files) => {
-  expect(wiringRules.filter((rule) => rule.inspect).flatMap((rule) => lines(inspect(rule, files)))).toEqual([]);
+  expect(lines(inspect(wiringRules, files))).toEqual([]);
 });

@@ -1,0 +1,57 @@
+import { skippedLine } from '../discover/nothing-found.ts';
+import type { Hook, Project } from '../discover/types.ts';
+import { notRun } from '../engine/results.ts';
+import { handlerLabel } from '../protocol/wording.ts';
+import { inert } from './inert.ts';
+import { plural } from './summary.ts';
+import { type Paint, table } from './text/paint.ts';
+
+const LONGEST_CELL = 50;
+
+/** A report's fields for each hook, with no run and no finding. */
+export function listJson({ hooks, problems, skipped }: Project): string {
+  const entries = hooks.map((hook) => ({ ...notRun(hook, 'list runs nothing'), inactive: hook.wiring?.inactive }));
+  const list = { version: 1, command: 'list', hooks: entries, findings: [], problems, skipped };
+  return `${inert(JSON.stringify(list, null, 2))}\n`;
+}
+
+/** A table of hooks for each wiring file, then the scripts that nothing wires. */
+export function listText({ hooks, wiringFiles, problems, skipped }: Project, paint: Paint): string {
+  const rowsByFile = new Map<string | undefined, Hook[]>([
+    ...wiringFiles.map(({ file }): [string, Hook[]] => [file, []]),
+    [undefined, []],
+  ]);
+  for (const hook of hooks) rowsByFile.get(hook.wiring?.in.file)?.push(hook);
+  const voided = new Map(
+    wiringFiles.map(({ file, faults }) => [file, faults.find(({ voids }) => voids === 'file')?.cause]),
+  );
+  const sections = [...rowsByFile].flatMap(([file, own]) => {
+    const cause = file && voided.get(file);
+    if (own.length === 0 && !cause) return [];
+    const heading =
+      paint(file ?? 'Not wired', 'bold') + (cause ? paint(`  ignored by the client: ${cause}`, 'red') : '');
+    return `${heading}\n${table(own.map((hook) => rowOf(hook, Boolean(cause))))}`.trimEnd();
+  });
+  const remarks = [...problems.map(({ file, cause }) => `${file}: ${cause}`), ...skipped.map(skippedLine)];
+  const tested = new Set(hooks.flatMap(({ script }) => (script?.markerLine === undefined ? [] : script.path)));
+  const summary = `${plural(hooks.length, 'hook')}, ${plural(tested.size, 'script')} with a self-test.`;
+  return `${[...sections, [...remarks.map((line) => paint(line, 'yellow')), summary].join('\n')].join('\n\n')}\n`;
+}
+
+function rowOf({ id, script, wiring }: Hook, isVoided: boolean): string[] {
+  const test = script?.markerLine === undefined ? 'no self-test' : 'self-test';
+  if (!wiring) return [id, test];
+  const { place, matcher, handler, inactive, missingScript, outsideScript } = wiring;
+  const remarks = [
+    !script && (handler.type === 'command' ? '' : `${handler.type}: `) + shortened(handlerLabel(handler)),
+    missingScript && 'script missing',
+    outsideScript && 'script outside the project',
+    inactive && !isVoided && `inactive: ${inactive}`,
+  ];
+  const filter = [matcher, handler.if && `if ${handler.if}`].filter(Boolean).join(' ');
+  return [`line ${place.line}`, id, script ? test : '', shortened(filter), remarks.filter(Boolean).join('; ')];
+}
+
+function shortened(text: string): string {
+  return text.length > LONGEST_CELL ? `${text.slice(0, LONGEST_CELL - 1)}…` : text;
+}
