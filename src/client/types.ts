@@ -1,4 +1,4 @@
-import type { JsonObject } from '../protocol/types.ts';
+import type { JsonObject, Payload } from '../protocol/types.ts';
 
 /** What the mock model says when it is asked: some text, or a tool call. */
 export type Turn = string | { name: string; input: JsonObject };
@@ -11,13 +11,16 @@ export interface Step {
   aside?: string;
 }
 
-/** A session with the real client. `MOCK` in its arguments stands for the address of the mock server. */
+/** A session with the real client. `MOCK` in its arguments and settings stands for the mock server's address. */
 export interface Play {
   steps: Step[];
   args?: string[];
-  env?: Record<string, string>;
-  /** Whether the user agrees when asked for permission. */
-  agrees?: boolean;
+  /** Laid over all settings files. */
+  settings?: JsonObject & { hooks?: Record<string, unknown[]> };
+  /** The event whose payloads are recorded. */
+  watch?: string;
+  /** Nobody is there to ask for permission. Otherwise the user is asked, and agrees. */
+  unattended?: boolean;
   /** What the stand-in for the Bash tool's shell does, whatever the command. */
   shell?: { output: string; exitCode: number };
   /** The tools that the mock offers as an MCP server. */
@@ -27,6 +30,8 @@ export interface Play {
 }
 
 export const MOCK = '@MOCK@';
+/** What the hook that records payloads says on stderr, which tells it from the hooks under test. */
+export const WATCHING = 'hook-selftests-watching';
 
 /** A line of the client's stream-json output. */
 export interface StreamMessage extends JsonObject {
@@ -48,5 +53,6 @@ export interface Take {
 
 export interface Recording {
   takes: Take[];
+  payloads: Payload[];
   stderr: string;
 }

@@ -12,6 +12,8 @@ const SILENCE: Verdict = {
 
 /** What the client does with the answers of all hooks of one event, given in the order in which they finished. */
 export function combine(event: string, verdicts: Verdict[]): Verdict {
+  const first = factsOf(event).firstDecides && verdicts.find(({ effect }) => effect !== 'proceed');
+  if (first) return first;
   const winner = winnerOf(verdicts);
   if (!winner) return SILENCE;
   const halts = winner.effect === 'halt';

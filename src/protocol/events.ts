@@ -58,6 +58,7 @@ const ROWS = {
     refusal: 'block',
     refused: 'the call is denied',
     ignores: ['exit 2', 'decision'],
+    firstDecides: true,
     strict: true,
   },
   PermissionDenied: {

@@ -51,14 +51,14 @@ function whyInvalid(json: JsonObject): string | undefined {
   return mismatches(schema, json, 'the answer')[0]?.cause;
 }
 
-/** One object a line, and none of them an answer. */
+/** One object a line, and none of them a valid answer. */
 function isJsonLog(output: string): boolean {
   return output
     .split('\n')
     .filter((line) => line.trim())
     .every((line) => {
       const json = objectIn(line);
-      return json && !Object.keys(COMMON_OUTPUT).some((key) => key in json);
+      return json && (!Object.keys(COMMON_OUTPUT).some((key) => key in json) || whyInvalid(json));
     });
 }
 

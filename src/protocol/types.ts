@@ -97,6 +97,8 @@ export interface EventFacts {
   stdoutToModel?: boolean;
   /** A refusal sends the agent back to work, so the event comes again. */
   holdsAgent?: boolean;
+  /** The first hook to decide settles it. Elsewhere the client waits for all, and the strictest wins. */
+  firstDecides?: boolean;
   /** One invalid entry under it voids the whole file. */
   strict?: boolean;
   /** Types of handler that the client does not run on it. */

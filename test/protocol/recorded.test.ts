@@ -57,28 +57,25 @@ describe('settings', () => {
   /** These sessions made two calls, so only whether a script ran is compared. */
   const TWO_CALLS = /agent_|skill_used|once_in/;
 
-  test.each(recorded('settings').filter(({ id }) => !(id in LEFT_OUT) && !/disable_in_(local|project)/.test(id)))(
-    '$id',
-    ({ id, files, runs }) => {
-      const home = scratchFolder();
-      const texts = Object.entries(files).map(([name, value]) => [
-        name.replace('../plug/', 'plug/'),
-        typeof value === 'string' ? value : JSON.stringify(value),
-      ]);
-      writeFiles(join(home, 'project'), { '.claude/keep': '', '../.claude/keep': '', ...Object.fromEntries(texts) });
-      const project = discover({ cwd: join(home, 'project'), user: true, home, managedFolder: join(home, 'none') });
+  test.each(recorded('settings').filter(({ id }) => !(id in LEFT_OUT)))('$id', ({ id, files, runs }) => {
+    const home = scratchFolder();
+    const texts = Object.entries(files).map(([name, value]) => [
+      name.replace('../plug/', 'plug/'),
+      typeof value === 'string' ? value : JSON.stringify(value),
+    ]);
+    writeFiles(join(home, 'project'), { '.claude/keep': '', '../.claude/keep': '', ...Object.fromEntries(texts) });
+    const project = discover({ cwd: join(home, 'project'), user: true, home, managedFolder: join(home, 'none') });
 
-      const started = new Map(
-        project.hooks
-          .map(({ wiring }) => wiring)
-          .filter((wiring) => wiring && !wiring.inactive && /^(PreToolUse|Stop|SubagentStop)$/.test(wiring.event))
-          .filter((wiring) => !whyNotFired(wiring, callOn(wiring.event), FOLDERS))
-          .map(({ event, handler, in: file }) => [event + duplicateKey(handler, file.pluginRoot), handler.command]),
-      );
-      for (const [script, count] of Object.entries(runs)) {
-        const ours = [...started.values()].filter((command) => command.includes(`/${script}.sh`)).length;
-        expect(ours, script).toBe(TWO_CALLS.test(id) ? Math.min(count, 1) : count);
-      }
-    },
-  );
+    const started = new Map(
+      project.hooks
+        .map(({ wiring }) => wiring)
+        .filter((wiring) => wiring && !wiring.inactive && /^(PreToolUse|Stop|SubagentStop)$/.test(wiring.event))
+        .filter((wiring) => !whyNotFired(wiring, callOn(wiring.event), FOLDERS))
+        .map(({ event, handler, in: file }) => [event + duplicateKey(handler, file.pluginRoot), handler.command]),
+    );
+    for (const [script, count] of Object.entries(runs)) {
+      const ours = [...started.values()].filter((command) => command.includes(`/${script}.sh`)).length;
+      expect(ours, script).toBe(TWO_CALLS.test(id) ? Math.min(count, 1) : count);
+    }
+  });
 });

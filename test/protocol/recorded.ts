@@ -12,7 +12,9 @@ export function recorded(name) {
 }
 
 /** A recorded hook's deeds, as the client saw them. */
-export function answerOf({ handler, exit, stdout, stderr, signal, sleep_before = 0, sleep_after = 0 }) {
+export function answerOf({ handler, exit, status, stdout, stderr, signal, sleep_before = 0, sleep_after = 0 }) {
+  if (status >= 300) return { exitCode: 1, stdout: '', stderr: `HTTP ${status}`, timedOut: false };
+  if (status) return { exitCode: 0, stdout, stderr: '', timedOut: false };
   const timedOut = sleep_before + sleep_after > (handler?.timeout ?? Number.POSITIVE_INFINITY);
   return { exitCode: signal ? 1 : exit, stdout, stderr, timedOut };
 }

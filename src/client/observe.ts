@@ -1,0 +1,111 @@
+import type { Effect, JsonObject } from '../protocol/types.ts';
+import { type StreamMessage, type Take, WATCHING } from './types.ts';
+
+/** What the real client made of one event. */
+export interface Observation {
+  effect: Effect;
+  /** What each hook that the client reported on printed, in the order in which they finished. */
+  answers: { exitCode?: number; stdout: string; stderr: string }[];
+  /** The hooks' passages that reached the model. */
+  toModel: string[];
+}
+
+const PASSAGE =
+  /(?:\b[A-Z]\w+(?::\S+)? hook (?:error|feedback|success|additional context|blocking error)|\[not run: blocked by hook).*?(?=\n*<\/system-reminder>|$)/gs;
+
+const LOOKS_LIKE_PROCEEDING: Record<string, Effect> = {
+  SubagentStop: 'halt',
+  PreModelSwitch: 'allow',
+  PreSkillShellCommand: 'allow',
+};
+const HALTED = ['hook_stopped', 'stop_hook_prevented', 'aborted_tools'];
+
+const onTask = (take: Take, event: string): Effect | false => modelRead(take, `${event} hook feedback`) && 'block';
+const onStop = (take: Take, event: string): Effect | false => roundsOf(event, take) > 1 && 'block';
+
+/** The signs of an effect, on each event that can have one. */
+const SIGNS: Record<string, (take: Take, event: string) => Effect | false> = {
+  PreToolUse: onCall,
+  PermissionRequest: onCall,
+  PostToolUse: afterTool,
+  PostToolUseFailure: afterTool,
+  UserPromptSubmit: onPrompt,
+  UserPromptExpansion: onPrompt,
+  PreSkillShellCommand: (take) => modelRead(take, 'blocked by hook', 'Operation stopped by hook') && 'block',
+  PostToolBatch: (take) => ending(take) === 'hook_stopped' && 'halt',
+  Stop: onStop,
+  SubagentStop: onStop,
+  PreCompact: (take) => resultText(take).startsWith('Compaction blocked') && 'block',
+  PreModelSwitch: (take) =>
+    resultText(take).includes('was blocked by') && (resultText(take).endsWith('to confirm)') ? 'ask' : 'block'),
+  TaskCreated: onTask,
+  TaskCompleted: onTask,
+};
+
+export function observe(event: string, take: Take): Observation {
+  const answers = responsesTo(event, take)
+    .map(({ exit_code, stdout, stderr }) => ({
+      exitCode: exit_code as number,
+      stdout: `${stdout}`,
+      stderr: `${stderr}`,
+    }))
+    .filter(({ stderr }) => !stderr.includes(WATCHING));
+  const passages = take.requests.flatMap(({ texts }) => texts.flatMap((text) => text.match(PASSAGE) ?? []));
+  const effect = SIGNS[event]?.(take, event) || 'proceed';
+  // A hook of another event may have ended the turn.
+  const halted = HALTED.includes(ending(take)) && answers.some(({ stdout }) => /"(continue|interrupt)"/.test(stdout));
+  return {
+    effect: halted && effect !== 'ask' ? 'halt' : effect,
+    answers,
+    toModel: [...new Set(passages.map((passage) => passage.trim()))],
+  };
+}
+
+/** Whether the effect that we predict is the one observed, or one that looks the same from outside. */
+export function agrees(event: string, predicted: Effect, observed: Effect): boolean {
+  return predicted === observed || (observed === 'proceed' && LOOKS_LIKE_PROCEEDING[event] === predicted);
+}
+
+export function resultOf({ messages }: Take): StreamMessage | undefined {
+  return messages.find(({ type }) => type === 'result');
+}
+
+function onCall(take: Take): Effect | false {
+  const asked = take.messages.map(({ request }) => request as JsonObject | undefined);
+  if (asked.some((request) => request?.decision_reason_type === 'hook')) return 'ask';
+  if (ending(take) === 'tool_deferred') return 'defer';
+  if (modelRead(take, 'returned updatedInput that failed')) return 'block';
+  const results = take.messages.flatMap(({ tool_result_meta }) => (tool_result_meta ?? []) as JsonObject[]);
+  const settled = results.at(-1)?.permission_decision as JsonObject | undefined;
+  return settled?.source === 'hook' && (settled.decision === 'accept' ? 'allow' : 'block');
+}
+
+function afterTool(take: Take, event: string): Effect | false {
+  const feedback = new RegExp(`${event}:\\S+ hook blocking error`);
+  return take.requests.some(({ texts }) => texts.some((text) => feedback.test(text))) && 'feedback';
+}
+
+function onPrompt(take: Take): Effect | false {
+  if (resultText(take).startsWith('Operation stopped by hook')) return 'halt';
+  return resultText(take).includes('operation blocked by hook') && 'block';
+}
+
+function resultText(take: Take): string {
+  return String(resultOf(take)?.result ?? '');
+}
+
+function ending(take: Take): string {
+  return String(resultOf(take)?.terminal_reason);
+}
+
+function responsesTo(event: string, { messages }: Take): StreamMessage[] {
+  return messages.filter(({ subtype, hook_event }) => subtype === 'hook_response' && hook_event === event);
+}
+
+function roundsOf(event: string, take: Take): number {
+  return responsesTo(event, take).filter(({ stderr }) => `${stderr}`.includes(WATCHING)).length;
+}
+
+function modelRead({ requests }: Take, ...phrases: string[]): boolean {
+  return requests.some(({ texts }) => texts.some((text) => phrases.some((phrase) => text.includes(phrase))));
+}

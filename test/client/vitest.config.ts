@@ -1,0 +1,12 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    include: ['test/client/*.test.ts'],
+    globalSetup: 'test/client/install.ts',
+    // Each file keeps the machine busy by itself.
+    fileParallelism: false,
+    testTimeout: 600_000,
+    hookTimeout: 600_000,
+  },
+});
