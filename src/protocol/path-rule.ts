@@ -9,13 +9,14 @@ import { wildcardsMatch } from './wildcards.ts';
 export function pathMatches(pattern: string, path: string, { project, home }: Folders): boolean {
   if (pattern.startsWith('//')) return covers(pattern.slice(1), path, '');
   if (pattern.startsWith('~/')) return covers(pattern.slice(1), path, home);
-  return (
-    covers(pattern.replace(/^\.\//, ''), path, project) || (pattern.startsWith('*') && wildcardsMatch(pattern, path))
-  );
+  if (covers(pattern.replace(/^\.\//, ''), path, project)) return true;
+  return pattern.startsWith('*') && [pattern, pattern.replaceAll('/**/', '/')].some((form) => wildcardsMatch(form, path));
 }
 
 function covers(pattern: string, path: string, base: string): boolean {
   if (base && !path.startsWith(`${base}/`)) return false;
   const inside = path.slice(base.length).replace(/^\/+/, '');
-  return ignore.isPathValid(inside) && ignore().add(pattern).ignores(inside);
+  // `dir/**` is read as `dir`, so it also covers a file of that name. It stays anchored.
+  const folder = /^\/?(.+)\/\*\*$/.exec(pattern)?.[1];
+  return ignore.isPathValid(inside) && ignore().add(folder ? `/${folder}` : pattern).ignores(inside);
 }
