@@ -5,7 +5,7 @@ import { build } from 'esbuild';
 const shared = { bundle: true, platform: 'node', target: 'node20', format: 'esm', outdir: 'dist' };
 
 // Loading a library from its own files takes many times as long as from a bundle.
-const withLibraries = { ...shared, mainFields: ['module', 'main'], legalComments: 'eof' };
+const withLibraries = { ...shared, mainFields: ['module', 'main'], legalComments: 'eof', external: ['esbuild'] };
 const requireShim =
   "import { createRequire as requireAt } from 'node:module'; const require = requireAt(import.meta.url);";
 

@@ -2,10 +2,12 @@ import { distinct } from '../generate/lists.ts';
 import { surveyInputs, variationsOf } from '../generate/survey.ts';
 import type { Input } from '../generate/types.ts';
 import { answerShape } from '../rules/refusal.ts';
+import type { HookLab } from './lab.ts';
 import type { Lab, Trial } from './types.ts';
 import { wake } from './wake.ts';
 
 const MOST_BRANCHES = 4;
+const WAKING_SHARE = 0.6;
 
 /** Harmless inputs in each form that the event takes. */
 export async function survey(lab: Lab): Promise<void> {
@@ -14,9 +16,9 @@ export async function survey(lab: Lab): Promise<void> {
 }
 
 /** Finds the inputs that the hook reacts to, then sends each kind again with quotes, new lines and optional fields. */
-export async function provoke(lab: Lab, first: Input[] = []): Promise<void> {
+export async function provoke(lab: HookLab, first: Input[] = []): Promise<void> {
   await lab.tryAll(first.filter(({ event }) => event === lab.event));
-  await wake(lab);
+  await lab.budget.within(WAKING_SHARE, () => wake(lab));
   await lab.tryAll(distinct(branches(lab.trials).flatMap(({ input }) => variationsOf(input))));
 }
 

@@ -27,7 +27,9 @@ export function allowanceFor({ command, time, runs }: CheckOptions): Allowance {
 export class Budget {
   #runs = 0;
   #ms = 0;
-  /** Why the hook got fewer runs than it should have. */
+  #pauseAtMs = Number.POSITIVE_INFINITY;
+  #wasHurried = false;
+  /** Why the hook gets no more runs. */
   cutShort?: string;
 
   constructor(
@@ -48,11 +50,27 @@ export class Budget {
     this.#ms += ms;
   }
 
+  /** Does work that may use only part of the time, so that a slow hook still reaches the stages after it. */
+  async within(share: number, work: () => Promise<unknown>): Promise<void> {
+    const { seconds } = this.allowance;
+    this.#pauseAtMs = seconds * share * 1000;
+    await asFarAsPossible(work);
+    if (this.#ms > this.#pauseAtMs) this.#wasHurried = true;
+    this.#pauseAtMs = Number.POSITIVE_INFINITY;
+  }
+
+  /** Why the hook got fewer runs than it should have. */
+  get shortfall(): string | undefined {
+    return (
+      this.cutShort ?? (this.#wasHurried ? `it is too slow for all inputs in ${this.allowance.seconds} s` : undefined)
+    );
+  }
+
   get isOver(): boolean {
     const { seconds, deadline = Number.POSITIVE_INFINITY } = this.allowance;
     if (this.#ms > seconds * 1000) this.cutShort ??= `it has used ${seconds} s`;
     if (this.signal?.aborted) this.cutShort ??= 'the run was interrupted';
-    return this.cutShort !== undefined || performance.now() > deadline;
+    return this.cutShort !== undefined || this.#ms > this.#pauseAtMs || performance.now() > deadline;
   }
 }
 

@@ -67,7 +67,11 @@ async function run(
   options: CheckOptions & { seed: number },
 ): Promise<Pick<Report, 'sandbox' | 'sandboxFailure'> & { results: HookResult[] }> {
   if (scope.chosen.length === 0) return { sandbox: null, results: [] };
-  const [{ withSession }, { runHooks }] = await Promise.all([import('./session.ts'), import('./run-hooks.ts')]);
+  const { withSession } = await import('./session.ts');
+  const runHooks =
+    options.command === 'mutate'
+      ? (await import('../mutate/run.ts')).mutateHooks
+      : (await import('./run-hooks.ts')).runHooks;
   try {
     return await withSession(scope, options, async (session) => ({
       sandbox: session.sandbox.backend,

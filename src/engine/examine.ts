@@ -86,5 +86,5 @@ async function experiment(lab: HookLab, rules: Rule[], options: CheckOptions, no
     }
     if (wasLate) return lab.budget.cutShort ?? 'the time was up before the deep search began';
   }
-  return lab.budget.cutShort;
+  return lab.budget.shortfall;
 }

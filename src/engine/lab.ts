@@ -15,6 +15,8 @@ import type { Target } from './target.ts';
 import { runTrial, type TrialOptions } from './trial.ts';
 import { TrialLog } from './trial-log.ts';
 import type { HookTables, Lab, SelftestRun, Trial, TryOptions } from './types.ts';
+import { WarmGate } from './warm/gate.ts';
+import { warmStartOf } from './warm/start.ts';
 
 /** Twice what counts as slow. The client would wait longer, but a check cannot. */
 const LONGEST_RUN_MS = 10_000;
@@ -47,6 +49,7 @@ export class HookLab implements Lab {
   readonly #log = new TrialLog();
   /** Keeps one hook from filling the queue that all share. */
   readonly #turn: LimitFunction;
+  readonly #warmRun: Run;
   #asked = 0;
 
   constructor(
@@ -61,6 +64,8 @@ export class HookLab implements Lab {
     this.depth = session.options.command === 'fuzz' ? 'deep' : 'quick';
     this.settings = settingsFor(session.settings, setup.hook);
     this.#turn = pLimit(session.jobs + 1);
+    const mayBeWarm = this.depth === 'deep' && session.options.warm !== false;
+    this.#warmRun = mayBeWarm ? new WarmGate(this.sandbox.run, warmStartOf(this.hook)).run : this.sandbox.run;
   }
 
   get trials(): Trial[] {
@@ -68,10 +73,10 @@ export class HookLab implements Lab {
   }
 
   async try(input: Input, options: TrialOptions = {}): Promise<Trial> {
-    if (options.fresh || options.bare || options.pipes) return this.#runAlone(input, options);
+    if (options.fresh || options.bare || options.pipes) return this.#runAlone(this.sandbox.run, input, options);
     const position = this.#asked++;
     return this.#log.once(input, async (isNew) => {
-      const trial = await this.#runAlone(input, options);
+      const trial = await this.#runAlone(options.timeoutMs ? this.sandbox.run : this.#warmRun, input, options);
       if (!trial.fired || !isNew) return trial;
       this.tally.add(trial);
       if (!(trial.execution.timedOut && options.timeoutMs)) this.onTrial?.(trial, position);
@@ -108,13 +113,13 @@ export class HookLab implements Lab {
     return this.budget.isOver ? 0 : this.budget.runsLeft;
   }
 
-  #runAlone(input: Input, options: TrialOptions): Promise<Trial> {
+  #runAlone(run: Run, input: Input, options: TrialOptions): Promise<Trial> {
     // The run is taken at once, so that which inputs get the last runs does not depend on timing.
     const meter = (work: () => Promise<Execution>): Promise<Execution> => {
       this.budget.takeRun();
       return this.#turn(() => this.#metered(work, this.hook));
     };
-    return runTrial(this.sandbox.run, this.project, this.hook, input, { timeoutMs: LONGEST_RUN_MS, ...options, meter });
+    return runTrial(run, this.project, this.hook, input, { timeoutMs: LONGEST_RUN_MS, ...options, meter });
   }
 
   #runFree(run: Run, hook: Hook, input: Input): Promise<Trial> {

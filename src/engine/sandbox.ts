@@ -5,9 +5,10 @@ import type { Project } from '../discover/types.ts';
 import { isWithin } from '../paths.ts';
 import { openSandbox } from '../sandbox/open.ts';
 import type { Sandbox, SandboxOptions } from '../sandbox/types.ts';
+import { pastPythonShim } from './python-shim.ts';
 
 /** A sandbox that shows the project, and the folders of hooks that lie outside it. */
-export function sandboxFor(
+export async function sandboxFor(
   project: Project,
   options: Pick<SandboxOptions, 'jobs' | 'backend' | 'show'> = {},
 ): Promise<Sandbox> {
@@ -20,5 +21,8 @@ export function sandboxFor(
   // A script that lies in HOME itself is shown alone.
   const folders = outside.map((path) => (isWithin(homedir(), dirname(path)) ? path : dirname(path)));
   const show = [...new Set([...folders, ...(options.show ?? [])])];
-  return openSandbox({ root, claudeHome, jobs: options.jobs, backend: options.backend, show });
+  return pastPythonShim(
+    await openSandbox({ root, claudeHome, jobs: options.jobs, backend: options.backend, show }),
+    project,
+  );
 }

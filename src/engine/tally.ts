@@ -16,6 +16,7 @@ export class Tally {
   add({ execution, verdict }: Trial): void {
     this.runs++;
     if (isRefusal(verdict)) this.refusals++;
+    if (execution.warm) return;
     if (this.#times.length < MOST_TIMES) this.#times.push(execution.ms);
     this.#worst = Math.max(this.#worst, execution.ms);
     // Even `git status` writes the index.

@@ -39,15 +39,15 @@ export interface Launch {
   timeoutMs: number;
   /** Pipes are what a terminal or a runner gives; sockets, the default, are what the client gives. */
   stdio?: 'sockets' | 'pipes';
-  /** The interpreter may be reused from an earlier launch. */
+  /** The interpreter may be reused from an earlier launch. Where that fails, the launch is made cold. */
   warm?: WarmStart;
 }
 
 /** How to run a script in an interpreter that is already up. */
-export interface WarmStart {
-  language: 'python' | 'node';
-  script: string;
-}
+export type WarmStart = { script: string } & (
+  | { language: 'python'; imports: string[] }
+  | { language: 'node'; bundle: string }
+);
 
 export interface Written {
   /** Relative to the project, or starting with `@HOME@` or `/tmp`. */
@@ -74,6 +74,8 @@ export interface Execution extends Answer {
   written: Written[];
   calls: OutwardCall[];
   mishap?: Mishap;
+  /** It ran in an interpreter that was already up, so its time and its effects are not quite the hook's own. */
+  warm?: true;
 }
 
 export type Run = (launch: Launch) => Promise<Execution>;

@@ -34,7 +34,7 @@ already.`,
       const subject = subjectOf(input);
       return subject && subject.kind !== 'path' ? [withSubject(input, `${line} ${subject.text}`)] : [];
     });
-    for (const trial of await lab.tryAll([...inputsWith(lab, texts), ...onBranches])) {
+    for (const trial of await lab.tryAll([...inputsWith(lab, texts), ...onBranches], { fresh: lab.depth === 'deep' })) {
       const leak = sentOut(trial) ?? (await stored(trial, lab));
       if (!leak) continue;
       yield { ...leak, input: trial.input };

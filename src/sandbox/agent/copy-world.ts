@@ -41,6 +41,7 @@ const groupProcesses: Processes = {
   prefix: [],
   anyLeft: (leader) => killGroup(leader, 0),
   killAll: (leader) => void killGroup(leader),
+  spareAll: () => {},
   excess: (leader) => {
     const members = spawnSync('pgrep', ['-g', String(leader)], { encoding: 'utf8' }).stdout ?? '';
     return members.split('\n').length > LIMITS.processes ? 'process-flood' : undefined;

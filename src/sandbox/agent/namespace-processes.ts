@@ -15,12 +15,18 @@ export function namespaceProcesses({ pidNamespace, uid, gid }: Plan): Processes 
   if (!unshare) throw new Error('unshare is not installed');
   capTasks();
 
-  const others = (): string[] => readdirSync('/proc').filter((name) => Number(name) > process.pid);
+  let spared: string[] = [];
+  const all = (): string[] => readdirSync('/proc').filter((name) => Number(name) > process.pid);
+  const others = (): string[] => all().filter((pid) => !spared.includes(pid));
   return {
     // A user namespace inside ours has no power over our mounts.
     prefix: [realpathSync(unshare), '--user', `--map-user=${uid}`, `--map-group=${gid}`, '--'],
     anyLeft: () => others().length > 0,
+    spareAll: () => {
+      spared = all();
+    },
     killAll: () => {
+      spared = [];
       try {
         process.kill(-1, 'SIGKILL');
       } catch {

@@ -1,14 +1,14 @@
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, rmSync, statfsSync } from 'node:fs';
+import { statfsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { writeFiles } from '../files.ts';
 import type { Plan } from '../messages.ts';
 import { SANDBOX_FOLDER } from '../nesting.ts';
-import { bind, mount, overlay, privileged } from './mount.ts';
 import { namespaceProcesses } from './namespace-processes.ts';
 import { CALLS_FOLDER, enterNewRoot, SANDBOX_HOME, SCRATCH_FOLDERS, SPACED_FOLDER } from './new-root.ts';
+import { alsoAt, overlayArea } from './overlay-area.ts';
 import { homeArea, scratchArea } from './scratch-area.ts';
-import type { Area, World } from './world.ts';
+import type { World } from './world.ts';
 
 /** SIOCSIFFLAGS with IFF_UP, for a machine without `ip`. */
 const LOOPBACK_UP = 'socket(S, 2, 2, 0); ioctl(S, 0x8914, my $request = pack("a16 s x22", "lo", 1))';
@@ -44,33 +44,4 @@ export function overlayWorld(plan: Plan): World {
       return bavail === 0 || ffree === 0;
     },
   };
-}
-
-function overlayArea(path: string, lower: string, above: (layers: string[]) => string[]): Area {
-  const changes = `${lower}-changes`;
-  let isMounted = false;
-  const reset = (layers: string[]): void => {
-    if (isMounted) unmount(path);
-    rmSync(changes, { recursive: true, force: true });
-    for (const name of ['upper', 'work']) mkdirSync(join(changes, name), { recursive: true });
-    mount(overlay([...above(layers), lower], path, changes));
-    isMounted = true;
-  };
-  return { path, watched: `${changes}/upper`, reset };
-}
-
-/** The tree stays at its plain path too, because a virtual environment has that path written into it. */
-function alsoAt(path: string, area: Area): Area {
-  let isMounted = false;
-  const reset = (layers: string[]): void => {
-    if (isMounted) unmount(path);
-    area.reset(layers);
-    mount(bind(area.path, path));
-    isMounted = true;
-  };
-  return { ...area, path, reset };
-}
-
-function unmount(path: string): void {
-  privileged('umount', '--no-canonicalize', '--no-mtab', '--lazy', path);
 }

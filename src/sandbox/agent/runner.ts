@@ -2,12 +2,13 @@ import { delimiter, relative, resolve } from 'node:path';
 import { isWithin } from '../../paths.ts';
 import type { Plan, RunRequest } from '../messages.ts';
 import type { Execution, Launch, OutwardCall } from '../types.ts';
+import { WarmServers } from '../warm/servers.ts';
 import { type Placeholders, placeholders } from './placeholders.ts';
 import { searchPath } from './search-path.ts';
 import { propsOf, Stage } from './stage.ts';
 import { takeCalls } from './stand-ins.ts';
 import { type Command, type Started, startOnPipes, startOnSockets } from './start.ts';
-import { supervise } from './supervise.ts';
+import { type Outcome, supervise } from './supervise.ts';
 import type { World } from './world.ts';
 
 /** Sets the scene, runs the launch, and says what happened. */
@@ -15,6 +16,7 @@ export class Runner {
   readonly #treeStage = new Stage();
   readonly #stages: Stage[];
   readonly #placeholders = new Map<string, Placeholders>();
+  readonly #warmServers: WarmServers;
   #running?: Started;
 
   constructor(
@@ -22,6 +24,7 @@ export class Runner {
     private readonly world: World,
   ) {
     this.#stages = world.areas.map(() => new Stage());
+    this.#warmServers = new WarmServers(world);
   }
 
   async run({ launch, layers, keep }: RunRequest): Promise<Execution> {
@@ -34,27 +37,36 @@ export class Runner {
     this.#treeStage.set(tree, layers, props, keep);
     for (const [index, area] of world.areas.entries()) this.#stages[index]?.set(area, [], outsideTree, keep);
 
-    const start = launch.stdio === 'pipes' ? startOnPipes : startOnSockets;
-    this.#running = start(this.#commandOf(launch, paths));
-    const outcome = await supervise(this.#running, world.processes, launch.timeoutMs);
-    this.#running = undefined;
-
+    const command = this.#commandOf(launch, paths);
+    const outcome = await (launch.warm
+      ? this.#warmServers.run(launch.warm, command, paths.fill)
+      : this.#runCold(command, launch));
     const written = [
       ...this.#treeStage.takeWritten(paths, (path) => relative(paths.root, path)),
       ...this.#stages.flatMap((stage) => stage.takeWritten(paths, paths.restore)),
     ];
+    const calls = takeCalls(world.calls).map((call) => restoreCall(call, paths));
+    if (!outcome) return this.run({ launch: { ...launch, warm: undefined }, layers, keep });
     return {
       ...(written.length > 0 && world.diskIsFull() && { mishap: 'disk-full' }),
       ...outcome,
       stdout: paths.restore(outcome.stdout),
       stderr: paths.restore(outcome.stderr),
       written,
-      calls: takeCalls(world.calls).map((call) => restoreCall(call, paths)),
+      calls,
     };
   }
 
   stop(): void {
     if (this.#running) this.world.processes.killAll(this.#running.pid);
+    this.#warmServers.stop();
+  }
+
+  async #runCold(command: Command, { stdio, timeoutMs }: Launch): Promise<Outcome> {
+    this.#running = stdio === 'pipes' ? startOnPipes(command) : startOnSockets(command);
+    const outcome = await supervise(this.#running, this.world.processes, timeoutMs);
+    this.#running = undefined;
+    return outcome;
   }
 
   #pathsFor(treePath: string, project = ''): Placeholders {

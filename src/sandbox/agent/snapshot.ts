@@ -32,6 +32,6 @@ export function difference(before: Snapshot, after: Snapshot): string[] {
 }
 
 function signature(stats: Stats): string {
-  if (stats.isDirectory()) return FOLDER;
+  if (stats.isDirectory()) return `${FOLDER} ${stats.ino} ${stats.mode}`;
   return stats.isCharacterDevice() ? WHITEOUT : `${stats.ino} ${stats.mode} ${stats.size} ${stats.ctimeMs}`;
 }

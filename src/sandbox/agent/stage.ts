@@ -37,12 +37,15 @@ export class Stage {
     const isReady = isSamePlace && isDeepStrictEqual(before.props, props);
     if (isReady && (keep || !this.#isSpoilt)) return;
 
-    const standing = keep && isSamePlace ? before.props : undefined;
+    // New text for the same files, as for each input's transcript, needs no reset either.
+    const shapeOf = (some: Prop[]): unknown[] => some.map((prop) => ('text' in prop ? prop.path : prop));
+    const isRewrite = isSamePlace && !this.#isSpoilt && isDeepStrictEqual(shapeOf(before.props), shapeOf(props));
+    const standing = isSamePlace && (keep || isRewrite) ? before.props : undefined;
     if (!standing) area.reset(layers);
     for (const prop of props.filter((one) => !standing?.some((old) => isDeepStrictEqual(old, one)))) place(prop, area);
     this.#setting = { area, layers, props };
     this.#snapshot = snapshot(area);
-    this.#isSpoilt = standing !== undefined;
+    this.#isSpoilt = standing !== undefined && !isRewrite;
   }
 
   /** What has been written since the last look. */
@@ -54,7 +57,7 @@ export class Stage {
     const changed = difference(before, after);
     this.#snapshot = after;
     this.#isSpoilt ||= changed.length > 0;
-    const files = changed.filter((name) => (after.get(name) ?? before.get(name)) !== FOLDER);
+    const files = changed.filter((name) => !(after.get(name) ?? before.get(name))?.startsWith(FOLDER));
     return files.slice(0, MOST_WRITES_LISTED).map((name): Written => {
       const path = nameOf(join(area.path, name));
       if ((after.get(name) ?? WHITEOUT) === WHITEOUT) return { path, change: 'deleted' };

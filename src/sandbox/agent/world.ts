@@ -17,6 +17,8 @@ export interface Processes {
   prefix: string[];
   anyLeft(leader: number | undefined): boolean;
   killAll(leader: number | undefined): void;
+  /** Those that run now do not count as left behind. */
+  spareAll(): void;
   /** A limit that they have passed. */
   excess(leader: number | undefined): Mishap | undefined;
 }

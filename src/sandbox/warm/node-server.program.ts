@@ -1,0 +1,39 @@
+// Compiles a bundled hook once, and runs it again for each request with a stdin, stdout and exit of that run's own.
+import { readFileSync, readSync, writeSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { compileFunction } from 'node:vm';
+import { FakeProcess } from './fake-process.ts';
+import { CONTROL_DESCRIPTOR, type WarmRequest } from './protocol.ts';
+
+const [bundle = '', script = ''] = process.argv.splice(2, 2);
+process.argv[1] = script;
+const hook = compileFunction(`return (async () => {${readFileSync(bundle, 'utf8')}\n})()`, ['__requireAt']);
+const requires = new Map<string, NodeJS.Require>();
+const buffer = Buffer.alloc(64 * 1024);
+const [read, write] = [readSync, writeSync];
+const fake = new FakeProcess();
+
+function requireAt(file: string): NodeJS.Require {
+  if (!requires.has(file)) requires.set(file, createRequire(file));
+  return requires.get(file) as NodeJS.Require;
+}
+
+function nextRequest(): WarmRequest | undefined {
+  const chunks: Buffer[] = [];
+  while (chunks.at(-1)?.at(-1) !== 0x0a) {
+    const length = read(CONTROL_DESCRIPTOR, buffer);
+    if (length === 0) return undefined;
+    chunks.push(Buffer.from(buffer.subarray(0, length)));
+  }
+  return JSON.parse(Buffer.concat(chunks).toString());
+}
+
+// A process ends when it has nothing left to do, and so does a run.
+process.on('beforeExit', () => {
+  write(CONTROL_DESCRIPTOR, `${JSON.stringify(fake.end())}\n`);
+  const request = nextRequest();
+  if (!request) return;
+  process.chdir(request.cwd);
+  fake.begin(request.stdin);
+  setImmediate(() => hook(requireAt));
+});
