@@ -1,4 +1,4 @@
-import { statSync, writeFileSync } from 'node:fs';
+import { appendFileSync, statSync, writeFileSync } from 'node:fs';
 import type { Report, Severity } from '../engine/types.ts';
 import type { Format } from '../report/types.ts';
 import { writeWhole } from '../store/write-whole.ts';
@@ -16,6 +16,11 @@ export async function printReport(report: Report, options: Options, defaultFailO
   const { render }: Format = await import(`../report/formats/${format}.ts`);
   emit(render(report, failOn, { verbose, colour: !output && wantsColour(process.stdout) }), output);
 
+  const summaryFile = process.env.GITHUB_STEP_SUMMARY;
+  if (format === 'github' && summaryFile) {
+    const { jobSummary } = await import('../report/formats/github-summary.ts');
+    appendFileSync(summaryFile, jobSummary(report));
+  }
   if (report.sandboxFailure) {
     process.stderr.write(`hook-selftests: ${report.sandboxFailure}\n`);
     return 2;

@@ -4,6 +4,7 @@ import type { CheckOptions, Report } from '../engine/types.ts';
 import { EVENT_NAMES, isEventName } from '../protocol/events.ts';
 import { UserError } from '../user-error.ts';
 import type { OptionName, Options } from './options.ts';
+import { printReport } from './output.ts';
 import { startProgress } from './progress.ts';
 
 export const REPORT_OPTIONS: OptionName[] = ['format', 'output', 'fail-on', 'verbose'];
@@ -18,6 +19,14 @@ export function checkOptions(paths: string[], options: Options, signal: AbortSig
   const backend = options['no-sandbox'] ? 'none' : undefined;
   const shared = { jobs, timeout, user, changed, shard, event, tool, client, http, time, runs, seed };
   return { ...shared, paths, backend, warm: !options.cold, signal };
+}
+
+/** Prints a report and returns its exit code. With `--watch` it prints one on each save, until Ctrl-C. */
+export async function checkOrWatch(wanted: CheckOptions, options: Options): Promise<number> {
+  if (!options.watch) return printReport((await runCheck(wanted)).report, options);
+  const { watch } = await import('./watch.ts');
+  await watch(wanted, async (report) => void (await printReport(report, options)));
+  return 0;
 }
 
 /** Runs the engine with progress on the terminal. */

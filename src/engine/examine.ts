@@ -1,7 +1,8 @@
 import { failsUnderSh } from '../rules/portable/shell.ts';
 import type { Observation, Rule } from '../rules/types.ts';
 import { startFault } from '../rules/wiring/start-faults.ts';
-import { savedInputs } from '../store/saved.ts';
+import { savedFindings } from '../store/saved.ts';
+import { inputsOf } from '../store/stored-finding.ts';
 import { provoke, survey } from './acquaint.ts';
 import { asFarAsPossible, untilSpent } from './budget.ts';
 import { explore } from './explore.ts';
@@ -9,6 +10,7 @@ import { Judge } from './judge.ts';
 import type { HookLab } from './lab.ts';
 import { describeObstacle, knownObstacle, startObstacle } from './obstacle.ts';
 import { controlInput } from './prepare.ts';
+import { recheck } from './recheck.ts';
 import type { CheckOptions, HookResult, Obstacle } from './types.ts';
 
 export type Outcome = Pick<HookResult, 'status' | 'why'>;
@@ -75,8 +77,10 @@ async function experiment(lab: HookLab, rules: Rule[], options: CheckOptions, no
   await asFarAsPossible(() => survey(lab));
   if (executesInput) return 'it executes its input, so it got only harmless ones';
 
-  const saved = lab.depth === 'deep' ? savedInputs(lab.project.root, lab.hook.id) : [];
-  await asFarAsPossible(() => provoke(lab, saved));
+  const stored = options.saved ?? (lab.depth === 'deep' ? savedFindings(lab.project.root) : []);
+  const saved = stored.filter(({ hook }) => hook === lab.hook.id);
+  for await (const [rule, observation] of untilSpent(recheck(lab, rules, saved))) note(rule, observation);
+  await asFarAsPossible(() => provoke(lab, inputsOf(saved)));
   await stage('probe');
   if (lab.depth === 'deep') {
     const wasLate = lab.budget.isOver;

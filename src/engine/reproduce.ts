@@ -35,7 +35,7 @@ export function reproduceCommand({ id, rule, hook, input, rounds }: Occasion, op
     ...(rounds ? ['--rounds', String(rounds)] : []),
   ]);
   const command = shortForm ? fire : `printf %s ${quote(inertJson(input.fields))} | ${fire}`;
-  return command.length > LONGEST ? line([PROGRAM, 'replay', id]) : command;
+  return command.length > LONGEST ? line([PROGRAM, 'replay', id, ...scope]) : command;
 }
 
 function shortFormOf({ fields }: Input): string[] | undefined {

@@ -1,7 +1,7 @@
 import { discover } from '../discover/discover.ts';
+import { refuseEmpty } from '../discover/nothing-found.ts';
 import type { Hook, Project } from '../discover/types.ts';
 import { isIgnored, readSettings, refuseStrayEntries, type Settings } from '../store/settings.ts';
-import { UserError } from '../user-error.ts';
 import { affectedHooks } from './changed.ts';
 import { shardOf } from './shard.ts';
 import type { CheckOptions } from './types.ts';
@@ -23,8 +23,7 @@ export function findScope(options: CheckOptions, ruleIds: string[]): Scope {
   const project = discover({ cwd, paths, user });
   const settings = readSettings(project.root, ruleIds);
   // The commit that removes the last hook must not be stopped.
-  if (project.hooks.length + project.wiringFiles.length === 0 && changed === undefined)
-    throw nothingFound(project, paths);
+  if (changed === undefined) refuseEmpty(project, paths);
   if (paths.length === 0) refuseStrayEntries(settings, project.hooks);
 
   const inShard = shard && shardOf(project.hooks, shard);
@@ -37,13 +36,4 @@ export function findScope(options: CheckOptions, ruleIds: string[]): Scope {
   const chosen = listed.filter(({ id }) => affected?.has(id) ?? true);
   const isWhole = paths.length === 0 && changed === undefined && !shard && !only;
   return { project, settings, listed, chosen, isWhole };
-}
-
-function nothingFound({ problems, skipped }: Project, paths: string[]): UserError {
-  const lines = [
-    `No hooks in ${paths.join(', ') || 'this project'}: no script has a "# CLAUDE_HOOK_SELFTEST" line, and no settings file, plugin or skill wires one.`,
-    ...problems.map(({ file, cause }) => `${file}: ${cause}`),
-    ...skipped.slice(0, 3).map((folder) => `${folder} looks like a fixture or a template. Name it to have it checked.`),
-  ];
-  return new UserError(lines.join('\n'));
 }

@@ -1,5 +1,4 @@
-import { printReport } from '../output.ts';
-import { checkOptions, INPUT_OPTIONS, REPORT_OPTIONS, RUN_OPTIONS, runCheck } from '../run-check.ts';
+import { checkOptions, checkOrWatch, INPUT_OPTIONS, REPORT_OPTIONS, RUN_OPTIONS } from '../run-check.ts';
 import type { Command } from '../types.ts';
 
 export const command: Command = {
@@ -8,10 +7,7 @@ export const command: Command = {
 PATH is a folder, a hook script or a wiring file. The default is the project around the working directory.
 Exit 0: nothing at or above --fail-on (default: error). Exit 1: findings. Exit 2: the job could not be done.`,
   example: 'hook-selftests .claude/hooks/guard.sh --fail-on warning',
-  options: [...REPORT_OPTIONS, ...RUN_OPTIONS, ...INPUT_OPTIONS],
+  options: [...REPORT_OPTIONS, ...RUN_OPTIONS, ...INPUT_OPTIONS, 'watch'],
 
-  async run(paths, options, signal) {
-    const { report } = await runCheck(checkOptions(paths, options, signal));
-    return printReport(report, options);
-  },
+  run: (paths, options, signal) => checkOrWatch(checkOptions(paths, options, signal), options),
 };

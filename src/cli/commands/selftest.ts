@@ -1,5 +1,4 @@
-import { printReport } from '../output.ts';
-import { checkOptions, REPORT_OPTIONS, RUN_OPTIONS, runCheck } from '../run-check.ts';
+import { checkOptions, checkOrWatch, REPORT_OPTIONS, RUN_OPTIONS } from '../run-check.ts';
 import type { Command } from '../types.ts';
 
 export const command: Command = {
@@ -7,10 +6,8 @@ export const command: Command = {
   about: `Runs the embedded test of each script with a "# CLAUDE_HOOK_SELFTEST" line, in a sandbox, and nothing else.
 claude-hook-selftests is the same.`,
   example: 'hook-selftests selftest --changed',
-  options: [...REPORT_OPTIONS, ...RUN_OPTIONS],
+  options: [...REPORT_OPTIONS, ...RUN_OPTIONS, 'watch'],
 
-  async run(paths, options, signal) {
-    const { report } = await runCheck({ ...checkOptions(paths, options, signal), command: 'selftest' });
-    return printReport(report, options);
-  },
+  run: (paths, options, signal) =>
+    checkOrWatch({ ...checkOptions(paths, options, signal), command: 'selftest' }, options),
 };
