@@ -2,8 +2,9 @@ import { chmodSync, existsSync, readFileSync, rmSync, symlinkSync, utimesSync } 
 import { basename, join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
 import { affectedHooks } from '../../src/engine/changed.ts';
+import { quote } from '../../src/shell/quote.ts';
 import { find, folderOf, SCRIPT, wiring } from '../discover/support.ts';
-import { git, scratchFolder, writeFiles } from '../support/project.ts';
+import { BIN, git, scratchFolder, writeFiles } from '../support/project.ts';
 
 const FILES = {
   '.claude/settings.json': wiring([
@@ -145,4 +146,34 @@ test('git runs no filter or monitor, and leaves its index alone', () => {
   expect(affected(root)).toEqual([]);
   expect(existsSync(join(root, 'ran'))).toBe(false);
   expect(readFileSync(join(root, '.git/index'))).toEqual(index);
+});
+
+test.each([[['-a']], [['lib/a.ts']]])('inside the pre-commit hook of git commit %j', (args) => {
+  const root = committed();
+  const report = join(scratchFolder(), 'report.json');
+  const command = [
+    process.execPath,
+    BIN,
+    'selftest',
+    '--changed',
+    '--format=json',
+    '--fail-on=never',
+    '--output',
+    report,
+  ];
+  writeFiles(root, {
+    '.git/hooks/pre-commit': `#!/bin/sh\nHOME=${quote(scratchFolder())} ${command.map(quote).join(' ')}\n`,
+  });
+  writeFiles(root, {
+    'h/python.py': '# CLAUDE_HOOK_SELFTEST\n',
+    'h/node.mjs': `// CLAUDE_HOOK_SELFTEST\nif (0) import('../lib/a.js');\n`,
+  });
+  git(root, 'commit', '-qam', 'Mark', '--no-verify');
+  writeFiles(root, { 'lib/a.ts': 'x' });
+  git(root, 'commit', '-qm', 'Edit', ...args);
+  const marked = JSON.parse(readFileSync(report, 'utf8')).hooks.filter(({ selftest }) => selftest !== 'absent');
+  expect(marked.map(({ script, selftest }) => `${script} ${selftest}`)).toEqual([
+    'h/python.py not-run',
+    'h/node.mjs passed',
+  ]);
 });
