@@ -7,10 +7,10 @@ branding:
 inputs:
   args:
     description: A command and options, split at white space and never read by a shell, such as "fuzz --time 120"
-    default: ''
+    default: ""
   paths:
     description: Folders, hook scripts or wiring files, one a line. By default, the whole project
-    default: ''
+    default: ""
   working-directory:
     description: The folder to run in
     default: .

@@ -2,7 +2,7 @@ name: Newest client
 
 on:
   schedule:
-    - cron: '17 5 * * *'
+    - cron: "17 5 * * *"
   workflow_dispatch:
 
 permissions:

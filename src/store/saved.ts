@@ -2,9 +2,8 @@ import { createHash } from 'node:crypto';
 import { homedir } from 'node:os';
 import { basename, isAbsolute, join } from 'node:path';
 import type { Report } from '../engine/types.ts';
-import type { Input } from '../generate/types.ts';
 import { MAX_BYTES } from './json-document.ts';
-import { formatStored, inputsOf, readStored, type StoredFinding, sizeOf, storedFindings } from './stored-finding.ts';
+import { formatStored, readStored, type StoredFinding, sizeOf, storedFindings } from './stored-finding.ts';
 import { writeWhole } from './write-whole.ts';
 
 const MAX_SAVED = 1000;
@@ -45,8 +44,4 @@ function whatFits(findings: StoredFinding[]): StoredFinding[] {
     room -= size;
     return true;
   });
-}
-
-export function savedInputs(root: string, hookId: string): Input[] {
-  return inputsOf(savedFindings(root).filter(({ hook }) => hook === hookId));
 }
