@@ -157,7 +157,7 @@ test.each([[['-a']], [['lib/a.ts']]])('inside the pre-commit hook of git commit 
     'selftest',
     '--changed',
     '--format=json',
-    '--fail-on=never',
+
     '--output',
     report,
   ];
@@ -166,7 +166,8 @@ test.each([[['-a']], [['lib/a.ts']]])('inside the pre-commit hook of git commit 
   });
   writeFiles(root, {
     'h/python.py': '# CLAUDE_HOOK_SELFTEST\n',
-    'h/node.mjs': `// CLAUDE_HOOK_SELFTEST\nif (0) import('../lib/a.js');\n`,
+    'h/node.mjs':
+      "// CLAUDE_HOOK_SELFTEST\nif (process.env.CLAUDE_HOOK_SELFTEST) console.log('ok');\nelse import('../lib/a.js');\n",
   });
   git(root, 'commit', '-qam', 'Mark', '--no-verify');
   writeFiles(root, { 'lib/a.ts': 'x' });
