@@ -1,12 +1,10 @@
 import { isMcpTool } from '../protocol/tools.ts';
 import type { JsonObject, Payload } from '../protocol/types.ts';
-import { MOCK, type Play, type Step, type Turn } from './types.ts';
+import { MOCK, type Play, type Turn } from './types.ts';
 
 /** How to make the client raise an event, in the last step of a play. */
 export interface Cue {
   play: Play;
-  /** The fields of the payload that the play decides. The client makes up the others. */
-  carries: string[];
   /** What the project must hold. */
   files?: Record<string, string>;
 }
@@ -14,7 +12,6 @@ export interface Cue {
 /** The tools that do nothing beyond the scene's files, once the shell is a stand-in. */
 const TAME_TOOLS = 'Bash Read Write Edit Glob Grep WebFetch WebSearch Agent AskUserQuestion TaskCreate'.split(' ');
 const PROMPT = 'Go on.';
-const TASK = ['task_subject', 'task_description'];
 
 const CUES: Record<string, (payload: Payload) => Cue | undefined> = {
   PreToolUse: (payload) => calling(payload),
@@ -22,39 +19,36 @@ const CUES: Record<string, (payload: Payload) => Cue | undefined> = {
   PostToolUse: (payload) => {
     const output = (payload.tool_response as JsonObject | undefined)?.stdout;
     const shell = { output: String(output ?? ''), exitCode: 0 };
-    return calling(payload, { shell }, output === undefined ? [] : ['tool_response']);
+    return calling(payload, { shell });
   },
   PostToolUseFailure: (payload) => {
     const [, code = 1, output = ''] = /^(?:Exit code (\d+)\n?)?(.*)/s.exec(String(payload.error ?? '')) ?? [];
-    return calling(payload, { shell: { output, exitCode: Number(code) } }, ['error']);
+    return calling(payload, { shell: { output, exitCode: Number(code) } });
   },
   PostToolBatch: () => saying([{ name: 'Bash', input: { command: 'ls' } }]),
-  UserPromptSubmit: ({ prompt }) => ({ play: { steps: [{ prompt: String(prompt) }] }, carries: ['prompt'] }),
+  UserPromptSubmit: ({ prompt }) => ({ play: { steps: [{ prompt: String(prompt) }] } }),
   UserPromptExpansion: ({ command_name, command_args = '' }) => ({
     play: { steps: [{ prompt: `/${command_name} ${command_args}`.trim() }] },
-    carries: ['command_name', 'command_args'],
     files: skill(String(command_name), PROMPT),
   }),
   PreSkillShellCommand: ({ tool_input }) => ({
-    ...saying([{ name: 'Skill', input: { skill: 'sample' } }], ['tool_name', 'tool_input'], {
+    ...saying([{ name: 'Skill', input: { skill: 'sample' } }], {
       args: ['--allowedTools', 'Bash'],
     }),
     files: skill('sample', `Now: !\`${tool_input?.command}\``),
   }),
-  Stop: (payload) => saying([lastWords(payload)], ['last_assistant_message']),
-  SubagentStart: (payload) => saying([delegation(payload)], ['agent_type']),
-  SubagentStop: (payload) =>
-    saying([delegation(payload), lastWords(payload)], ['agent_type', 'last_assistant_message']),
+  Stop: (payload) => saying([lastWords(payload)]),
+  SubagentStart: (payload) => saying([delegation(payload)]),
+  SubagentStop: (payload) => saying([delegation(payload), lastWords(payload)]),
   SessionStart: () => saying([]),
   SessionEnd: () => saying([]),
-  PreCompact: () => ({ play: { steps: [{ prompt: PROMPT }, { prompt: '/compact' }] }, carries: [] }),
+  PreCompact: () => ({ play: { steps: [{ prompt: PROMPT }, { prompt: '/compact' }] } }),
   PreModelSwitch: ({ requested_model }) => ({
     play: { steps: [{ prompt: `/model ${requested_model}` }] },
-    carries: ['requested_model'],
   }),
-  TaskCreated: (payload) => saying([newTask(payload)], TASK),
+  TaskCreated: (payload) => saying([newTask(payload)]),
   TaskCompleted: (payload) =>
-    saying([newTask(payload), { name: 'TaskUpdate', input: { taskId: '1', status: 'completed' } }], TASK),
+    saying([newTask(payload), { name: 'TaskUpdate', input: { taskId: '1', status: 'completed' } }]),
 };
 
 /** Undefined for an event or a tool that cannot be brought about in print mode. */
@@ -63,7 +57,7 @@ export function cueFor(payload: Payload): Cue | undefined {
   return cue && { ...cue, play: { ...cue.play, watch: payload.hook_event_name } };
 }
 
-function calling(payload: Payload, more: Partial<Play> = {}, alsoCarried: string[] = []): Cue | undefined {
+function calling(payload: Payload, more: Partial<Play> = {}): Cue | undefined {
   const { tool_name: name = '', tool_input: input = {} } = payload;
   if (!TAME_TOOLS.includes(name) && !isMcpTool(name)) return undefined;
   const args = [...(more.args ?? [])];
@@ -73,12 +67,11 @@ function calling(payload: Payload, more: Partial<Play> = {}, alsoCarried: string
   if (tool)
     args.push('--mcp-config', JSON.stringify({ mcpServers: { [server]: { type: 'http', url: `${MOCK}/mcp` } } }));
   const play = { ...more, args, mcpTools: tool ? [tool] : [] };
-  return saying([{ name, input }], ['tool_name', 'tool_input', ...alsoCarried], play);
+  return saying([{ name, input }], play);
 }
 
-function saying(turns: Turn[], carries: string[] = [], more: Partial<Play> = {}): Cue {
-  const step: Step = { prompt: PROMPT, turns };
-  return { play: { ...more, steps: [step] }, carries };
+function saying(turns: Turn[], more: Partial<Play> = {}): Cue {
+  return { play: { ...more, steps: [{ prompt: PROMPT, turns }] } };
 }
 
 function skill(name: string, body: string): Record<string, string> {

@@ -4,8 +4,8 @@ import { type StreamMessage, type Take, WATCHING } from './types.ts';
 /** What the real client made of one event. */
 export interface Observation {
   effect: Effect;
-  /** What each hook that the client reported on printed, in the order in which they finished. */
-  answers: { exitCode?: number; stdout: string; stderr: string }[];
+  /** How many handlers it started each time, on the events on which it reports that. */
+  started?: number;
   /** The hooks' passages that reached the model. */
   toModel: string[];
 }
@@ -43,20 +43,16 @@ const SIGNS: Record<string, (take: Take, event: string) => Effect | false> = {
 };
 
 export function observe(event: string, take: Take): Observation {
-  const answers = responsesTo(event, take)
-    .map(({ exit_code, stdout, stderr }) => ({
-      exitCode: exit_code as number,
-      stdout: `${stdout}`,
-      stderr: `${stderr}`,
-    }))
-    .filter(({ stderr }) => !stderr.includes(WATCHING));
+  const responses = responsesTo(event, take);
+  const rounds = roundsOf(event, take);
   const passages = take.requests.flatMap(({ texts }) => texts.flatMap((text) => text.match(PASSAGE) ?? []));
   const effect = SIGNS[event]?.(take, event) || 'proceed';
   // A hook of another event may have ended the turn.
-  const halted = HALTED.includes(ending(take)) && answers.some(({ stdout }) => /"(continue|interrupt)"/.test(stdout));
+  const halted =
+    HALTED.includes(ending(take)) && responses.some(({ stdout }) => /"(continue|interrupt)"/.test(`${stdout}`));
   return {
     effect: halted && effect !== 'ask' ? 'halt' : effect,
-    answers,
+    started: rounds > 0 ? Math.round(responses.length / rounds) - 1 : undefined,
     toModel: [...new Set(passages.map((passage) => passage.trim()))],
   };
 }
@@ -64,6 +60,12 @@ export function observe(event: string, take: Take): Observation {
 /** Whether the effect that we predict is the one observed, or one that looks the same from outside. */
 export function agrees(event: string, predicted: Effect, observed: Effect): boolean {
   return predicted === observed || (observed === 'proceed' && LOOKS_LIKE_PROCEEDING[event] === predicted);
+}
+
+/** Why the client rejected a tool call before any hook saw it. */
+export function rejectionIn({ requests }: Take): string | undefined {
+  const [, cause] = /<tool_use_error>([^\n<]*?)\.?[\n<]/.exec(requests.flatMap(({ texts }) => texts).join('\n')) ?? [];
+  return cause && `it rejects this call before any hook sees it (${cause})`;
 }
 
 export function resultOf({ messages }: Take): StreamMessage | undefined {

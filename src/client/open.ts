@@ -1,33 +1,38 @@
 import { accessSync, constants, realpathSync, statSync } from 'node:fs';
+import type { Project } from '../discover/types.ts';
+import { sandboxFor } from '../engine/sandbox.ts';
 import { packageFile } from '../package-files.ts';
-import { openSandbox } from '../sandbox/open.ts';
-import type { Launch, Sandbox, SandboxOptions } from '../sandbox/types.ts';
+import type { Backend, Launch, Sandbox } from '../sandbox/types.ts';
 import { UserError } from '../user-error.ts';
 import type { Play, Recording } from './types.ts';
 
 /** A real Claude Code binary, in a sandbox of its own and with a mock for a model. */
 export interface Client {
   version: string;
-  play(play: Play, launch?: Pick<Launch, 'scene' | 'env' | 'pathFolders'>): Promise<Recording>;
-  close(): Promise<void>;
+  play(play: Play, launch?: Pick<Launch, 'scene' | 'env' | 'pathFolders' | 'project'>): Promise<Recording>;
 }
 
 const TIMEOUT_MS = 120_000;
 
-export async function openClient(path: string, options: SandboxOptions): Promise<Client> {
+/** Opens the client for `use`. It is closed afterwards, and at once when the run is interrupted. */
+export async function withClient<T>(
+  path: string,
+  project: Project,
+  { backend, signal }: { backend?: Backend; signal?: AbortSignal },
+  use: (client: Client) => Promise<T>,
+): Promise<T> {
   const binary = findBinary(path);
-  const sandbox = await openSandbox({ ...options, show: [binary] });
+  const sandbox = await sandboxFor(project, { backend, show: [binary] });
+  signal?.addEventListener('abort', sandbox.close);
   try {
     if (sandbox.backend !== 'bubblewrap' && sandbox.backend !== 'unshare') {
-      throw new UserError(
-        '--client needs the Linux sandbox, which gives the client a network with only the mock on it.',
-      );
+      throw new UserError('--client needs the Linux sandbox, where the client has a network with only the mock on it.');
     }
     const play: Client['play'] = (session, launch) => record(sandbox, binary, session, launch);
-    return { version: await prove(play, path), play, close: sandbox.close };
-  } catch (error) {
+    return await use({ version: await prove(play, path), play });
+  } finally {
+    signal?.removeEventListener('abort', sandbox.close);
     await sandbox.close();
-    throw error;
   }
 }
 

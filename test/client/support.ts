@@ -1,23 +1,25 @@
-import { realpathSync } from 'node:fs';
 import fc from 'fast-check';
-import { dirSync } from 'tmp-promise';
-import { afterAll, beforeAll, inject } from 'vitest';
-import { type Client, openClient } from '../../src/client/open.ts';
+import { withDir } from 'tmp-promise';
+import { aroundAll, inject } from 'vitest';
+import { type Client, withClient } from '../../src/client/open.ts';
+import { discover } from '../../src/discover/discover.ts';
 
 export const { binary, cases, seed } = inject('conformance');
 export const FOLDERS = { project: '@PROJECT@', home: '@HOME@' };
 
 /** This file's client, in an empty project. It returns `play`, which fails unless every step came to its end. */
 export function useClient() {
-  const folder = dirSync({ unsafeCleanup: true, prefix: 'hst-client' });
   let client: Client;
-  beforeAll(async () => {
-    client = await openClient(binary, { root: realpathSync(folder.name) });
-  });
-  afterAll(async () => {
-    await client?.close();
-    folder.removeCallback();
-  });
+  aroundAll((runTests) =>
+    withDir(
+      ({ path }) =>
+        withClient(binary, discover({ cwd: path }), {}, (opened) => {
+          client = opened;
+          return runTests();
+        }),
+      { unsafeCleanup: true },
+    ),
+  );
   return async (play, files = {}) => {
     const recording = await client.play(play, { scene: { files } });
     const ended = recording.takes.filter(({ messages }) => messages.some(({ type }) => type === 'result'));

@@ -1,0 +1,33 @@
+import { join, relative } from 'node:path';
+import type { Hook, Project } from '../discover/types.ts';
+import { handlerOf } from '../engine/trial.ts';
+import { argvOf } from '../protocol/start.ts';
+import type { Handler } from '../protocol/types.ts';
+import { PROJECT } from '../sandbox/types.ts';
+import type { Play } from './types.ts';
+
+/** The client reads the project's own files, so it is the judge of which of them load. */
+export function wholeWiring({ root, wiringFiles, claudeHome }: Project): Partial<Play> {
+  const plugins = new Set(wiringFiles.flatMap(({ kind, pluginRoot }) => (kind === 'plugin' && pluginRoot) || []));
+  const folders = [...plugins].flatMap((folder) => ['--plugin-dir', join(PROJECT, relative(root, folder))]);
+  return { args: ['--setting-sources', claudeHome ? 'user,project,local' : 'project,local', ...folders] };
+}
+
+/** The client gets these hooks and no others. `variables` are in its environment. */
+export function wiringOf(hooks: Hook[], event: string, variables: Record<string, string>): Partial<Play> {
+  const groups = hooks.map((hook) => {
+    const handler = handlerOf(hook);
+    return {
+      matcher: hook.wiring?.matcher,
+      hooks: [hook.wiring?.in.pluginRoot ? outsidePlugin(handler, variables) : handler],
+    };
+  });
+  return { args: ['--setting-sources', ''], settings: { hooks: { [event]: groups } } };
+}
+
+/** In settings the client refuses `${CLAUDE_PLUGIN_ROOT}`, but the shell has other ways to spell it. */
+function outsidePlugin(handler: Handler, variables: Record<string, string>): Handler {
+  if (!handler.args) return { ...handler, command: handler.command?.replace(/(\$\{CLAUDE_PLUGIN_\w+)\}/g, '$1-}') };
+  const [command, ...args] = argvOf(handler, variables);
+  return { ...handler, command, args };
+}

@@ -1,0 +1,122 @@
+import type { ClientOpinion, Firing, HandlerFiring } from '../engine/firing/types.ts';
+import { describeInput } from '../generate/subjects.ts';
+import { factsOf } from '../protocol/events.ts';
+import type { Effect } from '../protocol/types.ts';
+import { HOME, PROJECT } from '../sandbox/types.ts';
+import { plural } from './summary.ts';
+import { type Paint, painter, type Style } from './text/paint.ts';
+
+type Row = [label: string, text: string | false | undefined, style?: Style];
+
+const MOST_LINES = 12;
+const LONGEST_LINE = 300;
+const STYLES: Partial<Record<Effect, Style>> = { proceed: 'green', allow: 'green', ask: 'yellow', defer: 'yellow' };
+
+/** What came of an event, for people. */
+export function firingText(firing: Firing, paint: Paint = painter()): string {
+  const { event, input, payload, handlers, faults } = firing;
+  const subject = describeInput({
+    event,
+    fields: { ...input, ...(payload.tool_input && { tool_input: payload.tool_input }) },
+  });
+  const sections = [
+    paint(subject.startsWith(event) ? subject : `${event}: ${subject}`, 'bold'),
+    faults.map(({ file, line, message }) => paint(`${file}:${line}: ${message}.`, 'red')).join('\n'),
+    ...(handlers.length > 0
+      ? handlers.map((handler) => handlerText(handler, paint))
+      : [`No handler is wired to ${event}.`]),
+    rows(outcomeRows(firing), '', paint),
+  ];
+  return `${sections.filter(Boolean).join('\n\n')}\n`;
+}
+
+function handlerText(handler: HandlerFiring, paint: Paint): string {
+  const { id, file, line, runs, fired, notRun, why, answer, effect, notes, wrote, called, type } = handler;
+  const [status, style]: [string, Style] = notRun
+    ? ['not run', 'yellow']
+    : fired
+      ? ['fired', 'cyan']
+      : ['not fired', 'dim'];
+  const isSilent = answer && answer.stdout.trim() + answer.stderr.trim() === '';
+  const ending = answer?.timedOut ? 'out of time' : type === 'http' ? 'responded' : `exit ${answer?.exitCode}`;
+  const details: Row[] = [
+    ['runs', runs, 'dim'],
+    ['why', why],
+    ['answer', answer && `${ending} after ${answer.ms} ms${isSilent ? ', with no output' : ''}`],
+    [type === 'http' ? 'body' : 'stdout', answer?.stdout],
+    [type === 'http' ? 'failure' : 'stderr', answer?.stderr],
+    ['wrote', wrote.length > 0 && `${wrote.join(', ')} (thrown away)`, 'dim'],
+    ['called', called.length > 0 && `${called.join(', ')} (stand-ins took the calls)`, 'dim'],
+    ['effect', effect, effect && (STYLES[effect] ?? 'red')],
+    ...notes.map((note): Row => ['note', note, 'yellow']),
+  ];
+  return `${paint(status, style)}  ${paint(id, 'bold')}  ${paint(`${file}:${line}`, 'dim')}\n${rows(details, '  ', paint)}`;
+}
+
+function outcomeRows(firing: Firing): Row[] {
+  const { effect, reason, toModel, updatedInput, handlers, rounds, client } = firing;
+  const unknown = handlers.filter(({ notRun }) => notRun).length;
+  const isTold = toModel.some((passage) => passage.includes(reason ?? ''));
+  return [
+    ['Rounds', rounds && roundsText(rounds)],
+    ['Client', `${effect}: ${consequence(firing)}.`, STYLES[effect] ?? 'red'],
+    ['', unknown > 0 && `${plural(unknown, 'handler')} could not be run here, and may change that.`, 'yellow'],
+    ['Reason', !isTold && reason],
+    ['Input', updatedInput && `becomes ${JSON.stringify(updatedInput)}`],
+    ['Model', toModel.length > 0 ? `is told:\n${toModel.join('\n')}` : 'is told nothing by the hooks.'],
+    ['Checked', client && opinionText(client), client?.result === 'agrees' ? 'green' : 'yellow'],
+  ];
+}
+
+function consequence({ event, effect, prevents }: Firing): string {
+  const { refused = 'it is refused', refusal, hasTool, holdsAgent } = factsOf(event);
+  const isPending = hasTool && refusal === 'block';
+  const words: Record<Effect, string> = {
+    proceed: 'it goes on as it would without hooks',
+    allow: 'it goes ahead without asking the user, unless a permission rule forbids that',
+    ask: 'the user is asked first',
+    defer: 'the run ends with the call left pending',
+    block: refused,
+    feedback: refused,
+    halt: prevents
+      ? `${refused}, and the turn ends`
+      : `${isPending ? 'the tool still runs, and then ' : ''}the turn ends`,
+  };
+  if (effect === 'proceed' && holdsAgent) return 'no hook holds the agent back';
+  return effect === 'proceed' && isPending
+    ? 'no hook stops the call, so the usual permission check decides'
+    : words[effect];
+}
+
+/** Such as "1 to 3: block, 4: proceed". */
+function roundsText(rounds: NonNullable<Firing['rounds']>): string {
+  const starts = rounds.flatMap(({ effect }, index) => (effect === rounds[index - 1]?.effect ? [] : index));
+  const stretches = starts.map((start, index) => {
+    const end = starts[index + 1] ?? rounds.length;
+    return `${end > start + 1 ? `${start + 1} to ` : ''}${end}: ${rounds[start]?.effect}`;
+  });
+  return `${stretches.join(', ')}. The last is shown.`;
+}
+
+function opinionText({ version, result, why }: ClientOpinion): string {
+  if (result === 'agrees') return `Claude Code ${version} does the same.`;
+  if (result === 'not-tried') return `Not with Claude Code ${version}: ${why}.`;
+  return `Claude Code ${version} disagrees with our model, and the result above is its own: ${why}.`;
+}
+
+function rows(list: Row[], indent: string, paint: Paint): string {
+  const width = 9;
+  const shown = list.flatMap(([label, text, style]) => {
+    const lines = text ? excerpt(text) : [];
+    return lines.map((line, index) => `${indent}${(index === 0 ? label : '').padEnd(width)}${paint(line, style)}`);
+  });
+  return shown.join('\n');
+}
+
+function excerpt(text: string): string[] {
+  const lines = text.trim() ? text.trimEnd().replaceAll(PROJECT, '.').replaceAll(HOME, '~').split(/\r?\n/) : [];
+  const cut = lines
+    .slice(0, MOST_LINES)
+    .map((line) => (line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE)}…` : line));
+  return lines.length > MOST_LINES ? [...cut, `… ${plural(lines.length - MOST_LINES, 'more line')}`] : cut;
+}
