@@ -58,11 +58,10 @@ function asField(input: Input, text: string, tools: string[]): Input[] {
 /** An exception shows only beside what the hook would otherwise refuse, and a wrapper only in front of it. */
 function beside(trial: Trial, text: string): Input[] {
   const subject = subjectText(trial);
-  const isPath = subjectOf(trial.input)?.kind === 'path';
-  const joined = isPath ? [subject + text, subject.replace(/[^/]*$/, (name) => `${text}/${name}`)] : [];
-  return [...joined, ...(isPath ? [] : [`${subject} ${text}`, `${text} ${subject}`])].map((both) =>
-    saying(trial.input, both),
-  );
+  const kind = subjectOf(trial.input)?.kind;
+  const asPath = [subject + text, subject.replace(/[^/]*$/, (name) => `${text}/${name}`)];
+  const asWords = [`${subject} ${text}`, `${text} ${subject}`, ...(kind === 'command' ? [`${subject} | ${text}`] : [])];
+  return (kind === 'path' ? asPath : asWords).map((both) => saying(trial.input, both));
 }
 
 function saying(input: Input, text: string): Input {

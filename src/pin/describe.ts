@@ -1,0 +1,35 @@
+import { describeInput } from '../generate/subjects.ts';
+import { diffTo } from '../mutate/diff.ts';
+import { inert } from '../report/inert.ts';
+import { plural } from '../report/summary.ts';
+import type { Pinned } from './pin.ts';
+import type { Expectation } from './types.ts';
+
+/** The diff, exact unless it goes to a terminal, and then what became of the cases. */
+export function describePinned(
+  pinned: Pinned,
+  { written, toTerminal }: { written: boolean; toTerminal: boolean },
+): string {
+  const { script, source, added, leftOut, failing } = pinned;
+  const changes = source !== script.source;
+  const diff = changes ? `${diffTo(script, source, 3)}\n` : '';
+  const what = added.length > 0 ? plural(added.length, 'case') : 'the marker';
+  const lines = [
+    changes &&
+      (written ? `Added ${what} to ${script.file}.` : `This adds ${what} to ${script.file}. Apply it with --write.`),
+    !changes && leftOut.length === 0 && `${script.file}: its self-test needs no more cases.`,
+    failing && `The test fails until the hook is mended: ${line(failing)}`,
+    leftOut.length > 0 && `${plural(leftOut.length, 'case')} to add by hand, since ${WHY_LEFT_OUT}:`,
+    ...leftOut.map((expectation) => `  ${line(expectation)}`),
+  ];
+  const notes = inert(lines.filter(Boolean).join('\n'));
+  return `${toTerminal ? inert(diff.replaceAll('\r\n', '\n')) : diff}${notes}\n`;
+}
+
+const WHY_LEFT_OUT = 'the test has no place for them, or they depend on the branch, on files or on the wiring';
+
+function line({ input, want }: Expectation): string {
+  const { tool_name, tool_input, ...others } = input.fields;
+  const setting = tool_name && Object.keys(others).length > 0 ? ` ${JSON.stringify(others)}` : '';
+  return `want=${want} :: ${describeInput(input)}${setting}`;
+}

@@ -1,0 +1,29 @@
+import type { Lab } from '../engine/types.ts';
+import type { StoredFinding } from '../store/stored-finding.ts';
+import { UserError } from '../user-error.ts';
+import { wantOf } from './cases.ts';
+import type { Expectation, Want } from './types.ts';
+
+const LONGEST_CASE = 4000;
+
+/** What a mended hook says to a finding's input, and whether the hook says so already. */
+export async function expectationOf(finding: StoredFinding, labs: Lab[]): Promise<Expectation & { holds: boolean }> {
+  const { id, rule, input, refused } = finding;
+  const refuse = (why: string): UserError => new UserError(`Finding ${id} (${rule}) cannot be a case: ${why}.`);
+  const lab = labs.find(({ hook }) => hook.id === finding.hook);
+  if (!lab) throw refuse(`it is about ${finding.file}`);
+  if (!input) throw refuse('it has no input');
+  if (input.scene || input.transcript) throw refuse('it needs a scene, which a written test does not set up');
+  if (JSON.stringify(input).length > LONGEST_CASE) throw refuse(`its input is longer than ${LONGEST_CASE} characters`);
+
+  const today = await lab.try(input);
+  if (!today.fired) throw refuse('the wiring keeps this input from the script, so the mend belongs in the wiring');
+  const wants: Record<string, Want> = {
+    'guard/overblock': 'pass',
+    'guard/over-approves': 'pass',
+    'selftest/weak': wantOf(today.verdict),
+  };
+  const want = wants[rule] ?? (refused && wantOf((await lab.try(refused)).verdict));
+  if (!want) throw refuse('it does not say what the answer should be');
+  return { input, want, holds: want === wantOf(today.verdict) };
+}

@@ -1,0 +1,41 @@
+import { basename, dirname, relative, resolve } from 'node:path';
+import { realPath } from '../discover/paths.ts';
+import type { Script, Wiring } from '../discover/types.ts';
+import type { Lab } from '../engine/types.ts';
+import { isWithin } from '../paths.ts';
+import { factsOf } from '../protocol/events.ts';
+import { simpleCommands } from '../shell/walk.ts';
+import { staticValue, wordsOf } from '../shell/words.ts';
+import { basePayload } from './cases.ts';
+import type { Harness } from './types.ts';
+
+/** Paths are relative, so that the test works in every checkout. */
+export function harnessOf({ project, hook: { wiring }, event }: Lab, script: Script, header: string): Harness {
+  const folder = dirname(script.path);
+  const root = [wiring?.projectDir ?? project.root, folder].find((one) => isWithin(folder, one)) ?? folder;
+  const pluginRoot = wiring?.in.pluginRoot;
+  return {
+    script,
+    header,
+    event,
+    base: basePayload(event),
+    project: relative(folder, root) || '.',
+    plugin: pluginRoot && (relative(root, pluginRoot) || '.'),
+    args: wiring ? argumentsOf(wiring, script) : [],
+    exitRefuses: !factsOf(event).ignores?.includes('exit 2'),
+  };
+}
+
+function argumentsOf({ handler: { command = '', args }, projectDir, in: file }: Wiring, script: Script): string[] {
+  const variables = { CLAUDE_PROJECT_DIR: projectDir, CLAUDE_PLUGIN_ROOT: file.pluginRoot };
+  const calls = args
+    ? [[command, ...args]]
+    : simpleCommands(command).map((call) =>
+        wordsOf(call).map((word) => staticValue(word, { variables }) ?? word.text.replaceAll('"', '')),
+      );
+  const isScript = (word: string): boolean =>
+    basename(word) === basename(script.path) || realPath(resolve(projectDir, word)) === script.path;
+  const words = calls.findLast((call) => call.some(isScript)) ?? [];
+  // An argument that is a path of this checkout would be wrong in the next. The test starts in the project.
+  return words.slice(words.findIndex(isScript) + 1).map((word) => word.replaceAll(projectDir, '.'));
+}

@@ -1,0 +1,69 @@
+import type { Script } from '../discover/types.ts';
+import { QUICK_SEED } from '../engine/check.ts';
+import { findScope } from '../engine/scope.ts';
+import { hasPassed } from '../engine/selftest.ts';
+import { withSession } from '../engine/session.ts';
+import type { CheckOptions } from '../engine/types.ts';
+import { RULES } from '../rules/index.ts';
+import type { StoredFinding } from '../store/stored-finding.ts';
+import { UserError } from '../user-error.ts';
+import { chooseCases } from './choose.ts';
+import { expectationOf } from './finding.ts';
+import { type Job, prepareJob } from './job.ts';
+import type { Expectation } from './types.ts';
+import { assertPasses, assertSameVerdicts, passing } from './verify.ts';
+
+export interface Pinned {
+  script: Script;
+  /** The script with its test. In the sandbox it has given the script's verdicts, and has passed but for `failing`. */
+  source: string;
+  added: Expectation[];
+  /** Cases that the script's test has no place for, or that hold only in some states of the project. */
+  leftOut: Expectation[];
+  /** The finding's case, where it fails until the hook is mended. */
+  failing?: Expectation;
+}
+
+/** Works out a test, or more cases, for the one script that `options` select. It writes nothing. */
+export async function pin(options: CheckOptions, finding?: StoredFinding): Promise<Pinned> {
+  const scope = findScope(
+    options,
+    RULES.map(({ id }) => id),
+  );
+  return withSession(scope, { seed: QUICK_SEED, ...options }, async (session) => {
+    const job = await prepareJob(session, scope.chosen, finding);
+    const pinned = finding ? await withFinding(job, finding) : await withTodaysCases(job);
+    await assertSameVerdicts(job, pinned.source);
+    return pinned;
+  });
+}
+
+async function withTodaysCases(job: Job, without?: Expectation): Promise<Pinned> {
+  const { bed, target } = job;
+  const clean = await assertPasses(job, []);
+  const chosen = await chooseCases(job, clean, without);
+  const added = await passing(job, chosen.filter(target.takes));
+  if (target.kind === 'new' && added.every(({ want }) => want === 'pass')) {
+    const why = 'what it refuses depends on the branch or on its wiring, so the test could not fail';
+    throw new UserError(`${bed.script.file} cannot be given a test: ${why}.`);
+  }
+  await assertPasses(job, added);
+  const leftOut = chosen.filter((expectation) => !added.includes(expectation));
+  return { script: bed.script, source: target.sourceWith(added), added, leftOut };
+}
+
+/** A hook that has a test gets just this case, so that several findings can be added before it is mended. */
+async function withFinding(job: Job, finding: StoredFinding): Promise<Pinned> {
+  const { bed, target, timeoutMs } = job;
+  const { holds, ...expectation } = await expectationOf(finding, job.labs);
+  const before = target.kind === 'new' ? await withTodaysCases(job, expectation) : undefined;
+  const pinned = before ?? { script: bed.script, source: target.sourceWith([]), added: [], leftOut: [] };
+  const added = [...pinned.added, expectation];
+  const source = target.sourceWith(added);
+  if (source === pinned.source && target.takes(expectation)) return pinned;
+
+  const [was, is] = await Promise.all([pinned.source, source].map((text) => bed.selftest(text, timeoutMs)));
+  const isAsMeant = holds ? is?.exitCode === was?.exitCode : is && !hasPassed(is);
+  if (!target.takes(expectation) || !isAsMeant) return { ...pinned, leftOut: [...pinned.leftOut, expectation] };
+  return { ...pinned, source, added, failing: holds ? undefined : expectation };
+}

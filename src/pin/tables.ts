@@ -1,0 +1,46 @@
+import { spelled, UNKNOWN } from '../mutate/glyphs.ts';
+import { applyEdits, contains, lineStart, textOf } from '../mutate/spans.ts';
+import type { Edit, Outline, Row, Span } from '../mutate/types.ts';
+
+/** One case of a test that someone else wrote, such as `t 2 'rm -rf /'` or `("rm -rf /", "deny")`. */
+export interface Entry {
+  row: Row;
+  /** The cell with what is sent to the hook, and its value. */
+  cell: Span;
+  subject: string;
+  /** The other cells, which say what is expected. */
+  rest: string;
+}
+
+/** The cases of a test's largest table whose rows hold one string to send, and beside it only single words. */
+export function entriesOf(source: string, { rows, literals, definitions }: Outline, test: Span[]): Entry[] {
+  const values = new Map(literals.map(({ start, glyphs }) => [start, spelled(glyphs)]));
+  const isOwn = ({ table }: Row): boolean => table.startsWith('@') || definitions.some(({ name }) => name === table);
+  const inTest = rows.filter((row) => row.cells.length > 1 && isOwn(row) && test.some((span) => contains(span, row)));
+  const keyOf = ({ table, cells }: Row): string => `${table} ${cells.length}`;
+  const tables = [...new Set(inTest.map(keyOf))].map((key) => inTest.filter((row) => keyOf(row) === key));
+  const readings = tables.flatMap((table) =>
+    (table[0]?.cells ?? []).map((_, column) => table.flatMap((row) => entryOf(row, column) ?? [])),
+  );
+  const variety = (entries: Entry[]): number => [...new Set(entries.map(({ subject }) => subject))].join('').length;
+  return readings.toSorted((a, b) => variety(b) - variety(a))[0] ?? [];
+
+  function entryOf(row: Row, column: number): Entry | undefined {
+    const cell = row.cells[column] as Span;
+    const subject = values.get(cell.start);
+    const others = row.cells.filter((other) => other !== cell).map((other) => textOf(source, other));
+    const isPlain = subject !== undefined && !subject.includes(UNKNOWN) && !others.some((text) => /\s/.test(text));
+    return isPlain && startsLine(source, row) ? { row, cell, subject, rest: others.join(' ') } : undefined;
+  }
+}
+
+/** A copy of an entry with another string in it, in front of that entry. */
+export function copyOf(source: string, { row, cell }: Entry, literal: string): Edit {
+  const start = lineStart(source, row.start);
+  const edit = { start: cell.start - start, end: cell.end - start, text: literal };
+  return { start, end: start, text: `${applyEdits(source.slice(start, row.end), [edit])}${row.separator}\n` };
+}
+
+function startsLine(source: string, { start }: Span): boolean {
+  return source.slice(lineStart(source, start), start).trim() === '';
+}

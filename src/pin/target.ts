@@ -1,0 +1,82 @@
+import type { Script } from '../discover/types.ts';
+import type { Lab, Trial } from '../engine/types.ts';
+import { distinct } from '../generate/lists.ts';
+import { subjectOf, withSubject } from '../generate/subjects.ts';
+import type { Input } from '../generate/types.ts';
+import { decides, poolOf } from '../mutate/pool.ts';
+import { applyEdits } from '../mutate/spans.ts';
+import { testBlock } from '../mutate/test-block.ts';
+import type { Edit, Outline } from '../mutate/types.ts';
+import { HOME, PROJECT } from '../sandbox/types.ts';
+import { WRITERS } from './blocks/index.ts';
+import { caseOf, wantOf } from './cases.ts';
+import { harnessOf } from './harness.ts';
+import { hasOurBlock, newBlock, newMarker, newRows } from './insert.ts';
+import { copyOf, type Entry, entriesOf } from './tables.ts';
+import type { BlockWriter, Expectation, Want } from './types.ts';
+
+/** The test that cases are added to. */
+export interface Target {
+  kind: 'new' | 'ours' | 'theirs';
+  takes(expectation: Expectation): boolean;
+  /** The script with its marker, and with these cases in its test. */
+  sourceWith(expectations: Expectation[]): string;
+}
+
+export async function targetIn(script: Script, outline: Outline, lab: Lab): Promise<Target> {
+  const { source } = script;
+  const writer = WRITERS[script.language] as BlockWriter;
+  const test = testBlock(source, outline);
+  const isNew = test.length === 0;
+  const marker = isNew || script.markerLine !== undefined ? [] : [newMarker(writer, source, outline)];
+  const lineEnd = source.includes('\r\n') ? '\r\n' : '\n';
+  const edited = (edits: Edit[]): string =>
+    applyEdits(
+      source,
+      [...marker, ...edits].map((edit) => ({ ...edit, text: edit.text.replace(/\r?\n/g, lineEnd) })),
+    );
+
+  if (isNew || hasOurBlock(source)) {
+    const harness = harnessOf(lab, script, source.slice(0, outline.firstStatement));
+    const sourceWith = (expectations: Expectation[]): string => {
+      const cases = expectations.map(caseOf);
+      return edited(isNew ? [newBlock(writer, harness, outline, cases)] : newRows(writer, source, cases));
+    };
+    return { kind: isNew ? 'new' : 'ours', takes: () => true, sourceWith };
+  }
+
+  const carrier = poolOf(lab.trials).examples.find(decides)?.input;
+  const models = carrier ? await modelsAmong(entriesOf(source, outline, test), carrier, lab) : new Map<Want, Entry>();
+  const rowFor = ({ input, want }: Expectation): Edit | undefined => {
+    const model = models.get(want);
+    const text = subjectOf(input)?.text.replaceAll(PROJECT, '/project').replaceAll(HOME, '/home/user');
+    return model && text && carrier && isLike(input, carrier) ? copyOf(source, model, writer.string(text)) : undefined;
+  };
+  return {
+    kind: 'theirs',
+    takes: (expectation) => rowFor(expectation) !== undefined,
+    sourceWith: (expectations) => edited(expectations.flatMap((expectation) => rowFor(expectation) ?? [])),
+  };
+}
+
+/** For each answer, an entry to copy. What the hook says to the entries shows how their table spells each answer. */
+async function modelsAmong(entries: Entry[], carrier: Input, lab: Lab): Promise<Map<Want, Entry>> {
+  const trials = await lab.tryAll(entries.map(({ subject }) => withSubject(carrier, subject)));
+  const answered = entries.map((entry, index) => ({ entry, want: wantOf((trials[index] as Trial).verdict) }));
+  const support = ({ entry, want }: (typeof answered)[number]): number =>
+    answered.filter((other) => other.want === want && other.entry.rest === entry.rest).length;
+  const best = distinct(
+    answered.toReversed().toSorted((a, b) => support(b) - support(a)),
+    ({ want }) => want,
+  );
+  const models = distinct(best, ({ entry }) => entry.rest);
+  // Rows that all get one answer may be anything, such as the test's set-up.
+  return new Map(models.length > 1 ? models.map(({ want, entry }) => [want, entry]) : []);
+}
+
+/** It differs from the carrier in nothing but what a row can say. */
+function isLike(input: Input, carrier: Input): boolean {
+  const shape = (one: Input): string =>
+    JSON.stringify([subjectOf(one)?.kind, one.fields.tool_name, Object.keys(one.fields).sort()]);
+  return shape(input) === shape(carrier);
+}

@@ -1,0 +1,91 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { expect, test } from 'vitest';
+import { readScript } from '../../src/discover/script.ts';
+import { outlineOf } from '../../src/mutate/languages/index.ts';
+import { applyEdits } from '../../src/mutate/spans.ts';
+import { packageFile } from '../../src/package-files.ts';
+import { WRITERS } from '../../src/pin/blocks/index.ts';
+import { caseOf } from '../../src/pin/cases.ts';
+import { harnessOf } from '../../src/pin/harness.ts';
+import { newBlock } from '../../src/pin/insert.ts';
+import { makeProject, writeFiles } from '../support/project.ts';
+import { sandboxFor } from '../support/sandbox.ts';
+import { GUARDS } from './hooks.ts';
+
+const bash = (want, command) => ({ want, input: { event: 'PreToolUse', fields: { tool_input: { command } } } });
+
+/** A project whose script `bin/NAME` has been given a test with these cases. */
+function pinned(name, source, expectations) {
+  const root = makeProject({ files: { [`bin/${name}`]: source } }, { name: 'my projéct', withGit: false });
+  const script = readScript(join(root, 'bin', name), root);
+  const outline = outlineOf(script.language, source);
+  const harness = harnessOf({ project: { root }, hook: {}, event: 'PreToolUse' }, script, '');
+  const block = newBlock(WRITERS[script.language], harness, outline, expectations.map(caseOf));
+  writeFiles(root, { [`bin/${name}`]: applyEdits(source, [block]) });
+  return root;
+}
+
+async function selftest(root, name, files = {}) {
+  const { sh } = await sandboxFor(root);
+  return sh(`cd bin && CLAUDE_HOOK_SELFTEST=1 ./${name}`, { scene: { files } });
+}
+
+test.each(Object.keys(GUARDS))('the test in %s passes, and fails once the guard is weakened', async (name) => {
+  const awkward = `echo "it's $(é)" \`x\` \\ true\nPAYLOAD\n`;
+  const root = pinned(name, GUARDS[name], [bash('block', 'pulumi destroy'), bash('pass', awkward)]);
+  expect(await selftest(root, name)).toMatchObject({ exitCode: 0, stdout: `${name}: all 2 self-tests passed\n` });
+
+  const weakened = readFileSync(join(root, 'bin', name), 'utf8').replace('|pulumi', '');
+  expect(await selftest(root, name, { [`bin/${name}`]: weakened })).toMatchObject({
+    exitCode: 1,
+    stdout: expect.stringMatching(/^FAIL want=block got=pass :: .*pulumi destroy.*\n$/),
+  });
+});
+
+const own = (fields) => JSON.stringify({ hookSpecificOutput: { hookEventName: 'PreToolUse', ...fields } }, null, 1);
+const ANSWERS = [
+  ['block', '', 2],
+  ['block', own({ permissionDecision: 'deny' }), 1],
+  ['block', '{"decision": "block"}', 0],
+  ['block', own({ permissionDecision: 'allow' }), 2],
+  ['ask', own({ permissionDecision: 'ask' }), 0],
+  ['allow', own({ permissionDecision: 'allow' }), 0],
+  ['context', own({ additionalContext: 'Mind this.' }), 0],
+  ['halt', '{"continue": false}', 0],
+  ['pass', `Checking\n${own({ permissionDecision: 'deny' })}`, 0],
+  ['pass', '{"permissionDecision": "deny"}', 0],
+  ['exit-1', 'BLOCKED', 1],
+];
+
+// Each of these hooks is told by its command which file to print and how to exit.
+const PARROTS = {
+  'parrot.sh': `#!/bin/bash\nset -euo pipefail\nread -r file code <<<"$(sed 's/.*"command":"//; s/".*//')"\ncat "$file"\nexit "$code"\n`,
+  'parrot.py': `#!/usr/bin/env python3\nimport json, sys\nfile, code = json.load(sys.stdin)["tool_input"]["command"].split()\nprint(open(file).read())\nsys.exit(int(code))\n`,
+  'parrot.mjs': `#!/usr/bin/env node\nimport fs from 'node:fs';\nconst [file, code] = JSON.parse(fs.readFileSync(0)).tool_input.command.split(' ');\nfs.writeSync(1, fs.readFileSync(file));\nprocess.exit(Number(code));\n`,
+};
+
+test.each(Object.keys(PARROTS))('the test in %s reads answers as the client does', async (name) => {
+  const expectations = ANSWERS.map(([want, , code], index) => bash(want, `answer-${index} ${code}`));
+  const files = Object.fromEntries(ANSWERS.map(([, stdout], index) => [`answer-${index}`, stdout]));
+  const { stdout } = await selftest(pinned(name, PARROTS[name], expectations), name, files);
+  expect(stdout).toBe(`${name}: all ${ANSWERS.length} self-tests passed\n`);
+});
+
+test('the test stays quiet when another hook imports the script', async () => {
+  const root = pinned('lib.cjs', 'module.exports = 1;\n', [bash('block', 'ls')]);
+  const files = { 'bin/user.cjs': '#!/usr/bin/env node\nconsole.log(require("./lib.cjs"));\n' };
+  expect(await selftest(root, 'user.cjs', files)).toMatchObject({ exitCode: 0, stdout: '1\n' });
+});
+
+test('the test type-checks in strict TypeScript', async () => {
+  const root = pinned('guard.mts', GUARDS['guard.mts'], [bash('block', 'pulumi destroy')]);
+  const options = ['--strict', '--noUncheckedIndexedAccess', '--noEmit', '--skipLibCheck', '--module', 'nodenext'];
+  const types = ['--types', 'node', '--typeRoots', packageFile('node_modules/@types')];
+  const tsc = packageFile('node_modules/.bin/tsc');
+  expect(await execa(tsc, [...options, ...types, 'bin/guard.mts'], { cwd: root, reject: false })).toMatchObject({
+    exitCode: 0,
+    stdout: '',
+  });
+});
