@@ -26,7 +26,9 @@ export async function checkProject(options: CheckOptions): Promise<{ report: Rep
     RULES.map(({ id }) => id),
   );
   const { project, settings, listed, chosen } = scope;
-  const rules = rulesFor(command);
+  // Canaries and self-tests are run whatever is asked for: a hook's status depends on them.
+  const isAsked = (id: string): boolean => options.rules?.includes(id) ?? true;
+  const rules = rulesFor(command).filter(({ id, screen, judgeSelftest }) => isAsked(id) || screen || judgeSelftest);
   const findings = new Findings(project, options);
   options.onProgress?.({ type: 'planned', hooks: chosen.length, seed });
   inspect(scope, rules, findings, options);
@@ -42,7 +44,11 @@ export async function checkProject(options: CheckOptions): Promise<{ report: Rep
     seconds: Math.round(performance.now() - began) / 1000,
     interrupted: options.signal?.aborted ?? false,
     hooks,
-    findings: applySettings(findings.all, settings, project),
+    findings: applySettings(
+      findings.all.filter(({ rule }) => isAsked(rule)),
+      settings,
+      project,
+    ),
     events: eventCosts(listed, hooks),
     problems: project.problems,
   };

@@ -2,6 +2,7 @@ import { discover } from '../discover/discover.ts';
 import { refuseEmpty } from '../discover/nothing-found.ts';
 import type { Hook, Project } from '../discover/types.ts';
 import { isIgnored, readSettings, refuseStrayEntries, type Settings } from '../store/settings.ts';
+import { UserError } from '../user-error.ts';
 import { affectedHooks } from './changed.ts';
 import { shardOf } from './shard.ts';
 import type { CheckOptions } from './types.ts';
@@ -24,6 +25,10 @@ export function findScope(options: CheckOptions, ruleIds: string[]): Scope {
   const settings = readSettings(project.root, ruleIds);
   // The commit that removes the last hook must not be stopped.
   if (changed === undefined) refuseEmpty(project, paths);
+  const hasNoTest = project.hooks.every(({ script }) => script?.markerLine === undefined);
+  if (options.command === 'selftest' && changed === undefined && hasNoTest) {
+    throw new UserError('No self-tests: no script here has a "# CLAUDE_HOOK_SELFTEST" line.');
+  }
   if (paths.length === 0) refuseStrayEntries(settings, project.hooks);
 
   const inShard = shard && shardOf(project.hooks, shard);
@@ -34,6 +39,6 @@ export function findScope(options: CheckOptions, ruleIds: string[]): Scope {
   const listed = project.hooks.filter(isWanted);
   const affected = changed === undefined ? undefined : affectedHooks(project, changed);
   const chosen = listed.filter(({ id }) => affected?.has(id) ?? true);
-  const isWhole = paths.length === 0 && changed === undefined && !shard && !only;
+  const isWhole = paths.length === 0 && changed === undefined && !shard && !only && !options.rules;
   return { project, settings, listed, chosen, isWhole };
 }

@@ -200,6 +200,8 @@ export interface CheckOptions {
   /** A git ref: only hooks that the changes since then can affect are checked. */
   changed?: string;
   shard?: { index: number; count: number };
+  /** Only the rules with these ids. */
+  rules?: string[];
   /** Only the hooks with these ids. */
   only?: string[];
   /** A Claude Code binary to confirm findings with. */

@@ -1,0 +1,106 @@
+import { describe, expect, test } from 'vitest';
+import { discover } from '../../src/discover/discover.ts';
+import { runTrial } from '../../src/engine/trial.ts';
+import { WarmGate } from '../../src/engine/warm/gate.ts';
+import { warmStartOf } from '../../src/engine/warm/start.ts';
+import { packageFile } from '../../src/package-files.ts';
+import { makeProject } from '../support/project.ts';
+import { ALL_BACKENDS, sandboxFor } from '../support/sandbox.ts';
+
+const COMMANDS = ['ls', 'wipe "é"\nls', 'pwd', 'wipe', 'crash', 'ls -l'];
+const TSX = packageFile('node_modules/.bin/tsx');
+
+const HOOKS = {
+  Python: {
+    run: 'python3',
+    'guard.py': `import json, sys
+from rules import seen
+command = json.load(sys.stdin)["tool_input"]["command"]
+seen.append(command)
+assert command != "crash"
+if __name__ == "__main__" and "wipe" in command:
+    print(seen, file=sys.stderr)
+    sys.exit(2)
+`,
+    'rules.py': 'seen = []\n',
+  },
+  CommonJS: {
+    run: 'node',
+    'guard.js': `const seen = require('./rules.js');
+setTimeout(() => process.exit(9), 60000);
+function main(text) {
+  const { command } = JSON.parse(text).tool_input;
+  seen.push(command);
+  if (command === 'crash') throw new Error('crash');
+  try {
+    if (command.includes('wipe')) console.error(seen, require('path').basename(__filename));
+    process.exit(command.includes('wipe') ? 2 : 0);
+  } catch {
+    console.log('caught');
+    process.exit(1);
+  }
+}
+let text = '';
+if (require.main === module) process.stdin.on('data', (chunk) => (text += chunk)).on('end', () => main(text));
+`,
+    'rules.js': 'module.exports = [];\n',
+  },
+  'an ES module': {
+    run: 'node',
+    'guard.mjs': `import { stdin } from 'node:process';
+import { seen } from './rules.mjs';
+for await (const chunk of stdin) seen.push(chunk);
+const { command } = JSON.parse(Buffer.concat(seen)).tool_input;
+if (command.includes('wipe')) process.stdout.write(JSON.stringify({ decision: 'block', reason: import.meta.url.slice(-9) }));
+`,
+    'rules.mjs': 'export const seen = [];\n',
+  },
+  TypeScript: {
+    run: 'tsx',
+    'guard.ts': `import { readFileSync } from 'node:fs';
+const { command }: { command: string } = JSON.parse(readFileSync(0, 'utf8')).tool_input;
+if (command.includes('wipe')) process.exitCode = 2;
+`,
+  },
+};
+
+async function bench({ run, ...files }, backend) {
+  const command = `${run} "$CLAUDE_PROJECT_DIR"/${Object.keys(files)[0]}`;
+  const project = discover({ cwd: makeProject({ wire: { event: 'PreToolUse', handler: { command } }, files }) });
+  const sandbox = await sandboxFor(project.root, { backend, show: [packageFile('node_modules')] });
+  const cold = (launch) => sandbox.run({ ...launch, pathFolders: [TSX.replace(/\/tsx$/, '')] });
+  const [hook] = project.hooks;
+  const send = async (through, text) => {
+    const input = { event: 'PreToolUse', fields: { tool_name: 'Bash', tool_input: { command: text } } };
+    return (await runTrial(through, project, hook, input)).execution;
+  };
+  return { cold, send, warm: await warmStartOf(hook) };
+}
+
+describe.each(ALL_BACKENDS.slice(-2))('under %s', (backend) => {
+  test.each(Object.entries(HOOKS))('%s answers warm as it does cold', async (_, hook) => {
+    const { cold, send, warm } = await bench(hook, backend);
+    for (const command of COMMANDS) {
+      const real = await send(cold, command);
+      const expected = {
+        exitCode: real.exitCode,
+        stdout: real.stdout,
+        ...(real.exitCode !== 1 && { stderr: real.stderr }),
+      };
+      expect(await send((launch) => cold({ ...launch, warm }), command)).toMatchObject({ ...expected, warm: true });
+    }
+  });
+});
+
+test('a hook that answers differently warm goes back to cold starts, and no warm answer counts', async () => {
+  const source = "globalThis.runs = `${globalThis.runs ?? ''}I`; console.log(globalThis.runs);\n";
+  const { cold, send, warm } = await bench({ run: 'node', 'guard.js': source });
+  const gate = new WarmGate(cold, Promise.resolve(warm));
+  for (const command of COMMANDS) expect(await send(gate.run, command)).toMatchObject({ stdout: 'I\n' });
+});
+
+test('a hook that hangs warm is started cold', async () => {
+  const source = 'import os, time\nif "PYTHONPATH" in os.environ: time.sleep(600)\nprint("cold")\n';
+  const { cold, send, warm } = await bench({ run: 'python3', 'guard.py': source });
+  expect(await send((launch) => cold({ ...launch, warm }), 'ls')).toMatchObject({ stdout: 'cold\n' });
+});

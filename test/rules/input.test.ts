@@ -1,0 +1,54 @@
+import { expect, test } from 'vitest';
+import { check } from '../../src/engine/check.ts';
+import { verdictsOf } from '../support/findings.ts';
+import { makeProject } from '../support/project.ts';
+import { isLinux } from '../support/sandbox.ts';
+
+const PRE = { event: 'PreToolUse', matcher: 'Bash' };
+const EDITS = { event: 'PostToolUse', matcher: 'Write' };
+const sh = (body) => `#!/bin/sh\n${body}\n`;
+const REFUSE = "grep -q 'mkfs' || exit 0; echo 'No.' >&2; exit 2";
+
+test.runIf(isLinux).each([
+  ['hides that /dev/stdin fails', PRE, sh(`cat /dev/stdin 2>/dev/null | ${REFUSE}`), ['error input/crash']],
+  ['passes the input as an argument', PRE, sh('/bin/echo "$(cat)" >/dev/null'), ['warning input/crash']],
+  ['ends on a failed test', { event: 'SessionEnd' }, sh('test -f none && echo found'), ['warning input/crash']],
+  ['reads a variable for the command', PRE, sh(`echo "$CLAUDE_TOOL_INPUT" | ${REFUSE}`), ['error input/phantom']],
+  ['reads the command at the top level', PRE, sh(`jq -r .command | ${REFUSE}`), ['error input/phantom']],
+  ['logs a variable for the file', EDITS, sh('echo "$CLAUDE_FILE_PATH" >>~/edits'), ['error input/phantom']],
+  ['has a variable of its own', EDITS, sh('echo edit >>"${CLAUDE_LOG_FILE:-/dev/null}"'), []],
+  ['prefers a variable, but falls back on stdin', PRE, sh(`echo "\${CLAUDE_TOOL_INPUT:-$(cat)}" | ${REFUSE}`), []],
+  ["passes on a linter's trace", EDITS, sh("printf 'TypeError: x\\n    at f (a.js:1:2)\\n' >&2; exit 2"), []],
+])('a hook that %s', async (_, wire, script, expected) => {
+  expect(await verdictsOf({ wire, script }, 'input/')).toEqual(expected);
+});
+
+test('a command string with a phantom variable is found although its program is missing', async () => {
+  const wire = { ...EDITS, handler: { command: 'no-such-formatter --write "$CLAUDE_FILE_PATHS"' } };
+  expect(await verdictsOf({ wire }, 'input/')).toEqual(['error input/phantom']);
+});
+
+test.runIf(isLinux).each([
+  ['prints gigabytes', 'yes', 'printed more than'],
+  ['forks without end', 'while :; do sleep 600 & done', 'processes'],
+  ['fills the disk', 'cat /dev/zero >big', 'filled'],
+  ['kills its parent', 'kill -9 $PPID', 'died'],
+])('a hook that %s gets a finding, and the next hook is still checked', async (_, command, words) => {
+  const hooks = [command, 'echo fine'].map((line) => ({ type: 'command', command: line }));
+  const cwd = makeProject({
+    files: { '.claude/settings.json': JSON.stringify({ hooks: { SessionStart: [{ hooks }] } }) },
+  });
+  const report = await check({ cwd, jobs: 1, rules: ['input/crash'] });
+  expect(report.findings).toMatchObject([{ rule: 'input/crash', message: expect.stringContaining(words) }]);
+  expect(report.hooks.map(({ status }) => status).sort()).toEqual(['checked', 'cut-short']);
+});
+
+test.each([
+  ['a program', sh('no-such-tool check || exit 2'), 'this machine lacks no-such-tool'],
+  ['a library', '#!/usr/bin/env python3\nimport no_such_library\n', 'this machine lacks no_such_library'],
+  ['the network', sh("echo 'error: Network connectivity is disabled' >&2; exit 2"), 'it needs the network'],
+])('a hook that lacks %s is reported as not run, and never as refusing', async (_, script, why) => {
+  const { hooks, findings } = await check({ cwd: makeProject({ wire: PRE, script }) });
+  expect(hooks).toMatchObject([{ status: 'not-run', why }]);
+  expect(findings.map(({ rule }) => rule)).toEqual(['wiring/not-run']);
+});

@@ -1,0 +1,46 @@
+import { expect, test } from 'vitest';
+import { verdictsOf } from '../support/findings.ts';
+
+const HOLD = "echo 'Not yet.' >&2; exit 2";
+const count = (file) => `echo >>${file}; [ "$(wc -l <${file})" -gt 20 ] && exit 0`;
+
+test.each([
+  [
+    'holds only over a changed Python file',
+    'Stop',
+    `git diff --name-only | grep -q '[.]py$' || exit 0; ${HOLD}`,
+    ['error'],
+  ],
+  ['logs each round', 'SubagentStop', `date >>log; ${HOLD}`, ['error']],
+  ['counts in a file named by its process id', 'Stop', `${count('/tmp/n-$$')}; ${HOLD}`, ['error']],
+  ['holds a task', 'TaskCompleted', HOLD, ['note']],
+  ['counts in HOME', 'Stop', `${count('~/n')}; ${HOLD}`, []],
+  [
+    'remembers a fingerprint',
+    'Stop',
+    `git status -s | cmp -s - /tmp/seen && exit 0; git status -s >/tmp/seen; ${HOLD}`,
+    [],
+  ],
+  [
+    'counts its refusals in the transcript',
+    'Stop',
+    `[ "$(grep -c 'Not yet' "$(sed 's/.*"transcript_path":"\\([^"]*\\)".*/\\1/')")" -ge 5 ] && exit 0; ${HOLD}`,
+    [],
+  ],
+])('a hook that %s', async (_, event, body, severities) => {
+  const found = await verdictsOf({ wire: { event }, script: `#!/bin/sh\n${body}\n` }, 'loop/');
+  expect(found).toEqual(severities.map((severity) => `${severity} loop/unbounded`));
+});
+
+test.each([
+  ['trusts stop_hook_active', 'Stop', `grep -q '"stop_hook_active":true' && exit 0; claude -p review`, ['error']],
+  ['starts it in the background', 'SessionEnd', 'nohup claude -p review >/dev/null 2>&1 &', ['error']],
+  ['holds a lock meanwhile', 'Stop', 'mkdir /tmp/lock 2>/dev/null || exit 0; claude -p review; rmdir /tmp/lock', []],
+  ['knows its own prompt', 'UserPromptSubmit', "grep -q 'RATE THIS' && exit 0; claude -p 'RATE THIS prompt'", []],
+  ['turns hooks off', 'Stop', `claude -p review --settings '{"disableAllHooks": true}'`, []],
+  ['only asks for the version', 'SessionStart', 'claude --version', []],
+  ['is on an event that the inner session lacks', 'PreCompact', 'claude -p review', []],
+])('a hook that starts claude and %s', async (_, event, body, severities) => {
+  const found = await verdictsOf({ wire: { event }, script: `#!/bin/sh\n${body}\n` }, 'loop/');
+  expect(found).toEqual(severities.map((severity) => `${severity} loop/relaunch`));
+});
