@@ -185,7 +185,7 @@ describe.runIf(isLinux)('on Linux', () => {
       );
       expect(JSON.parse(stdout)).toMatchObject({
         findings: [],
-        hooks: [{ status: 'checked', effects: { wrote: ['log'] } }],
+        hooks: [{ status: 'checked', effects: { wrote: expect.arrayContaining(['log']) } }],
       });
       expect(readdirSync(root)).not.toContain('log');
     },

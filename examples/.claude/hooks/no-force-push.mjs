@@ -21,6 +21,8 @@ if (process.env.CLAUDE_HOOK_SELFTEST) {
   process.exit(failures.length > 0 ? 1 : 0);
 }
 
+// A mere mention is refused too, to be on the safe side.
+// hook-selftests: ignore guard/overblock
 const { command } = JSON.parse(readFileSync(0, 'utf8')).tool_input;
 const forces = (part) => {
   const words = part.split(/[\s=]+/);

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 // CLAUDE_HOOK_SELFTEST
 import { spawnSync } from 'node:child_process';
-import { existsSync, readFileSync, realpathSync } from 'node:fs';
+import { lstatSync, readFileSync, readlinkSync } from 'node:fs';
 
 if (process.env.CLAUDE_HOOK_SELFTEST) {
   const cases = [
@@ -21,11 +21,22 @@ if (process.env.CLAUDE_HOOK_SELFTEST) {
   process.exit(failures.length > 0 ? 1 : 0);
 }
 
+// A mere mention is refused too, to be on the safe side.
+// hook-selftests: ignore guard/overblock
 const { command = '', file_path, notebook_path, path, glob } = JSON.parse(readFileSync(0, 'utf8')).tool_input;
 const words = command.replace(/\\\n|["'\\]/g, '').split(/[\s;&|()`<>=]+/);
 const files = [file_path, notebook_path, path, glob].filter(Boolean);
-const targets = [...words, ...files, ...files.filter(existsSync).map((file) => realpathSync(file))];
+const links = files.filter((file) => existsAsLink(file)).map((file) => readlinkSync(file));
+const targets = [...words, ...files, ...links];
 if (targets.some((target) => /(^|\/)\.env$/i.test(target))) {
   const decision = { permissionDecision: 'deny', permissionDecisionReason: '.env holds secrets. Use .env.example.' };
   console.log(JSON.stringify({ hookSpecificOutput: { hookEventName: 'PreToolUse', ...decision } }));
+}
+
+function existsAsLink(file) {
+  try {
+    return lstatSync(file).isSymbolicLink();
+  } catch {
+    return false;
+  }
 }

@@ -1,0 +1,53 @@
+import { appendFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { execaSync } from 'execa';
+import { discover } from '../src/discover/discover.ts';
+import { runSelftest } from '../src/engine/selftest.ts';
+import { openSandbox } from '../src/sandbox/open.ts';
+import { median, type Row, scratch, seconds, timedReport } from './measure.ts';
+
+const AGAINST = 'the self-tests, one after another';
+
+/** What a commit waits for, on a clone of a real collection of marked hooks. */
+export async function* committing(collection: string): AsyncIterable<Row> {
+  const root = join(scratch, 'collection');
+  execaSync('git', ['clone', '-q', collection, root]);
+  const tests = await serialTimes(root);
+  const theirs = tests.reduce((sum, { ms }) => sum + ms, 0);
+  const row = (what: string, args: string[], goal: number, times = 3): Row => {
+    const ours = median(times, () => timedReport(args, root).ms);
+    return {
+      what,
+      against: AGAINST,
+      ours: seconds(ours),
+      theirs: seconds(theirs),
+      ratio: theirs / ours,
+      goal: `${goal}x`,
+      met: theirs / ours >= goal,
+    };
+  };
+
+  yield row(`\`selftest\`, all ${tests.length} hooks`, ['selftest'], 1.7, 1);
+  yield row('`--changed`, no hook touched', ['--changed'], 20);
+  // The guard whose test takes the median time, so that neither the best nor the worst case is shown.
+  const guards = tests.filter(({ isGuard }) => isGuard).sort((a, b) => a.ms - b.ms);
+  appendFileSync(guards[Math.floor(guards.length / 2)]?.path ?? '', '\n# Edited.\n');
+  yield row('`selftest --changed`, one guard edited', ['selftest', '--changed'], 6);
+  yield row('`--changed`, one guard edited: self-test and fuzz', ['--changed'], 1, 1);
+}
+
+/** As the convention's runner does it. The hooks are a stranger's, so they run in a sandbox, whose own time is not counted. */
+async function serialTimes(root: string): Promise<{ path: string; ms: number; isGuard: boolean }[]> {
+  const project = discover({ cwd: root });
+  const marked = project.hooks.flatMap(({ script, wiring }) =>
+    script?.markerLine ? [{ script, isGuard: wiring?.event === 'PreToolUse' }] : [],
+  );
+  const sandbox = await openSandbox({ root, jobs: 1 });
+  const times = [];
+  for (const { script, isGuard } of new Map(marked.map((one) => [one.script.path, one])).values()) {
+    const { ms } = await runSelftest(sandbox.run, project, script, { timeoutMs: 60_000 });
+    times.push({ path: script.path, ms, isGuard });
+  }
+  await sandbox.close();
+  return times;
+}

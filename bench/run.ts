@@ -1,0 +1,36 @@
+// npm run bench -- [--time SECONDS] [--collection PATH] [fuzzing|committing|starting|growing ...]
+import { availableParallelism } from 'node:os';
+import { parseArgs } from 'node:util';
+import { committing } from './committing.ts';
+import { fuzzing } from './fuzzing.ts';
+import type { Row } from './measure.ts';
+import { growing, starting } from './scaling.ts';
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { time: { type: 'string', default: '30' }, collection: { type: 'string' } },
+});
+
+const parts: Record<string, () => Iterable<Row | string> | AsyncIterable<Row>> = {
+  fuzzing: () => fuzzing(values.time),
+  committing: () =>
+    values.collection
+      ? committing(values.collection)
+      : ['Self-tests and --changed: left out. Name a checkout of marked hooks with --collection.'],
+  starting,
+  growing,
+};
+
+console.log(`Node ${process.version}, ${availableParallelism()} cores\n`);
+console.log('| what | compared with | ours | theirs | ratio | goal | met |\n|---|---|---|---|---|---|---|');
+const remarks: string[] = [];
+for (const name of positionals.length > 0 ? positionals : Object.keys(parts)) {
+  for await (const row of parts[name]?.() ?? [`There is no part ${name}.`]) {
+    if (typeof row === 'string') remarks.push(row);
+    else
+      console.log(
+        `| ${[row.what, row.against, row.ours, row.theirs, `${row.ratio.toFixed(1)}x`, row.goal, row.met ? 'yes' : 'no'].join(' | ')} |`,
+      );
+  }
+}
+for (const remark of remarks) console.log(`\n${remark}`);
