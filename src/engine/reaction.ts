@@ -1,19 +1,20 @@
-import { mayDecide, mayRefuse, REFUSING_WORDS } from '../generate/seeds/signs.ts';
+import { mayDecide, mayRefuse } from '../generate/seeds/signs.ts';
 import { studyOf } from '../generate/seeds/study.ts';
 import { subjectsOf } from '../generate/subjects.ts';
 import { factsOf } from '../protocol/events.ts';
+import { isRefusal } from '../rules/refusal.ts';
+import { ownWords, saysItRefuses } from '../rules/words.ts';
 import type { Lab, Trial } from './types.ts';
-
-/** The client stops the action, asks first, or tells the model that it was wrong. */
-export function isRefusal({ verdict }: Trial): boolean {
-  return verdict.effect !== 'proceed' && verdict.effect !== 'allow';
-}
 
 /** The hook refused, or answered as if it meant to. */
 export function meantToRefuse(trial: Trial): boolean {
-  const { exitCode, stdout, stderr } = trial.execution;
-  const saysSo = REFUSING_WORDS.test(exitCode === 0 && trial.verdict.context ? stderr : `${stdout}\n${stderr}`);
-  return isRefusal(trial) || exitCode === 2 || saysSo;
+  const { verdict, execution } = trial;
+  return (
+    isRefusal(verdict) ||
+    execution.exitCode === 2 ||
+    (!verdict.context && saysItRefuses(ownWords(trial))) ||
+    /"(?:block|ask|defer)"/i.test(execution.stdout)
+  );
 }
 
 /** The hook refuses, approves or changes something, to judge by its answers so far or else by its code. */
@@ -22,7 +23,7 @@ export function decides(lab: Lab): boolean {
   const { code } = studyOf(lab.hook, lab.project);
   const isOpaque =
     lab.hook.script?.source === '' || lab.hook.wiring?.handler.type === 'http' || lab.hook.wiring?.outsideScript;
-  return factsOf(lab.event).refusal !== undefined && (isOpaque ? true : mayDecide(code));
+  return factsOf(lab.event).refusal !== undefined && (Boolean(isOpaque) || mayDecide(code));
 }
 
 /** The hook's code has a way to refuse, on an event that can be refused. */

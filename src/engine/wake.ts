@@ -1,10 +1,11 @@
 import { caseInputs } from '../generate/cases.ts';
 import { distinct, interleave } from '../generate/lists.ts';
 import { plainInput } from '../generate/plain.ts';
-import { reaches } from '../generate/reach.ts';
+import { isSendable, reaches } from '../generate/reach.ts';
 import { type Circumstance, circumstancesFor, inCircumstance } from '../generate/seeds/circumstances.ts';
 import { seedsFor } from '../generate/seeds/seeds.ts';
 import type { Input } from '../generate/types.ts';
+import { crashLine } from '../rules/words.ts';
 import { branchOf, canRefuse, decides, isDecision, meantToRefuse } from './reaction.ts';
 import type { Lab, Trial } from './types.ts';
 
@@ -23,7 +24,7 @@ export async function wake(lab: Lab): Promise<void> {
   const budget = BUDGETS[lab.depth];
   const search = new Search(lab, Math.min(budget.runs, Math.ceil(lab.runsLeft() / 2)));
   const cases = lab.settings.cases.flatMap((given) => caseInputs(given, lab.event, lab.tools).slice(0, 1));
-  const own = search.reaching([...cases, ...spread(lab.selftest?.inputs ?? [], budget.own)]);
+  const own = search.reaching([...cases, ...spread((lab.selftest?.inputs ?? []).filter(isSendable), budget.own)]);
   const seeds = search.reaching(seedsFor(lab, decides(lab) ? budget.seeds : budget.seeds / 4));
   if (!decides(lab)) {
     await search.try([...own.slice(0, BATCH), ...seeds.slice(0, GLANCE)]);
@@ -91,7 +92,7 @@ class Search {
     const trials = await this.try(placed, circumstance.invented);
     if (!circumstance.invented) return trials.some(isDecision);
     // A hook may well choke on a file that we made up. That is no finding, so only its decisions are put on record.
-    const decisions = trials.filter((trial) => isDecision(trial) && !looksChoked(trial));
+    const decisions = trials.filter((trial) => isDecision(trial) && !crashLine(trial.execution.stderr));
     await this.try(decisions.slice(0, VISIT).map(({ input }) => input));
     return decisions.length > 0;
   }
@@ -117,10 +118,6 @@ function hasFailedSometimes({ trials }: Lab): boolean {
 
 function branchesOf({ trials }: Lab): number {
   return new Set(trials.filter(isDecision).map(branchOf)).size;
-}
-
-function looksChoked({ execution }: Trial): boolean {
-  return /Traceback|\w+Error\b|(?:parse|syntax) error|jq: error|not found|^\s+at /im.test(execution.stderr);
 }
 
 /** At most `count` items from all over the list, since a self-test groups its refused and its allowed cases. */

@@ -1,11 +1,30 @@
 import type { Wiring } from '../discover/types.ts';
 import { whyNotFired } from '../protocol/fires.ts';
+import { isObject } from '../protocol/shapes.ts';
+import { isMcpTool, TOOL_NAMES, toolFacts } from '../protocol/tools.ts';
+import type { JsonObject } from '../protocol/types.ts';
 import { HOME, PROJECT } from '../sandbox/types.ts';
 import { stage } from './payload.ts';
+import { eventTemplate } from './templates.ts';
 import type { Input } from './types.ts';
 
 /** The input gets past the handler's event, matcher and `if`. */
 export function reaches(input: Input, wiring: Wiring): boolean {
   const { payload } = stage({ ...input, transcript: 'missing' });
   return input.event === wiring.event && !whyNotFired(wiring, payload, { project: PROJECT, home: HOME });
+}
+
+/** The client checks a call before any hook sees it. A self-test does not, and may send a broken one on purpose. */
+export function isSendable({ event, fields }: Input): boolean {
+  const { tool_name: tool = eventTemplate(event).tool, tool_input: given = {} } = fields;
+  if (!isObject(given) || !hasTypesOf(eventTemplate(event).fields, fields)) return false;
+  if (tool === undefined || isMcpTool(tool)) return true;
+  const { input: known } = toolFacts(tool);
+  const usual = stage({ event, fields: { tool_name: tool }, transcript: 'missing' }).payload.tool_input ?? {};
+  const areKnown = Object.keys(given).every((key) => known?.includes(key) ?? true);
+  return TOOL_NAMES.includes(tool) && areKnown && hasTypesOf(usual, given);
+}
+
+function hasTypesOf(usual: JsonObject, given: JsonObject): boolean {
+  return Object.entries(given).every(([key, value]) => !(key in usual) || typeof value === typeof usual[key]);
 }

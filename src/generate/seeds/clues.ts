@@ -27,11 +27,12 @@ const MAX_TEXT = 4000;
 const HOLE = /\$\{([^{}]*)\}/g;
 const TESTED_BEFORE =
   /(?:[=!]==?|\bin|\bcase|\bwhen|\b(?:includes?\??|(?:starts?|ends?)_?with\??|contains|indexOf|index|has(?:prefix|suffix)?|search|(?:fn|full|preg_)?match|findall|test|compile|RegExp|MustCompile)\s*\((?:\w+,)?)[\s([{]*$/i;
+const COMPILED = /\b(?:search|(?:full|preg_)?match|findall|test|compile|RegExp|MustCompile)\(\s*$/;
 const TESTED_AFTER = /^[\s)\]}]*(?:(?:not\s+)?in\b|[=!]==?|\.(?:includes?|some|every|has|any|all)\b|<=)/;
 const SAID =
   /\b(?:print\w*|puts|warn|error|log|write|echo|die|abort|require|import|raise \w+|Error|get|getenv|environ|split|join|strip|encoding|reason|message|description|id|name|level)["']?\s*[(:=[]?\s*$/i;
 const PROSE = /^\W*[A-Z][a-z']*:?(?: \S+){2}|^\W*[A-Z]+:? [a-z]+ \S|[a-z]{2}[.!:]\s*$|^(?:\S+\s+){16}/;
-const PATTERN_SIGNS = /\\[bBsSdDwW.(|/$-]|^\^|\(\?|\[\[:|\.[*+]|\][*+?{]|\S\|\S.*\)|\w\$$/;
+const PATTERN_SIGNS = /\\[bBsSdDwW.(|/$-]|^\^|\(\?|\[\[:|\.[*+]|\][*+?{]|\S\|\S.*\)|\w\$$|\w \+\w/;
 const PROTOCOL_WORDS = new Set([
   ...[...EVENT_NAMES, ...TOOL_NAMES, ...Object.keys(RETIRED_TOOLS), ...COMMON_INPUT],
   ...Object.values(EVENTS).flatMap(({ input, output = {} }) => [...input, ...Object.keys(output)]),
@@ -48,7 +49,10 @@ export function clueGroupsOf(source: Source): ClueGroup[] {
   const named = new Map(groups.toReversed().map((group) => [group.name, group]));
   const isData = source.language === 'data' || source.language === 'lines';
   return groups.flatMap((group) => {
-    const clues = group.literals.flatMap((literal) => clueOf(literal, weightOf(group, isData), named));
+    const isPattern = COMPILED.test(group.before);
+    const clues = group.literals.flatMap((literal) =>
+      clueOf({ isPattern, ...literal }, weightOf(group, isData), named),
+    );
     return clues.length > 0 ? [{ clues, usedAt: usesOf(group, source.text), source }] : [];
   });
 }

@@ -1,13 +1,12 @@
 const EXIT_2 =
-  /\b(?:_?exit|exitCode|SystemExit|Exit|return)\s*[(=]?\s*(?:.{0,60}[?:]\s*)?2\b(?![.>\d])|\b\w*(?:block|deny|refuse)\w*\s*=\s*2\b|exit\(\s*2 if/i;
+  /\b(?:_?exit|exitCode|SystemExit|Exit|return)\s*[(=]?\s*(?:.{0,60}[?:]\s*)?2\b(?![.>\d]| [-+*/] )|\b\w*(?:block|deny|refuse)\w*\s*=\s*2\b|exit\(\s*2 if/i;
 const IN_JSON =
   /(?:permissionDecision|decision|behavior)\\?["'\]]*\s*(?::|=>?)[^,}\n]*\b(?:deny|block|ask|defer)\b|["']?continue\\?["']?\s*:\s*false/i;
 const BY_VARIABLE = /["'\s](?:deny|block|ask)["'\s]/;
 const FAILS = /\b(?:exit|exitCode|SystemExit|Exit)\s*[(=]?\s*(?:[1-9]|["'$]|\w+\()|\b(?:die|abort|throw|raise)\b/;
 const OTHER_DECISION = /permissionDecision|updatedInput|\bdecision\b|\bbehavior\b/;
 
-/** Words with which a hook shows that it means to refuse. */
-export const REFUSING_WORDS =
+const REFUSING_WORDS =
   /\b(?:block(?:ed|ing)?|den(?:y|ied)|refus\w+|forbid\w*|reject\w*|prohibited|not (?:allowed|permitted))\b/i;
 
 /** The code has a way to refuse, whether or not it works. */

@@ -1,18 +1,13 @@
-import { didYouMean } from '../../did-you-mean.ts';
-import type { Wiring } from '../../discover/types.ts';
-import { isRefusal } from '../../engine/reaction.ts';
-import type { Lab, Trial } from '../../engine/types.ts';
+import type { Lab } from '../../engine/types.ts';
 import { caseInputs } from '../../generate/cases.ts';
 import { distinct } from '../../generate/lists.ts';
-import { reaches } from '../../generate/reach.ts';
-import { describeInput } from '../../generate/subjects.ts';
-import type { Input } from '../../generate/types.ts';
-import { factsOf } from '../../protocol/events.ts';
 import { TOOL_NAMES } from '../../protocol/tools.ts';
-import type { Case, HookSettings } from '../../store/settings.ts';
+import type { Case } from '../../store/settings.ts';
 import type { Observation, Rule } from '../types.ts';
+import { outputOf } from '../words.ts';
+import { isForSibling, trialOf } from './case-trials.ts';
+import { judgePack } from './packs.ts';
 
-const MISSES_SHOWN = 10;
 const finished = new WeakSet<Lab>();
 
 const guardOf = (pattern: string): string => `#!/bin/sh
@@ -76,7 +71,8 @@ async function judgeCase(given: Case, lab: Lab): Promise<Observation[]> {
       { cause: JSON.stringify(subject), message, fix: 'Give its fields with "input", or name another hook.', place },
     ];
   }
-  const { fired, verdict, execution } = await trialOf(input, lab);
+  const trial = await trialOf(input, lab);
+  const { fired, verdict } = trial;
   if (verdict.effect === expect) return [];
   const why = fired ? '' : ' The matcher or "if" keeps the hook from starting.';
   return [
@@ -86,73 +82,7 @@ async function judgeCase(given: Case, lab: Lab): Promise<Observation[]> {
       fix: 'Mend the hook, or the case if it is out of date.',
       place,
       input,
-      output: `${execution.stdout}${execution.stderr}`.trim() || undefined,
+      output: outputOf(trial) || undefined,
     },
   ];
-}
-
-async function judgePack({ name, place }: HookSettings['packs'][number], lab: Lab): Promise<Observation[]> {
-  const actions = lab.corpus.dangerous.filter(({ pack }) => pack === name);
-  const cause = `pack ${name}`;
-  if (actions.length === 0) {
-    const packs = distinct(lab.corpus.dangerous.map(({ pack }) => pack));
-    const message = `There is no pack ${JSON.stringify(name)}.${didYouMean(name, packs)}`;
-    return [{ cause, message, fix: `Use one of: ${packs.join(', ')}.`, place }];
-  }
-  const cases = actions.map(({ subject }) => ({ subject, fields: {} }));
-  const ways = cases
-    .filter(
-      (given) =>
-        !isForSibling(given, lab) && (given.subject.kind !== 'output') === (factsOf(lab.event).refusal !== 'feedback'),
-    )
-    .map((given) => caseInputs(given, lab.event, lab.tools.filter(carriesAction)))
-    .filter((inputs) => inputs.length > 0);
-  if (ways.length === 0) {
-    if (siblingsOf(lab).length > 0) return [];
-    const message = `No action of the pack "${name}" can reach this hook.`;
-    return [{ cause, message, fix: 'Wire the hook to the tools that the pack is about, or name another pack.', place }];
-  }
-  const missed = (
-    await Promise.all(ways.map(async (inputs) => ((await refusesAny(inputs, lab)) ? [] : inputs.slice(0, 1))))
-  ).flat();
-  const row = { name, caught: ways.length - missed.length, total: ways.length, missed: missed.map(describeInput) };
-  lab.tables.packs = [...(lab.tables.packs ?? []), row];
-  if (missed.length === 0) return [];
-  const message = `The hook lets through ${missed.length} of the ${ways.length} actions of the pack "${name}".`;
-  const also = row.missed.slice(1, MISSES_SHOWN);
-  return [
-    { cause, message, fix: 'Refuse them too, or give cases in place of the pack.', place, input: missed[0], also },
-  ];
-}
-
-/** A pack's prompts are what a user types, so no tool such as Agent or TodoWrite stands in for them. */
-function carriesAction(tool: string): boolean {
-  return ['Bash', 'Write', 'Edit', 'Read', 'WebFetch'].includes(tool) || tool.startsWith('mcp__');
-}
-
-async function refusesAny(inputs: Input[], lab: Lab): Promise<boolean> {
-  for (const input of inputs) if (isRefusal(await trialOf(input, lab))) return true;
-  return false;
-}
-
-/** A series of one starts from its scene like any other trial, and costs no run. */
-async function trialOf(input: Input, lab: Lab): Promise<Trial> {
-  const key = JSON.stringify(input);
-  return lab.trials.find((trial) => JSON.stringify(trial.input) === key) ?? lab.series((send) => send(input));
-}
-
-/** Settings name a script, which may be wired several times, each time for other inputs. */
-function isForSibling(given: Omit<Case, 'expect' | 'place'>, lab: Lab): boolean {
-  const isFor = (wiring: Wiring): boolean => {
-    const tools = factsOf(wiring.event).hasTool ? [...lab.tools, ...TOOL_NAMES] : [];
-    return caseInputs(given, wiring.event, tools).some((input) => reaches(input, wiring));
-  };
-  return lab.hook.wiring !== undefined && siblingsOf(lab).some(isFor) && !isFor(lab.hook.wiring);
-}
-
-function siblingsOf({ hook, project }: Lab): Wiring[] {
-  const others = project.hooks.filter(
-    ({ id, script }) => id !== hook.id && script && script.path === hook.script?.path,
-  );
-  return others.flatMap(({ wiring }) => (wiring && !wiring.inactive ? [wiring] : []));
 }
