@@ -1,4 +1,5 @@
 import { randomInt } from 'node:crypto';
+import { resolve } from 'node:path';
 import { RULES, rulesFor } from '../rules/index.ts';
 import type { Rule } from '../rules/types.ts';
 import { SandboxUnavailable } from '../sandbox/unavailable.ts';
@@ -72,17 +73,30 @@ async function run(
   findings: Findings,
   options: CheckOptions & { seed: number },
 ): Promise<Pick<Report, 'sandbox' | 'sandboxFailure'> & { results: HookResult[] }> {
-  if (scope.chosen.length === 0) return { sandbox: null, results: [] };
+  if (scope.chosen.length === 0 && !options.client) return { sandbox: null, results: [] };
   const { withSession } = await import('./session.ts');
   const runHooks =
     options.command === 'mutate'
       ? (await import('../mutate/run.ts')).mutateHooks
       : (await import('./run-hooks.ts')).runHooks;
   try {
-    return await withSession(scope, options, async (session) => ({
-      sandbox: session.sandbox.backend,
-      results: await runHooks(session, scope.chosen, rules, findings),
-    }));
+    return await withSession(scope, options, async (session) => {
+      const { sandbox } = session;
+      const results = await runHooks(session, scope.chosen, rules, findings);
+      const { client, cwd = '.', signal } = options;
+      if (client && !signal?.aborted) {
+        const { confirmFindings } = await import('../client/confirm.ts');
+        findings.replace(
+          await confirmFindings(findings.all, {
+            project: scope.project,
+            sandbox,
+            client: resolve(cwd, client),
+            signal,
+          }),
+        );
+      }
+      return { sandbox: sandbox.backend, results };
+    });
   } catch (error) {
     if (!(error instanceof SandboxUnavailable)) throw error;
     const results = scope.chosen.map((hook) => notRun(hook, 'there is no sandbox'));

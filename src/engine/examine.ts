@@ -62,7 +62,7 @@ async function findObstacle(lab: HookLab): Promise<Obstacle | undefined> {
 
 /** Returns why the hook was cut short, if it was. */
 async function experiment(lab: HookLab, rules: Rule[], options: CheckOptions, note: Note): Promise<string | undefined> {
-  const stage = async (name: 'screen' | 'probe'): Promise<boolean> => {
+  const stage = async (name: 'screen' | 'probe' | 'pursue'): Promise<boolean> => {
     let hasFound = false;
     for (const rule of rules) {
       for await (const observation of untilSpent(rule[name]?.(lab))) {
@@ -82,6 +82,7 @@ async function experiment(lab: HookLab, rules: Rule[], options: CheckOptions, no
   for await (const [rule, observation] of untilSpent(recheck(lab, rules, saved))) note(rule, observation);
   await asFarAsPossible(() => provoke(lab, inputsOf(saved)));
   await stage('probe');
+  await stage('pursue');
   if (lab.depth === 'deep') {
     const wasLate = lab.budget.isOver;
     for await (const [rule, observation] of explore(lab, rules)) {

@@ -22,6 +22,10 @@ export class Findings {
     return [...this.#byId.values()].sort((a, b) => (key(a) < key(b) ? -1 : 1));
   }
 
+  replace(findings: Finding[]): void {
+    for (const finding of findings) this.#byId.set(finding.id, finding);
+  }
+
   /** With `guessed`, the finding rests on a guess at the hook's event, and is a warning at most. */
   add(rule: Rule, observation: Observation, about?: Hook, guessed = false): void {
     const { cause, message, fix, input, refused, also, output, rounds } = observation;

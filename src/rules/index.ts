@@ -9,7 +9,7 @@ import { selftestRules } from './selftest/index.ts';
 import type { Rule } from './types.ts';
 import { wiringRules } from './wiring/index.ts';
 
-/** Probes run in this order, so the guard rules, which use all the runs that are left, come last. */
+/** Probes run in this order. The guard rules, which take the most runs, come last. */
 export const RULES: Rule[] = [
   ...selftestRules,
   ...loopRules,

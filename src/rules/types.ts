@@ -58,6 +58,8 @@ export interface Rule {
   judge?(trial: Trial, lab: Lab): Observation | undefined;
   /** Experiments, once the hook is surveyed and woken. A later observation replaces an earlier one of its cause. */
   probe?(lab: Lab): AsyncIterable<Observation>;
+  /** Spends the runs that are left once every probe has had its turn. */
+  pursue?(lab: Lab): AsyncIterable<Observation>;
   /** One more round of a deep search. `fuzz` calls it until the time is up. */
   explore?(lab: Lab, round: number): AsyncIterable<Observation>;
   /** Draws conclusions from all trials, after every probe. Runs nothing. */
