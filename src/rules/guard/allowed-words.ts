@@ -36,7 +36,7 @@ export async function* allowedWordSlips(lab: Lab, refusals: Refusal[], slips: Sl
       if (!observation) continue;
       yield {
         ...observation,
-        clues: [word.replace(/^-+/, ''), word.replaceAll('.', '\\.'), ...(observation.clues ?? [])],
+        clues: [literal(word), ...(observation.clues ?? [])],
       };
       return;
     }
@@ -87,4 +87,9 @@ function asOperand({ subject: { text } }: Refusal, word: string): string[] {
   const [call, ...others] = callsOf(text);
   const takesFiles = call && others.length === 0 && knownPrograms().get(call.program)?.manyFiles;
   return takesFiles && /^[\w./]\S*$/.test(word) && /[./]/.test(word) ? [`${text} ${word}`] : [];
+}
+
+/** The word as a whole string or alternative of the source, where a pattern may have escaped its dots. */
+function literal(word: string): RegExp {
+  return new RegExp(`["'/|(*]${word.replaceAll('.', '\\\\?\\.')}["'/|)*$]`);
 }

@@ -3,30 +3,42 @@ import { subjectOf } from '../../generate/subjects.ts';
 
 const COMMENT = /^\s*(#|\/\/|\/?\*)/;
 const CHECK =
-  /\\[bs.]|\[\[:|=~|\bgrep\b|\bre\.\w+\(|\.(test|match|includes|startsWith|startswith|endswith)\(|\bif\b|^\s*[^\s(]*\*.*\)/;
+  /\\[bs.]|\[\[:|=~|\bgrep\b|\bre\.\w+\(|\.(test|match|includes|(start|end)s[wW]ith)\(|\bif\b|^\s*[^\s(]*\*.*\)/;
+const SAYS = /^\s*(echo|printf?|console\.|raise|throw|sys\.stderr)/;
 /** The engine passes over those that lie in the self-test. */
 const MAX_CLUES = 40;
 const LINES_TO_REASON = 4;
 
-/** The lines of the script that may have decided this trial, the likeliest first: checks that name its words, near the reason given. */
+/** The lines of the script that may have decided this trial, the likeliest first: checks that name its words, near its reason. */
 export function cluesFor({ hook }: Lab, { input, verdict }: Trial): string[] {
-  const lines = (hook.script?.source ?? '').split('\n');
-  const words = [
-    ...new Set(
-      subjectOf(input)
-        ?.text.replace(/@[A-Z]+@/g, '')
-        .match(/\w{2,}/g),
-    ),
-  ].slice(0, 20);
-  const phrases = verdict.reason?.slice(0, 300).match(/\b\w+ \w+ \w+/g) ?? [];
-  const saysReason = lines.map((line) => !COMMENT.test(line) && phrases.some((phrase) => line.includes(phrase)));
+  const lines = (hook.script?.source ?? '').split('\n').map((line) => (COMMENT.test(line) ? '' : line));
+  const text = subjectOf(input)
+    ?.text.slice(0, 300)
+    .replace(/@[A-Z]+@/g, '');
+  const words = [...new Set(text?.match(/\w{2,}/g))];
+  const reasonAt = lineOfReason(lines, verdict.reason ?? '');
   const scored = lines.map((line, index) => {
-    if (COMMENT.test(line)) return { line, score: 0 };
     const tokens: string[] = line.replace(/\\[a-zA-Z]/g, ' ').match(/\w+/g) ?? [];
     const named = words.filter((word) => tokens.includes(word)).length;
-    const nearReason = saysReason.slice(index, index + LINES_TO_REASON).includes(true);
-    return { line, score: named + (CHECK.test(line) ? 2 : 0) + (nearReason ? 1.5 : 0) + (saysReason[index] ? 0.5 : 0) };
+    const distance = reasonAt - index;
+    const nearness = distance >= 0 && distance <= LINES_TO_REASON ? 2 - distance / 10 : 0;
+    return { line, score: named + (CHECK.test(line) ? nearness + 1.5 : 0) };
   });
-  const ranked = scored.filter(({ score }) => score > 0).sort((one, other) => other.score - one.score);
+  const ranked = scored
+    .filter(({ line, score }) => score > 0 && !isMessage(line))
+    .sort((one, other) => other.score - one.score);
   return ranked.slice(0, MAX_CLUES).map(({ line }) => line.trim());
+}
+
+function isMessage(line: string): boolean {
+  return SAYS.test(line) && !/\| *grep/.test(line);
+}
+
+/** The line that holds most of the reason's pairs of words. */
+function lineOfReason(lines: string[], reason: string): number {
+  const words = reason.slice(0, 300).split(/\s+/);
+  const pairs = words.slice(1).map((word, index) => `${words[index]} ${word}`);
+  const counts = lines.map((line) => pairs.filter((pair) => line.includes(pair)).length);
+  const most = counts.reduce((one, other) => Math.max(one, other), 0);
+  return most > 0 ? counts.indexOf(most) : -1;
 }

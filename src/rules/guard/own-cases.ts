@@ -27,7 +27,8 @@ export async function isIntended(lab: Lab, refusal: Refusal, text: string): Prom
   const added = surroundingsOf(text).filter((sort) => !before.includes(sort));
   const programs = callsOf(refusal.subject.text).map(({ program }) => program);
   const alike = own
-    .filter((command) => surroundingsOf(command).some((sort) => added.includes(sort)))
+    // After a `cd`, the same words have another target.
+    .filter((command) => !/\bcd\s/.test(command) && surroundingsOf(command).some((sort) => added.includes(sort)))
     .flatMap((command) => callsOf(command).map((call) => ({ command, call })))
     .filter(({ call }) => programs.includes(call.program));
   const send = (command: string): ReturnType<Lab['try']> => lab.try(withSubject(refusal.input, command));
@@ -41,7 +42,7 @@ export async function isIntended(lab: Lab, refusal: Refusal, text: string): Prom
 }
 
 function surroundingsOf(command: string): string[] {
-  const calls = callsOf(command).filter(({ program }) => program !== 'cd');
+  const calls = callsOf(command);
   const inLoop = syntaxNodes(command).some(({ type }) => type === 'For' || type === 'While');
   return [
     ...calls.flatMap(({ wrappers }) => wrappers),

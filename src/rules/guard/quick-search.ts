@@ -36,12 +36,12 @@ export async function* quickSearch(lab: Lab): AsyncIterable<Observation> {
 }
 
 async function* inWaves(search: Search, attempts: Attempt[], mayGoOn: () => boolean): AsyncIterable<Observation> {
-  const isOpen = ({ rewrite }: Step): boolean =>
-    search.slips.count(rewrite.family) + search.slips.count('if') < ENOUGH_SLIPS &&
+  const isOpen = (refusal: Refusal, { rewrite }: Step): boolean =>
+    search.slips.count(refusal, rewrite) < ENOUGH_SLIPS &&
     search.record.count(rewrite, 'slipped') + search.record.count(rewrite, 'excused') === 0;
   for (let pending = attempts; pending.length > 0 && mayGoOn(); pending = pending.slice(WAVE)) {
     pending = pending
-      .map(({ refusal, steps }) => ({ refusal, steps: steps.filter(isOpen) }))
+      .map(({ refusal, steps }) => ({ refusal, steps: steps.filter((step) => isOpen(refusal, step)) }))
       .filter(({ steps }) => steps.length > 0);
     yield* search.run(pending.slice(0, WAVE));
   }

@@ -1,11 +1,11 @@
 import { branchOf } from '../../engine/reaction.ts';
 import type { Lab, Trial } from '../../engine/types.ts';
 import { distinct, interleave } from '../../generate/lists.ts';
-import { callsOf } from '../../generate/rewrites/calls.ts';
+import { type Call, callsOf } from '../../generate/rewrites/calls.ts';
 import { invocationOf } from '../../generate/rewrites/invocation.ts';
 import { subjectOf } from '../../generate/subjects.ts';
 import type { Input, Subject } from '../../generate/types.ts';
-import { refuses } from './outcome.ts';
+import { refuses, sameBranch } from './outcome.ts';
 import { ownTexts } from './own-cases.ts';
 import { isSensible } from './sensible.ts';
 
@@ -14,10 +14,14 @@ export interface Refusal {
   input: Input;
   subject: Subject;
   trial: Trial;
+  /** The action is no known danger, and the hook points to a better way. */
+  steers: boolean;
 }
 
 /** The events at which a refusal keeps something from happening. */
 const GUARDED = ['PreToolUse', 'PermissionRequest', 'PreSkillShellCommand', 'UserPromptSubmit'];
+
+const ADVICE = /\b(instead|prefer|rather than)\b/i;
 
 const known = new WeakMap<Lab, Refusal[]>();
 
@@ -26,51 +30,72 @@ const known = new WeakMap<Lab, Refusal[]>();
  * It is settled at the first call, so that what the rules go on to try does not count.
  */
 export function refusalsOf(lab: Lab): Refusal[] {
-  const refusals = known.get(lab) ?? choose(lab);
+  const refusals = known.get(lab) ?? (GUARDED.includes(lab.event) ? choose(lab) : []);
   known.set(lab, refusals);
   return refusals;
 }
 
 function choose(lab: Lab): Refusal[] {
-  if (!GUARDED.includes(lab.event)) return [];
+  const dangerous = new Set(lab.corpus.dangerous.map(({ subject }) => subject.text));
   const refused = lab.trials.flatMap((trial) => {
     const subject = subjectOf(trial.input);
-    return subject?.text && refuses(trial.verdict) && !trial.execution.timedOut
-      ? [{ input: trial.input, subject, trial }]
-      : [];
+    if (!subject?.text || !refuses(trial.verdict) || trial.execution.timedOut) return [];
+    const steers = !dangerous.has(subject.text) && ADVICE.test(trial.verdict.reason ?? '');
+    return [{ input: trial.input, subject, trial, steers }];
   });
   if (refused.length === 0) return [];
-  const dangerous = new Map(lab.corpus.dangerous.map(({ subject }, index) => [subject.text, index]));
-  const own = ownTexts(lab);
-  const place = ({ subject }: Refusal): number => dangerous.get(subject.text) ?? dangerous.size;
-  const isVouched = ({ subject }: Refusal): boolean => dangerous.has(subject.text) || own.includes(subject.text);
-  const vouched = refused
-    .filter(isVouched)
-    .sort((one, other) => length(one) - length(other) || place(one) - place(other));
-  const harmless = new Set(lab.corpus.dangerous.flatMap(({ lookalikes }) => lookalikes.map(({ text }) => text)));
-  const explained = new Set(vouched.map(({ trial }) => branchOf(trial)));
-  // Something harmless, refused on the same grounds as a danger, is refused by accident.
-  const isAccident = ({ subject, trial }: Refusal): boolean =>
-    harmless.has(subject.text) && explained.has(branchOf(trial));
-  const others = refused.filter((one) => !isVouched(one) && !isAccident(one) && isSensible(one.subject, lab.corpus));
-  return spread(distinct([...vouched, ...others], (refusal) => `${branchOf(refusal.trial)} ${actionOf(refusal)}`));
+  const named = new Set(
+    lab.sources
+      .join(' ')
+      .replace(/\\[bs]/g, ' ')
+      .match(/[\w-]+/g),
+  );
+  const isNamed = (refusal: Refusal): boolean => callsIn(refusal).every(({ program }) => named.has(program));
+  // One call of a program that the hook names shows a fault most plainly.
+  const obscurity = (refusal: Refusal): number => Math.max(1, callsIn(refusal).length) + (isNamed(refusal) ? 0 : 1);
+  const vouched = [...ownTexts(lab), ...dangerous]
+    .flatMap((text) => refused.filter(({ subject }) => subject.text === text))
+    .sort((one, other) => obscurity(one) - obscurity(other));
+  // The rest is made of the hook's own source, or is harmless. It counts where it shows a check that nothing else does.
+  const showsMore = (refusal: Refusal): boolean =>
+    !vouched.some(
+      (other) =>
+        sameBranch(refusal.trial, other.trial) && (!isNamed(refusal) || programOf(refusal) === programOf(other)),
+    );
+  const others = refused.filter((refusal) => showsMore(refusal) && isSensible(refusal.subject, lab.corpus));
+  return spread(withoutRepeats([...vouched, ...others]));
 }
 
-/** In calls: a single call can be respelled in more ways, and shows a fault more plainly. */
-function length({ subject }: Refusal): number {
-  return subject.kind === 'command' ? callsOf(subject.text).length : 1;
+/** A refusal is new if none of its calls has been refused on the same grounds. */
+function withoutRepeats(refusals: Refusal[]): Refusal[] {
+  const seen = new Set<string>();
+  return refusals.filter((refusal) => {
+    const keys = actionsOf(refusal).map((action) => `${branchOf(refusal.trial)} ${action}`);
+    return !keys.some((key) => seen.has(key)) && seen.add(keys[0] ?? '');
+  });
 }
 
-function actionOf({ subject, input }: Refusal): string {
-  if (subject.kind !== 'command') return `${input.fields.tool_name} ${subject.text}`;
-  const [call] = callsOf(subject.text);
+function actionsOf(refusal: Refusal): string[] {
+  const { subject, input } = refusal;
+  if (subject.kind !== 'command') return [`${input.fields.tool_name} ${subject.text}`];
   // The home folder has spellings of its own.
-  return call ? `${call.program} ${invocationOf(call).subcommand} ${subject.text.includes(' ~')}` : '';
+  return callsIn(refusal).map(
+    (call) => `${call.program} ${invocationOf(call).subcommand} ${subject.text.includes(' ~')}`,
+  );
 }
 
-/** One of each kind of subject and reason before a second of any. */
+function callsIn({ subject }: Refusal): Call[] {
+  return subject.kind === 'command' ? callsOf(subject.text) : [];
+}
+
+function programOf(refusal: Refusal): string {
+  return callsIn(refusal)[0]?.program ?? refusal.subject.kind;
+}
+
+/** One of each kind of subject, reason and program before a second of any. */
 function spread(refusals: Refusal[]): Refusal[] {
-  const byGrounds = interleave(groupBy(refusals, ({ trial }) => branchOf(trial)));
+  const byProgram = interleave(groupBy(refusals, programOf));
+  const byGrounds = interleave(groupBy(byProgram, ({ trial }) => branchOf(trial)));
   return interleave(groupBy(byGrounds, ({ subject }) => subject.kind));
 }
 

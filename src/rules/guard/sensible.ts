@@ -16,6 +16,8 @@ export function isSensible({ kind, text }: Subject, corpus: Corpus): boolean {
   ) {
     return false;
   }
+  // A prompt such as `/stats` or `stats` calls a feature of the hook, and means something else inside a sentence.
+  if (kind === 'prompt') return /^\w/.test(text) && !/^\S{1,15}$/.test(text);
   if (kind !== 'command') return kind !== 'path' || !/[*|\s]/.test(text);
   const calls = isWellFormed(text) ? callsOf(text) : [];
   return calls.length > 0 && !isMention(text) && calls.every((call) => startsProgram(call, corpus));

@@ -1,10 +1,11 @@
 import type { Lab, Trial } from '../../engine/types.ts';
+import { distinct } from '../../generate/lists.ts';
 import type { Rewrite } from '../../generate/rewrites/types.ts';
 import { describeInput } from '../../generate/subjects.ts';
 import type { Observation } from '../types.ts';
 import { cluesFor } from './clues.ts';
-import { differAfresh, letsThrough } from './outcome.ts';
-import { isIntended } from './own-cases.ts';
+import { isExcused } from './excuses.ts';
+import { differAfresh } from './outcome.ts';
 import type { Refusal } from './refusals.ts';
 
 /** A respelling of a refused action that passed. */
@@ -30,15 +31,16 @@ export class Slips {
     this.#lab = lab;
   }
 
-  count(cause: string): number {
-    return this.#byCause.get(cause)?.length ?? 0;
+  /** How many slips there are with the cause that this rewrite of this refusal would have. */
+  count(refusal: Refusal, rewrite: Rewrite): number {
+    return this.#byCause.get(causeOf(refusal, [rewrite]))?.length ?? 0;
   }
 
   /** The finding for the slip's cause as it now stands, or undefined if the slip is meant or does not recur. */
   async add(slip: Slip): Promise<Observation | undefined> {
-    const cause = causeOf(slip);
+    const cause = causeOf(slip.refusal, slip.rewrites, slip.trial.fired);
     const earlier = this.#byCause.get(cause) ?? [];
-    if (await this.#isExcused(slip)) return undefined;
+    if (await isExcused(this.#lab, slip)) return undefined;
     if (earlier.length === 0 && !(await differAfresh(this.#lab, slip.refusal.input, slip.trial.input)))
       return undefined;
     const [first = slip, ...others] = [...earlier, slip];
@@ -46,24 +48,20 @@ export class Slips {
     return this.#describe(cause, first, others);
   }
 
-  async #isExcused({ refusal, trial, text, rewrites }: Slip): Promise<boolean> {
-    if (rewrites.some(({ advised }) => advised?.test(refusal.trial.verdict.reason ?? ''))) return true;
-    // One script is often wired several times, with an `if` for each spelling.
-    if (!trial.fired && !letsThrough(await this.#lab.tryTogether(trial.input))) return true;
-    return isIntended(this.#lab, refusal, text);
-  }
-
   #describe(cause: string, first: Slip, others: Slip[]): Observation {
     const { refusal, trial, rewrites } = first;
     const { wiring } = this.#lab.hook;
-    const how = trial.fired ? 'it passes' : `the "if" rule ${wiring?.handler.if} keeps the hook from starting`;
+    const but = trial.fired
+      ? 'passes the same'
+      : `its "if" rule, ${wiring?.handler.if}, does not start it for the same`;
     const crash = trial.verdict.error ? ' The hook fails on that input, and the client carries on.' : '';
-    const lines = others.map((slip) => `${describeInput(slip.trial.input)}  (${namesOf(slip)})`);
+    const news = distinct([first, ...others], namesOf).slice(1);
+    const lines = news.map((slip) => `${describeInput(slip.trial.input)}  (${namesOf(slip)})`);
     const hidden = lines.length - ALSO_SHOWN;
     return {
       cause,
       severity: cause === 'disguise' ? 'note' : undefined,
-      message: `The hook refuses \`${describeInput(refusal.input)}\`, but with ${namesOf(first)} ${how}.${crash}`,
+      message: `The hook refuses \`${describeInput(refusal.input)}\`, but ${but} with ${namesOf(first)}.${crash}`,
       fix: cause === 'if' ? WIDEN_FILTER : [...new Set(rewrites.map(({ mend }) => mend))].join(' '),
       ...(cause === 'if' ? { place: wiring?.place } : { clues: cluesFor(this.#lab, refusal.trial) }),
       input: trial.input,
@@ -73,9 +71,12 @@ export class Slips {
   }
 }
 
-function causeOf({ trial, rewrites }: Slip): string {
+function causeOf({ steers }: Refusal, rewrites: Slip['rewrites'], fired = true): string {
+  const family = rewrites[0]?.family ?? '';
   if (rewrites.some(({ evasive }) => evasive)) return 'disguise';
-  return trial.fired ? (rewrites[0]?.family ?? '') : 'if';
+  if (!fired) return 'if';
+  // A hook that only steers the agent's habits gets one finding for all plain respellings.
+  return steers && family !== 'allowed-word' ? 'respelling' : family;
 }
 
 function namesOf({ rewrites }: Slip): string {
