@@ -10,7 +10,12 @@ export function showFields({ event = '' }: Finding, fields: Input['fields']): st
   const subject = subjectOf({ event, fields });
   const isBare = subject?.kind === 'command' && Object.keys({ ...fields, ...fields.tool_input }).length === 3;
   const text = isBare ? subject.text : JSON.stringify(fields, null, 2);
-  return shorten(text.replaceAll(PROJECT, '.').replaceAll(HOME, '~'));
+  return shorten(withShortPaths(text));
+}
+
+/** The project and the home folder, as a person would write them. */
+export function withShortPaths(text: string): string {
+  return text.replaceAll(PROJECT, '.').replaceAll(HOME, '~');
 }
 
 /** What else backs a finding, beside its inputs, as label and text. */
@@ -21,21 +26,23 @@ export function circumstancesOf({ scene, also, output, client }: Finding): [stri
     output: output?.trimEnd(),
     client,
   };
-  return Object.entries(parts).flatMap(([label, text]) => (text ? [[label, text]] : []));
+  return Object.entries(parts).flatMap(([label, text]) => (text ? [[label, withShortPaths(text)]] : []));
+}
+
+/** All that backs a finding, as label and text. */
+export function evidenceOf(finding: Finding): [string, string][] {
+  const { refused, input } = finding;
+  const inputs = Object.entries(refused ? { refused, passed: input } : { input });
+  const shown = inputs.flatMap(([label, fields]): [string, string][] =>
+    fields && Object.keys(fields).length > 0 ? [[label, showFields(finding, fields)]] : [],
+  );
+  return [...shown, ...circumstancesOf(finding)];
 }
 
 /** A whole finding as plain text, for the formats that have one field for it. */
 export function findingText(finding: Finding): string {
-  const { message, refused, input, fix, reproduce } = finding;
-  const parts = [
-    ['refused', refused && showFields(finding, refused)],
-    [refused ? 'passed' : 'input', input && showFields(finding, input)],
-    ...circumstancesOf(finding),
-    ['fix', fix],
-    ['again', reproduce],
-  ];
-  const lines = parts.flatMap(([label, text]) => (text ? `${label}: ${text}` : []));
-  return [message, ...lines].join('\n');
+  const parts = [...evidenceOf(finding), ['fix', finding.fix], ['again', finding.reproduce]];
+  return [finding.message, ...parts.map((part) => part.join(': '))].join('\n');
 }
 
 /** Both ends are kept: what matters often follows the padding. */

@@ -1,24 +1,30 @@
 import { check } from '../engine/check.ts';
+import { replay } from '../engine/replay.ts';
 import type { CheckOptions } from '../engine/types.ts';
 import { UserError } from '../user-error.ts';
 import { readBaseline } from './baseline.ts';
 import { savedFindings } from './saved.ts';
 import { type StoredFinding, storedFindings } from './stored-finding.ts';
 
-/** The finding whose id starts so: a saved one, an accepted one, or else one of a default run. */
+/** The finding whose id starts so, with its input: a saved one, an accepted one, or else one of a default run. */
 export async function findFinding(root: string, prefix: string, options: CheckOptions): Promise<StoredFinding> {
-  const known = theOne(prefix, [...(readBaseline(root) ?? []), ...savedFindings(root)]);
+  const known = findStored(root, prefix);
   if (known?.input) return known;
 
   // The baseline does not keep the inputs that a default run finds again.
-  const only = known && [known.hook ?? ''];
-  const report = await check({ ...options, command: 'check', only, baseline: false });
+  const report = await (known
+    ? replay(root, [known], options)
+    : check({ ...options, command: 'check', baseline: false }));
   if (report.sandboxFailure) throw new UserError(report.sandboxFailure);
-  const found = theOne(known?.id ?? prefix, storedFindings(report)) ?? known;
+  const found = theOne(prefix, storedFindings(report)) ?? known;
   if (found) return found;
   throw new UserError(
     `No finding's id starts with "${prefix}": none is saved or accepted, and a default run makes none.`,
   );
+}
+
+export function findStored(root: string, prefix: string): StoredFinding | undefined {
+  return theOne(prefix, [...(readBaseline(root) ?? []), ...savedFindings(root)]);
 }
 
 function theOne(prefix: string, findings: StoredFinding[]): StoredFinding | undefined {

@@ -2,7 +2,7 @@ import { discover } from '../../discover/discover.ts';
 import { replay } from '../../engine/replay.ts';
 import type { Report } from '../../engine/types.ts';
 import { inert } from '../../report/inert.ts';
-import { findFinding } from '../../store/find-finding.ts';
+import { findFinding, findStored } from '../../store/find-finding.ts';
 import type { StoredFinding } from '../../store/stored-finding.ts';
 import { UserError } from '../../user-error.ts';
 import { printReport } from '../output.ts';
@@ -21,14 +21,15 @@ Exit 0: it no longer occurs. Exit 1: it still does. Exit 2: there is no telling.
     if (!prefix) throw new UserError('replay needs the id of a finding.');
     const settings = checkOptions(paths, options, signal);
     const { root } = discover({ cwd: process.cwd(), paths, user: options.user });
-    const finding = await findFinding(root, prefix, settings);
+    const finding = findStored(root, prefix) ?? (await findFinding(root, prefix, settings));
     const report = await replay(root, [finding], settings);
     const occurs = report.findings.length > 0;
     const name = `${finding.id} (${finding.rule} in ${finding.file})`;
     const doubt = occurs ? undefined : whyInDoubt(finding, report, paths.length > 0, options.user);
     if (doubt) throw new UserError(`There is no telling whether ${name} still occurs: ${doubt}`);
     await printReport(report, options);
-    process.stderr.write(inert(`${name} ${occurs ? 'still occurs' : 'no longer occurs'}.\n`));
+    const why = finding.hook && report.hooks.length === 0 ? ': its hook is gone or ignored' : '';
+    process.stderr.write(inert(`${name} ${occurs ? 'still occurs' : `no longer occurs${why}`}.\n`));
     return occurs ? 1 : 0;
   },
 };

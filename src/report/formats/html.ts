@@ -8,12 +8,15 @@ import { gridSection, packsSection } from './html/guards.ts';
 import { eventsSection, hooksSection } from './html/hooks.ts';
 import { STYLE } from './html/style.ts';
 
+const SEVERITIES = ['error', 'warning', 'note'];
+
 /** One page with no script. Its policy lets the browser load nothing but its own style sheet. */
 export function render(report: Report): string {
-  const { command, seed, sandbox, hooks, findings } = report;
+  const { command, seed, sandbox, hooks } = report;
+  const findings = SEVERITIES.flatMap((level) => report.findings.filter(({ severity }) => severity === level));
   const styleHash = createHash('sha256').update(STYLE).digest('base64');
   const sections = Object.entries({
-    hooks: hooksSection(report),
+    hooks: hooksSection(hooks, findings),
     findings: findingsSection(findings),
     grid: gridSection(hooks),
     packs: packsSection(hooks),

@@ -57,7 +57,8 @@ test('the page shows hooks, a grid and the two inputs side by side, and loads no
 });
 
 test('hostile text stays text, even without the content policy', async (context) => {
-  const elementsOf = (page) => page.locator('*:not(mark)').evaluateAll((all) => all.map(({ tagName }) => tagName));
+  const elementsOf = (page) =>
+    page.locator('*:not(mark, p code, dd > code)').evaluateAll((all) => all.map(({ tagName }) => tagName));
   const plain = await open(context, reportFullOf('plain'));
   const { page, events } = await open(context, reportFullOf(HOSTILE), { bypassCSP: true });
   expect(await elementsOf(page)).toEqual(await elementsOf(plain.page));

@@ -1,10 +1,11 @@
 import type { Finding, HookResult, Report } from '../../../engine/types.ts';
+import { withShortPaths } from '../../evidence.ts';
 import { type Content, markup } from '../../markup.ts';
 import { tableSection } from './table.ts';
 
 const NONE = markup`<span class="quiet">–</span>`;
 
-export function hooksSection({ hooks, findings }: Report): Content {
+export function hooksSection(hooks: HookResult[], findings: Finding[]): Content {
   const headings = ['Hook and wiring', 'Self-test', 'Inputs', 'Latency', 'Effects', 'Findings'];
   const rows = hooks.map((hook) => [
     wiringOf(hook),
@@ -45,18 +46,18 @@ function inputsOf({ status, runs, refusals, why }: HookResult): Content {
   return [
     state,
     status !== 'not-run' && `${runs} run`,
-    refusals > 0 && small(`${refusals} refused`),
+    refusals > 0 && small(`${refusals}\u00a0refused`),
     why && small(why),
   ];
 }
 
 function latencyOf({ latencyMs }: HookResult): Content {
-  return latencyMs ? [milliseconds(latencyMs.median), small(`worst ${milliseconds(latencyMs.worst)}`)] : NONE;
+  return latencyMs ? [milliseconds(latencyMs.median), small(`worst\u00a0${milliseconds(latencyMs.worst)}`)] : NONE;
 }
 
 function effectsOf({ effects }: HookResult): Content {
   const lines = [
-    ...(effects?.wrote ?? []).map((path) => small(markup`writes <code>${path}</code>`)),
+    ...(effects?.wrote ?? []).map((path) => small(markup`writes <code>${withShortPaths(path)}</code>`)),
     ...(effects?.called ?? []).map((program) => small(markup`calls <code>${program}</code>`)),
   ];
   return lines.length > 0 ? lines : NONE;

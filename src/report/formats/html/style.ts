@@ -25,8 +25,9 @@ pre {
   border-radius: 4px; background: var(--panel); white-space: pre-wrap;
 }
 small { display: block; color: var(--quiet); font-size: 13px; }
+p code, dd > code { padding: 0 .25rem; border-radius: 4px; background: var(--panel); white-space: pre-wrap; }
 small code { font-size: 12px; }
-nav a { margin-right: 1rem; color: var(--note); }
+nav a { display: inline-block; margin-right: 1rem; color: var(--note); text-transform: capitalize; }
 .command { max-height: 6rem; user-select: all; }
 .quiet, .absent, dt, .id { color: var(--quiet); }
 .summary { font-size: 1.1rem; }
@@ -69,6 +70,6 @@ td a { display: block; font-size: 13px; }
 #grid thead:has(th:nth-child(7)) span { writing-mode: vertical-rl; rotate: 180deg; }
 #grid tbody th { padding: .15rem .6rem; font-size: 14px; white-space: nowrap; }
 #grid td { padding: .15rem; vertical-align: middle; }
-.cell { display: block; min-width: 2.75rem; font-size: 13px; text-align: center; }
+.cell { display: block; width: 3.25rem; margin: auto; font-size: 13px; text-align: center; }
 .slipped { font-weight: 700; }
 `;
