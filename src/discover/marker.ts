@@ -9,6 +9,19 @@ const HASH = /^[ \t]*# CLAUDE_HOOK_SELFTEST\b/gm;
 const SLASHES = /^[ \t]*\/\/ CLAUDE_HOOK_SELFTEST\b/gm;
 const ANY_COMMENT = /^[ \t]*(#|\/\/|--) CLAUDE_HOOK_SELFTEST\b/gm;
 
+const PYTHON_TEXT = [
+  /^[ \t]*#.*|#.*/,
+  /("""|''')[\s\S]*?(?:(?<!\\)\1|$(?![\s\S]))/,
+  /"(?:\\[\s\S]|[^"\\\n])*"?|'(?:\\[\s\S]|[^'\\\n])*'?/,
+];
+const OTHER_TEXT = [
+  /<<[<~-]?(['"]?)([A-Z_]+)\1[\s\S]*?(?:^[ \t]*\2\b|$(?![\s\S]))/,
+  /^=(?:begin|pod|head\d)[\s\S]*?(?:^=(?:end|cut)|$(?![\s\S]))/,
+  /^__(?:END|DATA)__$[\s\S]*/,
+  /^[ \t]*(?:#|\/\/|--).*/,
+  /"""[\s\S]*?"""|`[^`]*`|"[^"\n]*"|'[^'\n]*'/,
+];
+
 type Span = [start: number, end: number];
 
 interface Reader {
@@ -21,10 +34,10 @@ interface Reader {
 const JAVASCRIPT = { marker: SLASHES, opensText: /^(?![ \t]*(\/\/|\/?\*)).*`/m, textSpans: javascriptText };
 const READERS: Record<Language, Reader> = {
   shell: { marker: HASH, opensText: /^(?!#).*(['"]|<<)/m, textSpans: shellText },
-  python: { marker: HASH, opensText: /"""|'''/, textSpans: pythonText },
+  python: { marker: HASH, opensText: /"""|'''/, textSpans: spansOf(PYTHON_TEXT) },
   javascript: JAVASCRIPT,
   typescript: JAVASCRIPT,
-  other: { marker: ANY_COMMENT, opensText: /^/, textSpans: otherText },
+  other: { marker: ANY_COMMENT, opensText: /^/, textSpans: spansOf(OTHER_TEXT) },
 };
 
 /** The line of the self-test marker. One in a string or a heredoc is only text. */
@@ -52,13 +65,6 @@ function shellText(source: string): Span[] {
     .map((node) => [node.pos, node.end]);
 }
 
-function pythonText(source: string): Span[] {
-  const spans: Span[] = [];
-  const cursor = late('@lezer/python').parser.parse(source).cursor();
-  while (cursor.next()) if (cursor.name.endsWith('String')) spans.push([cursor.from, cursor.to]);
-  return spans;
-}
-
 function javascriptText(source: string): Span[] {
   try {
     const options = { sourceType: 'unambiguous', errorRecovery: true, tokens: true } as const;
@@ -70,15 +76,8 @@ function javascriptText(source: string): Span[] {
   }
 }
 
-const OTHER_TEXT = [
-  /<<[<~-]?(['"]?)([A-Z_]+)\1[\s\S]*?(?:^[ \t]*\2\b|$(?![\s\S]))/,
-  /^=(?:begin|pod|head\d)[\s\S]*?(?:^=(?:end|cut)|$(?![\s\S]))/,
-  /^__(?:END|DATA)__$[\s\S]*/,
-  /^[ \t]*(?:#|\/\/|--).*/,
-  /"""[\s\S]*?"""|`[^`]*`|"[^"\n]*"|'[^'\n]*'/,
-];
-
-function otherText(source: string): Span[] {
-  const pattern = new RegExp(OTHER_TEXT.map((text) => text.source).join('|'), 'gm');
-  return Array.from(source.matchAll(pattern), ({ 0: text, index }) => [index + 1, index + text.length]);
+function spansOf(patterns: RegExp[]): Reader['textSpans'] {
+  const pattern = new RegExp(patterns.map((text) => text.source).join('|'), 'gm');
+  // A comment is matched only so that a quote in it opens nothing. Its first character stays free to be a marker.
+  return (source) => Array.from(source.matchAll(pattern), ({ 0: text, index }) => [index + 1, index + text.length]);
 }

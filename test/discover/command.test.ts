@@ -41,6 +41,8 @@ test.each([
   ['h/a.sh --lint h/a.py', 'h/a.sh'],
   ['python3 -m h.a', 'h/a.py'],
   ['"${HOOKS_DIR:-$CLAUDE_PROJECT_DIR/h}"/a.sh', 'h/a.sh'],
+  ['node -e "require(process.argv[1])" ./h/a.js', 'h/a.js'],
+  ['S=h/a.sh; [ -f $S ] || S=$(ls elsewhere); sh $S', 'h/a.sh'],
   ['guard now', 'bin/guard'],
   ['"$CLAUDE_PROJECT_DIR"/bin/guard h/a.py', 'bin/guard'],
   [{ command: 'node', args: ['${CLAUDE_PROJECT_DIR}/h/a.js'] }, 'h/a.js'],

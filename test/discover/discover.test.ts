@@ -29,6 +29,7 @@ describe.each([true, false])('with git: %s', (withGit) => {
         'plugins/b/.claude-plugin/plugin.json': JSON.stringify({ hooks: ['./more.json'] }),
         'plugins/b/more.json': wiring('echo 8'),
         'plugins/c/.claude-plugin/plugin.json': wiring('echo 9'),
+        '.cursor/skills/s/SKILL.md': frontmatter('echo no'),
         'docs/commands/page.md': frontmatter('echo no'),
         '.vscode/settings.json': '{ // not ours\n}',
         '.github/hooks/hooks.json': wiring('echo no'),

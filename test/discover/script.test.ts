@@ -18,6 +18,7 @@ test.each([
   ['a.sh', `\uFEFF${HASH}\r\nexit 0\r\n`, 1],
   ['a.sh', `cat <<E\r\nx\r\nE\r\n${HASH}\r\n`, 4],
   ['a.py', `"""Docs."""\n${HASH}\n`, 2],
+  ['a.py', `# it's """\nquotes = '"""'\nif x:\n    ${HASH}\n`, 4],
   ['a.mjs', `const a = \`b\`;\n${SLASHES}\n`, 2],
   ['a.ts', `const a: string = \`b\` (((;\n${SLASHES}\n`, 2],
   ['a.rb', `puts 1\n${HASH}\n`, 2],

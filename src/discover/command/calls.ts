@@ -64,7 +64,7 @@ function shellCalls(source: string, shell: Shell, depth: number): Call[] {
     const unsetPath = launch.as === 'inline' ? undefined : pathFromUnset(wordsOf(node)[launch.target]?.text, shell);
     const call = { ...launch, words, shell: name, cwd, bare, isFallback, unsetPath };
     if (words.length > 0) calls.push(...withInnerShell(call, shell, depth));
-    follow(node, words, shell, known);
+    if (!isFallback) follow(node, words, shell, known);
   };
   if (source.length <= MAX_COMMAND_LENGTH && !isTooBigToParse(source)) visit(parse(source), false);
   return calls;

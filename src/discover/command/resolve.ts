@@ -47,10 +47,11 @@ export function resolveCommand(handler: Handler, site: Site, env: Record<string,
   const unset = calls.find(({ unsetPath }) => unsetPath)?.unsetPath;
   if (unset) resolved[MISTAKEN_VARIABLE.test(unset) ? 'missingScript' : 'outsideScript'] ??= unset;
   const main = found.find(({ call }) => !isSourced(call)) ?? found.at(-1);
+  const shim = main ?? calls.flatMap((call) => (call.as === 'inline' ? { call } : []))[0];
   return {
     ...resolved,
     started: found.map(({ script, direct, reader }) => ({ script, direct, reader })),
-    script: main && (behindShim(main, site, search) ?? main.script),
+    script: (shim && behindShim(shim, site, search)) ?? main?.script,
     bareCommand: main?.call.bare,
   };
 }
@@ -107,12 +108,12 @@ function read(path: string, { call, direct }: Named, search: Search): Found[] {
   return script ? [{ script, direct, reader, call }] : [];
 }
 
-/** The hook that a shim starts, as in `find-python.sh guard.py`. */
-function behindShim({ call, script }: Found, site: Site, search: Search): Script | undefined {
+/** The hook that a shim starts, as in `find-python.sh guard.py`. The shim may be the code after `node -e`. */
+function behindShim({ call, script }: { call: Call; script?: Script }, site: Site, search: Search): Script | undefined {
   const args = call.words.slice(call.target + 1);
-  const word = args.find((arg, index) => arg && hasScriptExtension(arg) && !args[index - 1]?.startsWith('-'));
-  if (!word || !STARTS_ITS_ARGUMENT.test(script.source)) return undefined;
-  const path = [call.cwd, site.pluginRoot, dirname(script.path)]
+  const word = args.findLast((arg, index) => arg && hasScriptExtension(arg) && !args[index - 1]?.startsWith('-'));
+  if (!word || !STARTS_ITS_ARGUMENT.test(script?.source ?? args[0] ?? '')) return undefined;
+  const path = [call.cwd, site.pluginRoot, script && dirname(script.path)]
     .flatMap((folder) => (folder && inProject(resolve(folder, word), site, search)) || [])
     .find(isFile);
   return path ? attempt(search.problems, () => readScript(path, search.root, search)) : undefined;

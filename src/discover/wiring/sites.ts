@@ -26,6 +26,7 @@ export interface Site {
 }
 
 const DOTFILES_FOLDER = /^(dot[-_]?|_)?claude([-_]?code)?$/i;
+const OTHER_AGENTS_FOLDER = /\/\.(?!claude\/|agents\/)[^/]+\/skills\//;
 const OTHER_AGENTS = ['gemini-extension.json', '.codex-plugin', '.cursor-plugin'];
 
 /** What a file of the project is, going by its name and by what lies around it. */
@@ -70,6 +71,7 @@ export function markdownKind(inner: string): 'skill' | 'agent' | 'command' | und
 function markdownSite(path: string, root: string): Site | undefined {
   const isSkill = path.endsWith('/SKILL.md');
   if (!isSkill && !/\/(agents|commands)\//.test(path)) return undefined;
+  if (OTHER_AGENTS_FOLDER.test(path.slice(root.length))) return undefined;
   for (const folder of upwards(dirname(path)).filter((above) => isWithin(above, root))) {
     const kind = markdownKind(path.slice(folder.length));
     if (!kind) continue;

@@ -17,7 +17,8 @@ spelling.`,
     fires: { wire: { event: 'SessionStart' }, script: '#!/bin/bash\nname=PNPM\necho "Use ${name,,}."\n' },
     mended: { script: '#!/bin/bash\nname=PNPM\necho "Use $(echo "$name" | tr A-Z a-z)."\n' },
   },
-  *inspect(project: Project): Iterable<Observation> {
+  *inspect(project: Project, chosen: Hook[] = project.hooks): Iterable<Observation> {
+    const isChosen = new Set(chosen);
     const wired = activeHooks(project);
     for (const hook of wired) {
       const { handler, place } = hook.wiring;
@@ -30,7 +31,7 @@ spelling.`,
       ),
     );
     for (const { hook, script } of firstOfEach(scripts, ({ script }) => script.path)) {
-      yield* noteOn(script.source, hook, script.file, placesIn(script));
+      if (isChosen.has(hook)) yield* noteOn(script.source, hook, script.file, placesIn(script));
     }
   },
 };

@@ -45,7 +45,7 @@ function deadPattern(alternative: AST.Alternative, known: string[], event: strin
       fix: `Did you mean "${otherCase}"?`,
       certain: false,
     };
-  if (hasTool) return /^\w+$/.test(raw) && /^[A-Z]/.test(raw) ? deadName(raw, event) : undefined;
+  if (hasTool) return /^[A-Z][A-Za-z]+$/.test(raw) ? deadName(raw, event) : undefined;
   return { why: `"${raw}" matches no value that we know of`, fix: `Use one of ${known.join(', ')}.`, certain: false };
 }
 

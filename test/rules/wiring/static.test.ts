@@ -54,7 +54,7 @@ describe('wiring/unknown-key', () => {
     [handler({ timout: 5 }), /^warning 9:13 .*Did you mean "timeout"/],
     [handler({ matcher: 'Bash' }), /^warning .*Move it up/],
     [handler({ once: true }), /^warning 9:13 .*runs every time/],
-    [handler({ description: 'x' }), /^note /],
+    [settings(['true', 'date'].map((command) => ({ command, description: 'x' }))), /^note /],
     [settings(['true', 'date'], { event: 'Stop', matcher: 'Bash' }), /^warning 5:9 .*ignores the matcher/],
     [
       { [SETTINGS]: '{ "hooks": { "PreToolUse": [{ "if": "Bash", "hooks": [] }] } }' },
@@ -162,6 +162,7 @@ test.each([
     'mcp__a__b',
     'mcp__a-b__.*',
     '.*deploy.*',
+    'mcp__.*|Linear__save_',
   ].map((matcher) => settings('true', { matcher })),
   ...['', 'Bash', 'Bash(git:*)', 'Bash(echo $(date) Done)', 'Edit(src/**)', 'mcp__a__b', 'WebFetch(*)'].map((rule) =>
     handler({ if: rule }),
