@@ -1,4 +1,4 @@
-import type { Project } from '../discover/types.ts';
+import type { Hook, Project } from '../discover/types.ts';
 import { fireIn } from '../engine/firing/fire-in.ts';
 import type { ClientOpinion } from '../engine/firing/types.ts';
 import { targetOf } from '../engine/target.ts';
@@ -8,6 +8,7 @@ import type { Input } from '../generate/types.ts';
 import type { Sandbox } from '../sandbox/types.ts';
 import { withClient } from './open.ts';
 import { secondOpinion } from './second-opinion.ts';
+import { isInWholeWiring } from './wiring.ts';
 
 export interface ConfirmOptions {
   project: Project;
@@ -60,13 +61,11 @@ function experimentsFor(finding: Finding, project: Project): Experiment[] {
 }
 
 /** An event that a handler would get, were it not dropped. */
-function onDroppedHandler({ file, line }: Finding, { root, hooks }: Project): Experiment[] {
-  const distance = ({ wiring }: Project['hooks'][number]): number => Math.abs((wiring?.place.line ?? 0) - line);
-  const [hook] = hooks
-    .filter(
-      ({ wiring }) => wiring?.inactive && wiring.in.file === file && wiring.projectDir === root && !wiring.handler.if,
-    )
-    .filter(({ wiring }) => wiring?.in.kind === 'settings' || wiring?.in.kind === 'plugin')
+function onDroppedHandler({ file, line }: Finding, project: Project): Experiment[] {
+  const distance = ({ wiring }: Hook): number => Math.abs((wiring?.place.line ?? 0) - line);
+  const [hook] = project.hooks
+    .filter(({ wiring }) => wiring?.inactive && wiring.in.file === file && !wiring.handler.if)
+    .filter(({ wiring }) => wiring && isInWholeWiring(wiring.in, project))
     .sort((a, b) => distance(a) - distance(b));
   const target = hook && targetOf(hook, '', [], {});
   return target ? [{ input: plainInput(target.event, target.tools[0], hook.wiring?.matcher) }] : [];

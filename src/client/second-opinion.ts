@@ -4,11 +4,13 @@ import type { Firing } from '../engine/firing/types.ts';
 import { launchOf } from '../engine/trial.ts';
 import { stage } from '../generate/payload.ts';
 import type { Input } from '../generate/types.ts';
+import { whyNotFired } from '../protocol/fires.ts';
 import { isObject } from '../protocol/shapes.ts';
+import { HOME, PROJECT } from '../sandbox/types.ts';
 import { cueFor } from './cues.ts';
 import { agrees, type Observation, observe, rejectionIn, resultOf } from './observe.ts';
 import type { Client } from './open.ts';
-import { wholeWiring, wiringOf } from './wiring.ts';
+import { isInWholeWiring, wholeWiring, wiringOf } from './wiring.ts';
 
 /** Plays the same event with the real client. Where that does something else, the firing takes its word. */
 export async function secondOpinion(
@@ -40,22 +42,34 @@ function whyNotPlayable({ scene, transcript }: Input, { handlers, rounds }: Firi
   return handlers.some(({ type, notRun }) => type === 'command' && notRun) ? 'a hook cannot be run here' : undefined;
 }
 
-/** Undefined where the whole project is meant. */
+/** The hooks to hand to the client. Undefined where it finds them all by itself. */
 function chosenHooks(
-  { root, hooks }: Project,
-  { event, handlers }: Firing,
+  project: Project,
+  { handlers, payload }: Firing,
   { hook, named = [] }: Selection,
 ): Hook[] | undefined {
-  if (hook === undefined && named.every((path) => path === root)) return undefined;
-  const ids = new Set(handlers.map(({ id }) => id));
-  return hooks.filter(({ id, wiring }) => ids.has(id) && !wiring?.inactive && (wiring?.event ?? event) === event);
+  const firing = new Set(handlers.flatMap(({ id, fired, notRun }) => (fired || notRun ? id : [])));
+  const isFound = ({ id, wiring }: Hook): boolean =>
+    !firing.has(id) || (!!wiring && isInWholeWiring(wiring.in, project));
+  if (hook === undefined && named.every((path) => path === project.root) && project.hooks.every(isFound))
+    return undefined;
+  // Where a matcher or an `if` rule keeps a hook out, the client is to decide that too.
+  const isFiltered = ({ id, wiring }: Hook): boolean =>
+    handlers.some((handler) => handler.id === id) &&
+    wiring?.event === payload.hook_event_name &&
+    !wiring.inactive &&
+    whyNotFired(wiring, payload, { project: PROJECT, home: HOME }) !== undefined;
+  return project.hooks.filter((one) => firing.has(one.id) || isFiltered(one));
 }
 
 /** What the client does, or why that cannot be seen. */
 async function replay(client: Client, project: Project, input: Input, hooks?: Hook[]): Promise<Observation | string> {
   const { event, fields } = input;
   const [first] = hooks ?? [];
-  const { payload, scene } = stage(input, first?.wiring?.projectDir ?? project.root);
+  const root = first?.wiring?.projectDir ?? project.root;
+  const { payload } = stage(input, root);
+  // The client makes the call itself, so it needs the files as they are before it.
+  const { scene } = stage(event === 'PostToolUse' ? { ...input, event: 'PreToolUse' } : input, root);
   const cue = cueFor(payload);
   if (!cue) return `it cannot be made to send ${payload.tool_name ? `this call of ${payload.tool_name}` : event}`;
   if (new Set(hooks?.map(({ wiring }) => wiring?.in.pluginRoot)).size > 1) return 'name one plugin, or none';

@@ -1,16 +1,24 @@
 import { join, relative } from 'node:path';
-import type { Hook, Project } from '../discover/types.ts';
+import type { Hook, Project, WiringFile } from '../discover/types.ts';
 import { handlerOf } from '../engine/trial.ts';
+import { isWithin } from '../paths.ts';
 import { argvOf } from '../protocol/start.ts';
 import type { Handler } from '../protocol/types.ts';
 import { PROJECT } from '../sandbox/types.ts';
 import type { Play } from './types.ts';
 
 /** The client reads the project's own files, so it is the judge of which of them load. */
-export function wholeWiring({ root, wiringFiles, claudeHome }: Project): Partial<Play> {
-  const plugins = new Set(wiringFiles.flatMap(({ kind, pluginRoot }) => (kind === 'plugin' && pluginRoot) || []));
+export function wholeWiring(project: Project): Partial<Play> {
+  const { root, wiringFiles } = project;
+  const plugins = new Set(wiringFiles.flatMap((file) => (isInWholeWiring(file, project) && file.pluginRoot) || []));
   const folders = [...plugins].flatMap((folder) => ['--plugin-dir', join(PROJECT, relative(root, folder))]);
-  return { args: ['--setting-sources', claudeHome ? 'user,project,local' : 'project,local', ...folders] };
+  return { args: ['--setting-sources', 'project,local', ...folders] };
+}
+
+/** Whether `wholeWiring` brings a file to the client. A dotfiles folder, or the user's own, it does not. */
+export function isInWholeWiring({ kind, path, pluginRoot }: WiringFile, { root }: Project): boolean {
+  if (kind === 'plugin') return isWithin(pluginRoot ?? path, root);
+  return ['settings.json', 'settings.local.json'].some((name) => path === join(root, '.claude', name));
 }
 
 /** The client gets these hooks and no others. `variables` are in its environment. */

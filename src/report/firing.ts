@@ -1,7 +1,7 @@
 import type { ClientOpinion, Firing, HandlerFiring } from '../engine/firing/types.ts';
 import { describeInput } from '../generate/subjects.ts';
 import { factsOf } from '../protocol/events.ts';
-import type { Effect } from '../protocol/types.ts';
+import type { Answer, Effect } from '../protocol/types.ts';
 import { HOME, PROJECT } from '../sandbox/types.ts';
 import { plural } from './summary.ts';
 import { type Paint, painter, type Style } from './text/paint.ts';
@@ -9,7 +9,7 @@ import { type Paint, painter, type Style } from './text/paint.ts';
 type Row = [label: string, text: string | false | undefined, style?: Style];
 
 const MOST_LINES = 12;
-const LONGEST_LINE = 300;
+const LONGEST_LINE = 500;
 const STYLES: Partial<Record<Effect, Style>> = { proceed: 'green', allow: 'green', ask: 'yellow', defer: 'yellow' };
 
 /** What came of an event, for people. */
@@ -22,27 +22,44 @@ export function firingText(firing: Firing, paint: Paint = painter()): string {
   const sections = [
     paint(subject.startsWith(event) ? subject : `${event}: ${subject}`, 'bold'),
     faults.map(({ file, line, message }) => paint(`${file}:${line}: ${message}.`, 'red')).join('\n'),
-    ...(handlers.length > 0
-      ? handlers.map((handler) => handlerText(handler, paint))
-      : [`No handler is wired to ${event}.`]),
+    handlers.length === 0 && `No handler is wired to ${event}.`,
+    handlers
+      .filter(isQuiet)
+      .map((handler) => `${heading(handler, paint)}  no output`)
+      .join('\n'),
+    ...handlers.filter((handler) => !isQuiet(handler)).map((handler) => handlerText(handler, paint)),
     rows(outcomeRows(firing), '', paint),
   ];
   return `${sections.filter(Boolean).join('\n\n')}\n`;
 }
 
+/** It ran and had nothing to say, which takes one line. */
+function isQuiet({ answer, effect, notes, wrote, called }: HandlerFiring): boolean {
+  const deeds = [...notes, ...called, ...wrote.filter(isNoCache)];
+  return effect === 'proceed' && answer?.exitCode === 0 && isSilent(answer) && deeds.length === 0;
+}
+
+function isSilent({ stdout, stderr }: Answer): boolean {
+  return stdout.trim() + stderr.trim() === '';
+}
+
+function isNoCache(path: string): boolean {
+  return !path.startsWith(`${HOME}/.cache/`);
+}
+
+function heading({ id, file, line, fired, notRun }: HandlerFiring, paint: Paint): string {
+  const status = notRun ? paint('not run', 'yellow') : fired ? paint('fired', 'cyan') : paint('not fired', 'dim');
+  return `${status}  ${paint(id, 'bold')}  ${paint(`${file}:${line}`, 'dim')}`;
+}
+
 function handlerText(handler: HandlerFiring, paint: Paint): string {
-  const { id, file, line, runs, fired, notRun, why, answer, effect, notes, wrote, called, type } = handler;
-  const [status, style]: [string, Style] = notRun
-    ? ['not run', 'yellow']
-    : fired
-      ? ['fired', 'cyan']
-      : ['not fired', 'dim'];
-  const isSilent = answer && answer.stdout.trim() + answer.stderr.trim() === '';
+  const { runs, why, answer, effect, notes, called, type } = handler;
+  const wrote = handler.wrote.filter(isNoCache);
   const ending = answer?.timedOut ? 'out of time' : type === 'http' ? 'responded' : `exit ${answer?.exitCode}`;
   const details: Row[] = [
     ['runs', runs, 'dim'],
     ['why', why],
-    ['answer', answer && `${ending} after ${answer.ms} ms${isSilent ? ', with no output' : ''}`],
+    ['answer', answer && `${ending} after ${answer.ms} ms${isSilent(answer) ? ', with no output' : ''}`],
     [type === 'http' ? 'body' : 'stdout', answer?.stdout],
     [type === 'http' ? 'failure' : 'stderr', answer?.stderr],
     ['wrote', wrote.length > 0 && `${wrote.join(', ')} (thrown away)`, 'dim'],
@@ -50,7 +67,7 @@ function handlerText(handler: HandlerFiring, paint: Paint): string {
     ['effect', effect, effect && (STYLES[effect] ?? 'red')],
     ...notes.map((note): Row => ['note', note, 'yellow']),
   ];
-  return `${paint(status, style)}  ${paint(id, 'bold')}  ${paint(`${file}:${line}`, 'dim')}\n${rows(details, '  ', paint)}`;
+  return `${heading(handler, paint)}\n${rows(details, '  ', paint)}`;
 }
 
 function outcomeRows(firing: Firing): Row[] {
@@ -108,7 +125,9 @@ function rows(list: Row[], indent: string, paint: Paint): string {
   const width = 9;
   const shown = list.flatMap(([label, text, style]) => {
     const lines = text ? excerpt(text) : [];
-    return lines.map((line, index) => `${indent}${(index === 0 ? label : '').padEnd(width)}${paint(line, style)}`);
+    return lines.map((line, index) =>
+      `${indent}${(index === 0 ? label : '').padEnd(width)}${paint(line, style)}`.trimEnd(),
+    );
   });
   return shown.join('\n');
 }

@@ -20,11 +20,11 @@ describe('fire --client', () => {
     ['PreToolUse', ['--bash', 'git push'], 'block'],
     ['PreToolUse', ['--write', 'new.txt'], 'block'],
     ['PreToolUse', ['--write', 'old.txt'], 'block'],
-    ['PreToolUse', ['--write', 'old.txt', '--tool', 'Edit'], 'block'],
+    ['PreToolUse', ['--write', 'new.txt', '--tool', 'Edit'], 'block'],
     ['PreToolUse', ['--tool', 'mcp__notes__search'], 'block'],
     ['PermissionRequest', ['--bash', 'git push'], 'proceed'],
     ['PostToolUse', ['--write', 'new.txt'], 'feedback'],
-    ['PostToolUse', ['--write', 'old.txt', '--tool', 'Edit'], 'feedback'],
+    ['PostToolUse', ['--write', 'new.txt', '--tool', 'Edit'], 'feedback'],
     ['PostToolUseFailure', [], 'feedback'],
     ['UserPromptSubmit', ['--prompt', 'hello'], 'block'],
     ['UserPromptExpansion', ['--hook', '.claude/hooks/hook'], 'block'],
@@ -43,6 +43,11 @@ describe('fire --client', () => {
     const files = { 'tools/.claude-plugin/plugin.json': '{"name":"tools"}', 'tools/hooks/hooks.json': hooks };
     const root = makeProject({ files: { ...files, 'tools/guard.sh': REFUSE } });
     expect(await fire(root, ['PreToolUse', ...args])).toMatchObject({ effect: 'block', client: { result: 'agrees' } });
+  });
+
+  test('hands the client the hooks of a dotfiles folder, which it would not find', async () => {
+    const root = makeProject({ files: { 'claude/settings.json': JSON.stringify(hooksOn('PreToolUse', 'exit 2')) } });
+    expect(await fire(root, ['PreToolUse'])).toMatchObject({ effect: 'block', client: { result: 'agrees' } });
   });
 
   test('believes the client where they differ', async () => {
