@@ -1,5 +1,5 @@
 import { existsSync, readdirSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { isWithin } from '../paths.ts';
 import { askGit, entriesOf } from './git.ts';
 import { isFolder, realPath } from './paths.ts';
@@ -9,7 +9,7 @@ import type { Search } from './search.ts';
 const NOT_THE_PROJECTS =
   /(^|\/)(\.git|node_modules|\.venv|site-packages|__pycache__|\.cache|\.claude\/worktrees)(\/|$)/;
 
-type Walk = Pick<Search, 'home' | 'problems'>;
+type Walk = Pick<Search, 'home' | 'user' | 'problems'>;
 
 /** The absolute paths of a folder's own files, sorted: what git does not ignore, and all of `.claude`, which it often does. */
 export function listFiles(folder: string, walk: Walk): string[] {
@@ -17,8 +17,7 @@ export function listFiles(folder: string, walk: Walk): string[] {
   const own = known.filter((name) => !name.endsWith('/') && !NOT_THE_PROJECTS.test(name));
   const files = own.length > 0 ? own.map((name) => `${folder}/${name}`) : walkFolder(folder, walk);
   const claudeFolders = new Set([join(folder, '.claude'), ...files.flatMap((file) => claudeFolderOf(file, folder))]);
-  const usersOwn = join(walk.home, '.claude');
-  const entered = [...claudeFolders].filter((claude) => isFolder(claude) && realPath(claude) !== usersOwn);
+  const entered = [...claudeFolders].filter((claude) => mayEnter(claude, walk));
   const all = [...files, ...entered.flatMap((claude) => walkFolder(claude, walk, new Set()))];
   const holdsHome = isWithin(walk.home, folder);
   return [...new Set(all)].filter((file) => !holdsHome || !isWithin(file, walk.home)).sort();
@@ -33,13 +32,22 @@ export function walkFolder(folder: string, walk: Walk, visited?: Set<string>): s
   );
   return (entries ?? []).flatMap((entry) => {
     const path = join(folder, entry.name);
-    if (!entry.isDirectory() && !(visited && entry.isSymbolicLink() && isFolder(path))) return [path];
+    if (!entry.isDirectory() && !(visited && entry.isSymbolicLink() && mayEnter(path, walk))) return [path];
     return isForeign(path, walk.home) ? [] : walkFolder(path, walk, visited);
   });
 }
 
+/** A link may lead up to a folder that holds everything, or into the user's own settings. */
+function mayEnter(link: string, { home, user }: Walk): boolean {
+  if (!isFolder(link)) return false;
+  const target = realPath(link);
+  return (
+    !isWithin(dirname(link), target) && !isWithin(home, target) && (user || !isWithin(target, join(home, '.claude')))
+  );
+}
+
 function isForeign(folder: string, home: string): boolean {
-  const lastTwoNames = `${basename(join(folder, '..'))}/${basename(folder)}`;
+  const lastTwoNames = `${basename(dirname(folder))}/${basename(folder)}`;
   if (folder === home || existsSync(join(folder, 'pyvenv.cfg'))) return true;
   return NOT_THE_PROJECTS.test(basename(folder)) || lastTwoNames === '.claude/worktrees';
 }

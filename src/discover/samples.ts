@@ -8,6 +8,7 @@ const TESTS_AND_TEMPLATES = /\/(_*(tests?|specs?|e2e)_*|[._]?templates?|scaffold
 
 /** Whether a site is part of a test or a template: such wiring is broken on purpose, or complete only once installed. */
 export function isSample({ path, owner, scope }: Site, search: Search): boolean {
+  if (search.targets.some((target) => isWithin(target, owner))) return false;
   // A plugin or a skill may be called `test` or `templates` itself.
   const folder = `${below(scope === 'package' ? dirname(owner) : owner, path, search)}/`;
   return FIXTURES.test(folder) || TESTS_AND_TEMPLATES.test(folder);

@@ -1,7 +1,7 @@
 import { isWithin } from '../paths.ts';
 import { hasScriptExtension } from './language.ts';
 import { mayBeMarked } from './marked.ts';
-import { isFolder } from './paths.ts';
+import { isFolder, realPath } from './paths.ts';
 import { attempt, Unreadable } from './read.ts';
 import { isFixture } from './samples.ts';
 import { readScript } from './script.ts';
@@ -13,9 +13,7 @@ import type { WiredHook } from './wiring/wire.ts';
 /** The marked and the named scripts that no handler runs. */
 export function unwiredScripts(files: string[], wired: WiredHook[], skipped: string[], search: Search): Script[] {
   const marked = files
-    .filter(
-      (path) => isWanted(path, search) && attempt(isNearHooks(path) ? search.problems : [], () => mayBeMarked(path)),
-    )
+    .filter((path) => isWanted(path, search) && mentionsMarker(path, search))
     .filter((path) => !isFixture(path, search) && !skipped.some((folder) => isWithin(path, folder)))
     .flatMap((path) => attempt(search.problems, () => readScript(path, search.root, search)) ?? [])
     .filter(({ path, markerLine }) => markerLine !== undefined && isReadable(path, search));
@@ -29,9 +27,11 @@ export function unwiredScripts(files: string[], wired: WiredHook[], skipped: str
   return [...byPath.values()];
 }
 
-// A closed or huge file elsewhere in a repository is most likely no hook, and not worth a line in every report.
-function isNearHooks(path: string): boolean {
-  return /\/(\.?claude|hooks|bin)\//.test(path);
+function mentionsMarker(path: string, search: Search): boolean {
+  const isNearHooks = /\/(\.?claude|hooks|bin)\//.test(path);
+  if (isNearHooks && !isReadable(realPath(path), search)) return false;
+  // A closed or huge file elsewhere in a repository is most likely no hook, and not worth a line in every report.
+  return attempt(isNearHooks ? search.problems : [], () => mayBeMarked(path)) ?? false;
 }
 
 function namedScript(path: string, search: Search): Script {

@@ -77,7 +77,7 @@ describe.each([true, false])('with git: %s', (withGit) => {
       hooks: [{ id: 'PreToolUse:plugins/test/p.sh' }],
     });
     expect(find(root, { paths: ['tests/broken'] }).hooks).toHaveLength(2);
-    expect(find(root, { paths: ['templates/x'] }).hooks).toHaveLength(1);
+    expect(idsOf(find(root, { paths: ['templates/x/p.sh'] }))).toEqual(['PreToolUse:templates/x/p.sh']);
   });
 });
 
@@ -167,6 +167,9 @@ describe("the user's own settings", () => {
     const home = homeWithProject();
     symlinkSync(join(home, '.claude'), join(home, 'notes/.claude'));
     expect(find(home, { cwd: 'notes', home }).hooks).toEqual([]);
+    symlinkSync(join(home, '.claude/skills'), join(home, 'work/.claude/skills'));
+    symlinkSync('/', join(home, 'work/.claude/everything'));
+    expect(find(home, { cwd: 'work', home })).toMatchObject({ hooks: [{}], problems: [] });
   });
 
   test('are read with user, and so are managed settings', () => {
