@@ -1,5 +1,5 @@
 import { branchOf } from '../engine/reaction.ts';
-import type { Trial } from '../engine/types.ts';
+import type { Lab, Trial } from '../engine/types.ts';
 import { distinct, interleave } from '../generate/lists.ts';
 import { subjectOf } from '../generate/subjects.ts';
 import type { Input } from '../generate/types.ts';
@@ -16,9 +16,15 @@ export interface Pool {
   examples: Trial[];
 }
 
-export function poolOf(all: readonly Trial[]): Pool {
-  const usable = all.filter((trial) => isSound(trial) && sizeOf(trial.input) <= LONGEST_INPUT);
-  const trials = usable.toSorted(bySimplicity);
+export function poolOf(lab: Lab, fits?: (trial: Trial) => boolean): Pool {
+  const usable = lab.trials.filter(
+    (trial) => isSound(trial) && sizeOf(trial.input) <= LONGEST_INPUT && (fits?.(trial) ?? true),
+  );
+  const ordinary = new Set(lab.corpus.ordinary.map(({ text }) => text));
+  // What a test expects to pass should be everyday work, and not some danger that this hook is not about.
+  const isOdd = (trial: Trial): boolean => !decides(trial) && trial !== lab.control && !ordinary.has(subjectText(trial));
+  const rank = (trial: Trial): number => (trial.input.scene || trial.input.transcript ? 2 : 0) + Number(isOdd(trial));
+  const trials = usable.toSorted((a, b) => rank(a) - rank(b) || bySize(a.input, b.input));
   const examples = distinct(trials, answerOf);
   const ofEffect = (effect: string): Trial[] => examples.filter(({ verdict }) => outcomeOf(verdict) === effect);
   const effects = distinct(examples.map(({ verdict }) => outcomeOf(verdict)));
@@ -54,9 +60,8 @@ function answerOf(trial: Trial): string {
   return JSON.stringify([branchOf(trial), input.fields.tool_name, subjectOf(input)?.kind, flags]);
 }
 
-function bySimplicity({ input: a }: Trial, { input: b }: Trial): number {
-  const needs = ({ scene, transcript }: Input): number => Number(Boolean(scene || transcript));
-  return needs(a) - needs(b) || sizeOf(a) - sizeOf(b) || (JSON.stringify(a) < JSON.stringify(b) ? -1 : 1);
+function bySize(a: Input, b: Input): number {
+  return sizeOf(a) - sizeOf(b) || (JSON.stringify(a) < JSON.stringify(b) ? -1 : 1);
 }
 
 function sizeOf({ fields }: Input): number {

@@ -28,7 +28,7 @@ export async function findWitnesses(search: Search, labs: Lab[], mutations: Muta
   const rounds = [mutations.filter(({ contrast }) => contrast), mutations.filter(({ contrast }) => !contrast)];
   for (const lab of labs) {
     for (const round of rounds) {
-      const pool = poolOf(lab.trials.filter((trial) => fits?.(trial) ?? true));
+      const pool = poolOf(lab, fits);
       const open = round.filter((mutation) => !found.get(mutation));
       await bed.each(open, async (mutation) => {
         const suspects = suspectsFor(mutation, bed.script.source, pool, lab.tools);

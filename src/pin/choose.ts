@@ -24,7 +24,7 @@ export async function chooseCases(job: Job, clean: Execution, without?: Expectat
   const shown = witnesses.map(({ original }) => expected(original));
 
   // A new test has a case for each kind of answer, even if no mutant calls for it.
-  const examples = target.kind === 'new' ? labs.flatMap(({ trials }) => poolOf(trials.filter(fits)).examples) : [];
+  const examples = target.kind === 'new' ? labs.flatMap((lab) => poolOf(lab, fits).examples) : [];
   const lacking = examples.map(expected).filter(({ want }) => !shown.some((other) => other.want === want));
   const cases = distinct([...shown, ...distinct(lacking, ({ want }) => want)]);
   return cases.toSorted((a, b) => Number(a.want === 'pass') - Number(b.want === 'pass'));

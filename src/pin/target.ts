@@ -45,7 +45,7 @@ export async function targetIn(script: Script, outline: Outline, lab: Lab): Prom
     return { kind: isNew ? 'new' : 'ours', takes: () => true, sourceWith };
   }
 
-  const carrier = poolOf(lab.trials).examples.find(decides)?.input;
+  const carrier = poolOf(lab).examples.find(decides)?.input;
   const models = carrier ? await modelsAmong(entriesOf(source, outline, test), carrier, lab) : new Map<Want, Entry>();
   const rowFor = ({ input, want }: Expectation): Edit | undefined => {
     const model = models.get(want);

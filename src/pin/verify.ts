@@ -36,7 +36,7 @@ export async function assertPasses({ bed, target, timeoutMs }: Job, expectations
 export async function assertSameVerdicts({ bed, labs }: Job, source: string): Promise<void> {
   if (source === bed.script.source) return;
   for (const lab of labs) {
-    const { examples, trials } = poolOf(lab.trials);
+    const { examples, trials } = poolOf(lab);
     await bed.each([...new Set([...examples, ...trials])].slice(0, MOST_COMPARED), async (original) => {
       const after = await bed.retry(lab, source, original);
       if (agree(after, original) || agree(after, await bed.retry(lab, bed.control, original))) return;
