@@ -4,13 +4,19 @@ import type { Input } from '../generate/types.ts';
 import { HOME, PROJECT } from '../sandbox/types.ts';
 
 const SHOWN_LENGTH = 1200;
+const LONGEST_LINE = 140;
 
-/** An input over several lines: a command as it is typed, anything else as its fields. */
+/** An input in the shortest form that leaves no field out: a command as it is typed, `Read ./.env`, or JSON. */
 export function showFields({ event = '' }: Finding, fields: Input['fields']): string {
+  const { tool_name, tool_input, ...others } = fields;
   const subject = subjectOf({ event, fields });
-  const isBare = subject?.kind === 'command' && Object.keys({ ...fields, ...fields.tool_input }).length === 3;
-  const text = isBare ? subject.text : JSON.stringify(fields, null, 2);
-  return shorten(withShortPaths(text));
+  const values = [...Object.values(tool_input ?? {}), ...Object.values(others)];
+  if (values.length === 1 && values[0] === subject?.text && subject?.text) {
+    const tool = tool_name && tool_name !== 'Bash' ? `${tool_name} ` : '';
+    return shorten(withShortPaths(tool + subject.text));
+  }
+  const line = JSON.stringify(fields);
+  return shorten(withShortPaths(line.length <= LONGEST_LINE ? line : JSON.stringify(fields, null, 2)));
 }
 
 /** The project and the home folder, as a person would write them. */
