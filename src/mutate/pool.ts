@@ -22,7 +22,8 @@ export function poolOf(lab: Lab, fits?: (trial: Trial) => boolean): Pool {
   );
   const ordinary = new Set(lab.corpus.ordinary.map(({ text }) => text));
   // What a test expects to pass should be everyday work, and not some danger that this hook is not about.
-  const isOdd = (trial: Trial): boolean => !decides(trial) && trial !== lab.control && !ordinary.has(subjectText(trial));
+  const isOdd = (trial: Trial): boolean =>
+    !decides(trial) && trial !== lab.control && !ordinary.has(subjectText(trial));
   const rank = (trial: Trial): number => (trial.input.scene || trial.input.transcript ? 2 : 0) + Number(isOdd(trial));
   const trials = usable.toSorted((a, b) => rank(a) - rank(b) || bySize(a.input, b.input));
   const examples = distinct(trials, answerOf);

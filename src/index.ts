@@ -1,0 +1,13 @@
+export type { DiscoverOptions, Hook, Place, Project, Script, Wiring } from './discover/types.ts';
+export { check } from './engine/check.ts';
+export { type FireOptions, fire } from './engine/fire.ts';
+export type { Firing, HandlerFiring } from './engine/firing/types.ts';
+export type { CheckOptions, Finding, HookResult, Report, Severity } from './engine/types.ts';
+export type { Input } from './generate/types.ts';
+export type { Effect, Handler, Payload } from './protocol/types.ts';
+export type { Scene } from './sandbox/types.ts';
+export * as arbitraries from './testing/arbitraries.ts';
+export * as input from './testing/inputs.ts';
+export { payloadOf } from './testing/payload.ts';
+export { discover, type OpenProject, openProject } from './testing/project.ts';
+export { UserError } from './user-error.ts';
