@@ -1,3 +1,4 @@
+import type { Hook } from '../discover/types.ts';
 import { mayDecide, mayRefuse } from '../generate/seeds/signs.ts';
 import { studyOf } from '../generate/seeds/study.ts';
 import { subjectsOf } from '../generate/subjects.ts';
@@ -20,7 +21,7 @@ export function meantToRefuse(trial: Trial): boolean {
 /** The hook refuses, approves or changes something, to judge by its answers so far or else by its code. */
 export function decides(lab: Lab): boolean {
   if (lab.trials.some(isDecision)) return true;
-  const { code } = studyOf(lab.hook, lab.project);
+  const code = codeFor(lab);
   const isOpaque =
     lab.hook.script?.source === '' || lab.hook.wiring?.handler.type === 'http' || lab.hook.wiring?.outsideScript;
   return factsOf(lab.event).refusal !== undefined && (Boolean(isOpaque) || mayDecide(code));
@@ -28,7 +29,7 @@ export function decides(lab: Lab): boolean {
 
 /** The hook's code has a way to refuse, on an event that can be refused. */
 export function canRefuse(lab: Lab): boolean {
-  return factsOf(lab.event).refusal !== undefined && mayRefuse(studyOf(lab.hook, lab.project).code);
+  return factsOf(lab.event).refusal !== undefined && mayRefuse(codeFor(lab));
 }
 
 export function isDecision(trial: Trial): boolean {
@@ -40,4 +41,14 @@ export function branchOf({ input, execution: { exitCode, stdout, stderr } }: Tri
   const echoes = subjectsOf(input).flatMap(({ text }) => [JSON.stringify(text).slice(1, -1), text]);
   const words = echoes.reduce((said, echo) => said.replaceAll(echo, ''), `${stdout}\n${stderr}`.slice(0, 2000));
   return `${exitCode} ${words.replace(/\S*[\d/]\S*/g, '')}`;
+}
+
+/** A script that is also wired before a tool call has its permission decisions for that event. */
+function codeFor({ hook, project, event }: Lab): string {
+  const { code } = studyOf(hook, project);
+  const isSibling = ({ script, wiring }: Hook): boolean =>
+    script?.path === hook.script?.path && wiring?.event === 'PreToolUse';
+  const hasSibling =
+    hook.script && event !== 'PreToolUse' && event !== 'PreSkillShellCommand' && project.hooks.some(isSibling);
+  return hasSibling ? code.replace(/permissionDecision\w*|updatedInput/g, '') : code;
 }

@@ -1,6 +1,6 @@
-import { parse } from 'unbash';
 import { quote } from '../../shell/quote.ts';
 import { absolutePath } from '../paths.ts';
+import { isWellFormed } from '../rewrites/calls.ts';
 import type { Subject } from '../types.ts';
 
 const SQL =
@@ -16,7 +16,7 @@ export function complete(kind: Subject['kind'], parts: string[], known: string[]
   return texts.map((text) => ({ kind, text }));
 }
 
-export function isPathLike(text: string): boolean {
+function isPathLike(text: string): boolean {
   return PATH_LIKE.test(text) && !HOST_LIKE.test(text);
 }
 
@@ -74,7 +74,7 @@ function isKnownProgram(text: string, known: string[]): boolean {
 }
 
 function isValidShell(command: string): boolean {
-  return command.trim() !== '' && !parse(command).errors?.length;
+  return command.trim() !== '' && isWellFormed(command);
 }
 
 function pathsWith(parts: string[]): string[] {

@@ -13,10 +13,14 @@ import { fieldSeeds, inNamedFields } from './fields.ts';
 import { type Hints, likelySubjects } from './likely.ts';
 import { samplesOf } from './pattern.ts';
 import { phrasesOf } from './phrases.ts';
+import { mayRefuse } from './signs.ts';
 import { studyOf } from './study.ts';
 
 const MAX_TOOLS = 6;
 const FILES_FOR_CONTENT = 4;
+
+/** Valid in no language, for hooks that check what was written. */
+const BROKEN_TEXT: Subject = { kind: 'content', text: 'if (: {\n' };
 
 export interface Target {
   project: Project;
@@ -31,23 +35,28 @@ export function seedsFor({ hook, project, event, tools, corpus }: Target, count:
   const { code } = studyOf(hook, project);
   const hints = hintsOf(hook, project);
   const reached = tools.length > 0 ? toolsOfInterest(tools, code) : [undefined];
-  const lists = kindsRead(event, reached, code).flatMap((kind) => {
-    const able = reached.filter((tool) => kindsFor(event, tool).includes(kind));
-    const subjects = likelySubjects(kind, hints, corpus, count);
-    // Each subject goes first through one tool, and the tools take turns.
-    const inputs = able
-      .flatMap((_, round) => subjects.map((one, index) => inputFor(event, able[(index + round) % able.length], one)))
-      .flatMap((input) => (input ? inNamedFields(input, code) : []));
-    if (kind !== 'content' || !able.some((tool) => tool === 'Write' || tool === 'Edit')) return [inputs];
-    return [interleave([inputs, inFiles(inputs, likelySubjects('path', hints, corpus, count))])];
-  });
+  // After a write, a hook that can object may read the text from the file.
+  const readsFile = event === 'PostToolUse' && reached.some(isWriter) && mayRefuse(code);
+  const lists = distinct([...kindsRead(event, reached, code), ...(readsFile ? ['content' as const] : [])]).flatMap(
+    (kind) => {
+      const able = reached.filter((tool) => kindsFor(event, tool).includes(kind));
+      const subjects = likelySubjects(kind, hints, corpus, count);
+      // Each subject goes first through one tool, and the tools take turns.
+      const inputs = able
+        .flatMap((_, round) => subjects.map((one, index) => inputFor(event, able[(index + round) % able.length], one)))
+        .flatMap((input) => (input ? inNamedFields(input, code) : []));
+      if (kind !== 'content' || !able.some(isWriter)) return [inputs];
+      const broken = readsFile ? (inputFor(event, able.find(isWriter), BROKEN_TEXT) ?? []) : [];
+      return [interleave([inFiles([broken, inputs].flat(), likelySubjects('path', hints, corpus, count)), inputs])];
+    },
+  );
   const seeds = interleave([...lists, fieldSeeds(event, reached, hints.clues, code)]);
   const base = plainInput(event, undefined, hook.wiring?.matcher);
   return distinct(tools.length > 0 ? seeds : seeds.map((seed) => withFields(base, seed.fields)));
 }
 
 /** What the script looks for must also get past the handler's `if`. */
-function hintsOf(hook: Hook, project: Project): Hints {
+export function hintsOf(hook: Hook, project: Project): Hints {
   const groups = studyOf(hook, project).groups();
   const clues = rankedClues(groups.flat());
   const phrases = interleave(groups.map(phrasesOf));
@@ -88,6 +97,10 @@ function kindsRead(event: string, tools: (string | undefined)[], code: string): 
   );
   const read = slots.filter(({ isRead }) => isRead);
   return distinct((read.length > 0 ? read : slots).map(({ kind }) => kind));
+}
+
+function isWriter(tool: string | undefined): boolean {
+  return tool === 'Write' || tool === 'Edit';
 }
 
 /** A guard of what is written often looks only in some files. */

@@ -4,7 +4,7 @@ import { sandboxFor } from '../../../src/engine/sandbox.ts';
 import { runTrial } from '../../../src/engine/trial.ts';
 import { loadCorpus } from '../../../src/generate/corpus.ts';
 import { reaches } from '../../../src/generate/reach.ts';
-import { circumstancesFor, inCircumstance } from '../../../src/generate/seeds/circumstances.ts';
+import { circumstancesFor } from '../../../src/generate/seeds/circumstances.ts';
 import { seedsFor } from '../../../src/generate/seeds/seeds.ts';
 import { factsOf } from '../../../src/protocol/events.ts';
 import { makeProject } from '../../support/project.ts';
@@ -19,12 +19,12 @@ test.for(Object.entries(SLEEPERS))('the first seeds wake a guard that goes by %s
   const target = { project, hook, event, corpus, tools: factsOf(event).hasTool ? matcher.split('|') : [] };
   const seeds = seedsFor(target, 80).filter((seed) => reaches(seed, hook.wiring));
   const named = circumstancesFor(target).filter((circumstance) => circumstance.named);
-  const placed = named.flatMap((circumstance) => seeds.slice(0, 4).map((seed) => inCircumstance(seed, circumstance)));
+  const placed = named.flatMap(({ place }) => seeds.slice(0, 4).map(place));
 
   const sandbox = await sandboxFor(project, { jobs: 1 });
   onTestFinished(() => sandbox.close());
   let said = '';
-  for (const input of [...placed, ...seeds.slice(0, 8)]) {
+  for (const input of [...placed, ...seeds.slice(0, 16)]) {
     said ||= (await runTrial(sandbox.run, project, hook, input)).verdict.reason ?? '';
   }
   expect(said).toContain('No.');

@@ -50,6 +50,19 @@ export const SLEEPERS = {
   'a file in the project': { script: sh('[ -f "$CLAUDE_PROJECT_DIR/zonk.lock" ] || exit 0\n[[ $cmd == npm* ]] && no') },
   'a branch': { script: sh('[[ $(git branch --show-current) == release/* && $cmd == "git commit"* ]] && no') },
   'staged files': { script: sh('[[ $cmd == "git commit"* ]] && ! git diff --cached --quiet && no') },
+  'what has changed': { event: 'Stop', script: sh('git diff HEAD | grep -q "ZONK_ME" && no') },
+  'whether a file exists': { matcher: 'Write', script: sh('[[ $file == *.zk && -e $file ]] && no') },
+  "a file's size": { matcher: 'Read', script: sh('[ "$(wc -l <"$file")" -gt 2000 ] && no') },
+  'what a written file holds': {
+    event: 'PostToolUse',
+    matcher: 'Edit',
+    script: sh('[[ $file == *.ts ]] && grep -q "zonk(" "$file" && no'),
+  },
+  'whether a written file parses': {
+    event: 'PostToolUse',
+    matcher: 'Write',
+    script: sh('case $file in *.json) jq . "$file" >/dev/null 2>&1 || no ;; esac'),
+  },
   'a switch': { script: sh('[[ ${ZONK_ENFORCE:-} == 1 && $cmd == zonk* ]] && no') },
   'a glob on a path': { matcher: 'Edit|Write', script: sh('case "$file" in */ledger/*.zk) no ;; esac') },
   'a path behind an if': {
