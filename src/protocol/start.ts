@@ -12,13 +12,6 @@ export interface Session {
 /** The variables that the exec form fills in. */
 const PLACEHOLDER = /\$\{(CLAUDE_PROJECT_DIR|CLAUDE_PLUGIN_ROOT|CLAUDE_PLUGIN_DATA)\}/g;
 
-/** Every variable that the client sets for some hook. None carries the event's data. */
-export const CLIENT_VARIABLES = `CLAUDE_PROJECT_DIR CLAUDECODE AI_AGENT CLAUDE_PID CLAUDE_EFFORT CLAUDE_ENV_FILE
-  CLAUDE_PLUGIN_ROOT CLAUDE_PLUGIN_DATA CLAUDE_CODE_SESSION_ID CLAUDE_CODE_ENTRYPOINT CLAUDE_CODE_REMOTE
-  CLAUDE_CODE_CHILD_SESSION CLAUDE_CODE_CHILD_NOTES_DIR CLAUDE_CODE_SESSION_ATTENDED CLAUDE_CODE_MESSAGING_SOCKET
-  CLAUDE_CODE_MESSAGING_TOKEN CLAUDE_CODE_PERSONS_COREDUMP_FILTER CLAUDE_CODE_STARTER_READS_FOLDER_SETTINGS
-  COREPACK_ENABLE_AUTO_PIN NoDefaultCurrentDirectoryInExePath`.split(/\s+/);
-
 /** The process that the client starts for a command handler. With `args`, even none, there is no shell. */
 export function argvOf({ command = '', args }: Handler, variables: Record<string, string>): string[] {
   if (!args) return ['/bin/sh', '-c', command];
