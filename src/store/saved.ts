@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, isAbsolute, join } from 'node:path';
 import type { Report } from '../engine/types.ts';
@@ -11,7 +12,8 @@ const MAX_SAVED = 1000;
 /** What `fuzz` has found in this project, the newest first. */
 export function savedFindings(root: string): StoredFinding[] {
   const path = savedPath(root);
-  return readStored(path, path) ?? [];
+  // A state folder that cannot be reached, as in many containers, holds nothing.
+  return (existsSync(path) && readStored(path, path)) || [];
 }
 
 /** Adds a run's findings to the saved ones. A mended one stays, to be tried again, until newer ones need its room. */

@@ -60,3 +60,12 @@ test('what only fuzz finds is saved, tried first, accepted, and replayed on anot
   writeFiles(root, { [HOOK]: guardOf('*') });
   expect(await cli(root, ['replay', id])).toMatchObject(answered(0, 'no longer occurs.'));
 });
+
+test('fuzz still reports when it has nowhere to save', async () => {
+  const root = makeProject({ wire: { event: 'UserPromptSubmit' }, script: MALFORMED });
+  const result = await cli(root, ['fuzz', '--runs', '10'], { env: { XDG_STATE_HOME: '/dev/null' } });
+  expect(result).toMatchObject({
+    ...answered(1, 'were not saved'),
+    stdout: expect.stringContaining('answer/malformed'),
+  });
+});
