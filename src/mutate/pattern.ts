@@ -1,4 +1,5 @@
 import { type AST, RegExpParser } from '@eslint-community/regexpp';
+import { fromAnyDialect, fromBasic, fromText } from '../generate/seeds/dialect.ts';
 import { respell, spelled, UNKNOWN } from './glyphs.ts';
 import type { Glyph, Literal } from './types.ts';
 
@@ -9,37 +10,21 @@ export interface Pattern {
 }
 
 const LOOKS_LIKE_PATTERN = /\\[sbwd.]|\[\[:|\.[*+]|^\^.|[^\s|]\|[^\s|]|\]\+/;
-const FOREIGN = /\\.|\[:\w+:\]|\(\?P<|\(\?[aimsux]+\)|\uFFFC/g;
-const RESPELLINGS: Record<string, string> = {
-  '\\A': '^',
-  '\\Z': '$',
-  '\\<': '\\b',
-  '\\>': '\\b',
-  '(?P<': '(?<',
-  '[:alnum:]': 'a-zA-Z0-9',
-  '[:alpha:]': 'a-zA-Z',
-  '[:blank:]': ' \\t',
-  '[:digit:]': '0-9',
-  '[:lower:]': 'a-z',
-  '[:space:]': '\\s',
-  '[:upper:]': 'A-Z',
-  [UNKNOWN]: '.*',
-};
+/** Each piece that a dialect may spell in its own way. They are translated one by one, so that each keeps its place. */
+const TOKEN = /\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\\])*\]|\\.|\(\?(?:>|P<|[a-z]+[:)])|[(){}|+?]/g;
 
 /** Undefined for a literal that is no regular expression. */
 export function patternIn({ glyphs, dialect }: Literal): Pattern | undefined {
   if (!dialect && !LOOKS_LIKE_PATTERN.test(spelled(glyphs))) return undefined;
-  const extended = dialect === 'basic' ? respell(glyphs, /\\.|[(){}|+?]/g, fromBasic) : glyphs;
-  const native = respell(extended, FOREIGN, (text) => RESPELLINGS[text] ?? (text.startsWith('(') ? '' : text));
+  const translated = respell(glyphs, TOKEN, (token) => fromAnyDialect(dialect === 'basic' ? fromBasic(token) : token));
+  const native = respell(translated, new RegExp(UNKNOWN, 'g'), () => '.*');
   const tree = treeOf(spelled(native));
   return tree && { glyphs: native, tree };
 }
 
-/** Any literal as a pattern. In one that is no regular expression, a star stands for anything. */
-export function asPattern(literal: Literal): AST.Pattern | undefined {
-  const pieces = spelled(literal.glyphs).split(/[*\uFFFC]+/);
-  const escaped = pieces.map((piece) => piece.replace(/[$(-+.?[-^{-}]/g, '\\$&'));
-  return patternIn(literal)?.tree ?? treeOf(escaped.filter(Boolean).join('.*'));
+/** Plain text as a regular expression, in which a star stands for anything. */
+export function asPattern({ glyphs }: Literal): string {
+  return spelled(glyphs).replaceAll(UNKNOWN, '*').split('*').filter(Boolean).map(fromText).join('.*');
 }
 
 export function treeOf(source: string): AST.Pattern | undefined {
@@ -48,9 +33,4 @@ export function treeOf(source: string): AST.Pattern | undefined {
   } catch {
     return undefined;
   }
-}
-
-// In a basic expression, these characters are special just where they have a backslash.
-function fromBasic(text: string): string {
-  return text.length === 1 ? `\\${text}` : text.replace(/^\\([(){}|+?])/, '$1');
 }

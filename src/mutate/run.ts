@@ -76,7 +76,7 @@ async function mutate(
     survived: witnesses.length,
   };
   const runs = labs.reduce((sum, { tally }) => sum + tally.runs, 0);
-  const why =
-    labs.length === 0 && woken[0] ? `no input could be sent to the mutants that survived: ${woken[0]}` : undefined;
+  const hindrance = labs.length > 0 ? labs.find(({ budget }) => budget.cutShort)?.budget.cutShort : woken[0];
+  const why = hindrance && `the mutants that survived could not all be tried, since ${hindrance}`;
   return { status: why ? 'cut-short' : 'checked', why, runs, mutation };
 }

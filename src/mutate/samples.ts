@@ -18,10 +18,10 @@ const CHARACTERS = [...'x1 /', ...Array.from({ length: 94 }, (_, index) => Strin
 const MOST_REPEATS = 100;
 
 /** Short texts that go through `focus`, the most natural first. They are guesses: not each one matches. */
-export function samplesOf(pattern: AST.Pattern, focus?: AST.Node): string[] {
+export function samplesThrough(pattern: AST.Pattern, focus: AST.Node): string[] {
   // Other groups move along with the one in focus, so that one case of a test can serve several.
-  const along = focus?.type === 'Alternative' ? focus.parent.alternatives.indexOf(focus) : 0;
-  const fillers = focus?.type === 'Assertion' ? FILLERS : [''];
+  const along = focus.type === 'Alternative' ? focus.parent.alternatives.indexOf(focus) : 0;
+  const fillers = focus.type === 'Assertion' ? FILLERS : [''];
   const texts = [along, 0, 1].flatMap((pick) =>
     GAPS.flatMap((gap) => fillers.map((filler) => spell(pattern, { focus, filler, gap, pick }))),
   );
@@ -29,8 +29,8 @@ export function samplesOf(pattern: AST.Pattern, focus?: AST.Node): string[] {
 }
 
 /** What a negative lookaround forbids may stand anywhere among the words of a match. */
-function withForbidden(pattern: AST.Pattern, focus: AST.Node | undefined): string[] {
-  if (focus?.type !== 'Assertion' || !('alternatives' in focus) || !focus.negate) return [];
+function withForbidden(pattern: AST.Pattern, focus: AST.Node): string[] {
+  if (focus.type !== 'Assertion' || !('alternatives' in focus) || !focus.negate) return [];
   const style = { filler: '', gap: ' ', pick: 0 };
   const forbidden = spellOneOf(focus.alternatives, style).trim();
   const words = spell(pattern, style).split(' ');

@@ -22,8 +22,8 @@ export interface Literal extends Span {
 
 export interface Branch {
   condition: Span;
-  /** The condition's opposite, as source. */
-  negated: string;
+  /** The condition's opposite, as source. Absent where flipping it is no small change. */
+  negated?: string;
   taken: Span;
   /** The `else` part, or without one, what follows in the same body. */
   otherwise?: Span;

@@ -1,3 +1,4 @@
+import { Spent } from '../engine/budget.ts';
 import type { Lab, Trial } from '../engine/types.ts';
 import type { Input } from '../generate/types.ts';
 import { agree, isSound, poolOf } from './pool.ts';
@@ -47,8 +48,8 @@ export async function firstWitness(
 ): Promise<Witness | undefined> {
   const source = applyEdits(bed.script.source, [mutation]);
   for (const input of inputs) {
-    if (lab.runsLeft() === 0) break;
-    const original = await lab.try(input);
+    const original = await lab.try(input).catch(unlessSpent);
+    if (!original) break;
     if (!isSound(original) || fits?.(original) === false) continue;
     const mutant = await bed.retry(lab, source, original);
     // A mutant that hangs would cost its whole time limit again on every input.
@@ -62,4 +63,9 @@ export async function firstWitness(
     if (agree(control, original) && agree(again, mutant)) return { mutation, lab, original, mutant };
   }
   return undefined;
+}
+
+/** A hook that floods the sandbox gets no more runs. */
+function unlessSpent(error: unknown): undefined {
+  if (!(error instanceof Spent)) throw error;
 }

@@ -11,23 +11,25 @@ import { withFewInputs } from './cover.ts';
 import type { Job } from './job.ts';
 import type { Expectation } from './types.ts';
 
-/** What the hook does today, on few inputs that show all mutants that its test misses. `without` is known to be wrong. */
+/** What the hook does today, on few inputs that show all mutants that its test misses. The most valuable come first. */
 export async function chooseCases(job: Job, clean: Execution, without?: Expectation): Promise<Expectation[]> {
   const { bed, outline, labs, target } = job;
   const { language, source } = bed.script;
+  // The input of a finding gets an answer that is known to be wrong.
   const fits = (trial: Trial): boolean =>
     canBeCase(trial) && !isDeepStrictEqual(trial.input.fields, without?.input.fields);
   const search = { bed, fits };
   const mutations = mutationsOf(language, source, outline);
   const open = target.kind === 'new' ? mutations : await survivorsOf(bed, mutations, clean);
   const witnesses = await withFewInputs(search, await findWitnesses(search, labs, open));
-  const shown = witnesses.map(({ original }) => expected(original));
+  const shown = witnesses.map(({ original }) => original);
+  const worth = (trial: Trial): number => shown.filter((other) => other === trial).length;
+  const best = [...new Set(shown)].toSorted((a, b) => worth(b) - worth(a)).map(expected);
 
   // A new test has a case for each kind of answer, even if no mutant calls for it.
   const examples = target.kind === 'new' ? labs.flatMap((lab) => poolOf(lab, fits).examples) : [];
-  const lacking = examples.map(expected).filter(({ want }) => !shown.some((other) => other.want === want));
-  const cases = distinct([...shown, ...distinct(lacking, ({ want }) => want)]);
-  return cases.toSorted((a, b) => Number(a.want === 'pass') - Number(b.want === 'pass'));
+  const firstOfEachKind = distinct([...best, ...examples.map(expected)], ({ want }) => want);
+  return distinct([...firstOfEachKind, ...best]);
 }
 
 function expected({ input, verdict }: Trial): Expectation {

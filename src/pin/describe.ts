@@ -26,7 +26,7 @@ export function describePinned(
   return `${toTerminal ? inert(diff.replaceAll('\r\n', '\n')) : diff}${notes}\n`;
 }
 
-const WHY_LEFT_OUT = 'the test has no place for them, or they depend on the branch, on files or on the wiring';
+const WHY_LEFT_OUT = 'the test has no place or time for them, or they depend on the branch, on files or on the wiring';
 
 function line({ input, want }: Expectation): string {
   const { tool_name, tool_input, ...others } = input.fields;

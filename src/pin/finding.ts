@@ -2,9 +2,10 @@ import type { Lab } from '../engine/types.ts';
 import type { StoredFinding } from '../store/stored-finding.ts';
 import { UserError } from '../user-error.ts';
 import { wantOf } from './cases.ts';
-import type { Expectation, Want } from './types.ts';
+import type { Expectation } from './types.ts';
 
 const LONGEST_CASE = 4000;
+const SHOULD_PASS = ['guard/overblock', 'guard/over-approves'];
 
 /** What a mended hook says to a finding's input, and whether the hook says so already. */
 export async function expectationOf(finding: StoredFinding, labs: Lab[]): Promise<Expectation & { holds: boolean }> {
@@ -18,12 +19,7 @@ export async function expectationOf(finding: StoredFinding, labs: Lab[]): Promis
 
   const today = await lab.try(input);
   if (!today.fired) throw refuse('the wiring keeps this input from the script, so the mend belongs in the wiring');
-  const wants: Record<string, Want> = {
-    'guard/overblock': 'pass',
-    'guard/over-approves': 'pass',
-    'selftest/weak': wantOf(today.verdict),
-  };
-  const want = wants[rule] ?? (refused && wantOf((await lab.try(refused)).verdict));
+  const want = SHOULD_PASS.includes(rule) ? 'pass' : refused && wantOf((await lab.try(refused)).verdict);
   if (!want) throw refuse('it does not say what the answer should be');
   return { input, want, holds: want === wantOf(today.verdict) };
 }

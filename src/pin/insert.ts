@@ -28,7 +28,8 @@ export function hasOurBlock(source: string): boolean {
 /** More cases for such a test. */
 export function newRows(writer: BlockWriter, source: string, cases: Case[]): Edit[] {
   const { index, 1: indent } = END_LINE.exec(source) as RegExpExecArray;
-  return cases.map((testCase) => ({ start: index, end: index, text: `${indent}${writer.row(testCase)}\n` }));
+  const rows = cases.map(writer.row).filter((row) => !source.includes(row));
+  return rows.map((row) => ({ start: index, end: index, text: `${indent}${row}\n` }));
 }
 
 /** Goes below the imports, and above the comment that belongs to the first statement. */

@@ -14,7 +14,7 @@ import { UserError } from '../user-error.ts';
 import { canBeCase } from './cases.ts';
 import { type Target, targetIn } from './target.ts';
 
-const DEFAULT_SECONDS = 300;
+const DEFAULT_SECONDS = 60;
 
 /** A script that is ready to be given cases. */
 export interface Job {

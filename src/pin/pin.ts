@@ -5,6 +5,7 @@ import { hasPassed } from '../engine/selftest.ts';
 import { withSession } from '../engine/session.ts';
 import type { CheckOptions } from '../engine/types.ts';
 import { RULES } from '../rules/index.ts';
+import type { Execution } from '../sandbox/types.ts';
 import type { StoredFinding } from '../store/stored-finding.ts';
 import { UserError } from '../user-error.ts';
 import { chooseCases } from './choose.ts';
@@ -18,7 +19,7 @@ export interface Pinned {
   /** The script with its test. In the sandbox it has given the script's verdicts, and has passed but for `failing`. */
   source: string;
   added: Expectation[];
-  /** Cases that the script's test has no place for, or that hold only in some states of the project. */
+  /** Cases that the script's test has no place or time for, or that hold only in some states of the project. */
   leftOut: Expectation[];
   /** The finding's case, where it fails until the hook is mended. */
   failing?: Expectation;
@@ -42,7 +43,11 @@ async function withTodaysCases(job: Job, without?: Expectation): Promise<Pinned>
   const { bed, target } = job;
   const clean = await assertPasses(job, []);
   const chosen = await chooseCases(job, clean, without);
-  const added = await passing(job, chosen.filter(target.takes));
+  const fitting = chosen.filter(target.takes).slice(0, roomFor(job, clean));
+  const added = await passing(
+    job,
+    fitting.toSorted((a, b) => Number(a.want === 'pass') - Number(b.want === 'pass')),
+  );
   if (target.kind === 'new' && added.every(({ want }) => want === 'pass')) {
     const why = 'what it refuses depends on the branch or on its wiring, so the test could not fail';
     throw new UserError(`${bed.script.file} cannot be given a test: ${why}.`);
@@ -50,6 +55,13 @@ async function withTodaysCases(job: Job, without?: Expectation): Promise<Pinned>
   await assertPasses(job, added);
   const leftOut = chosen.filter((expectation) => !added.includes(expectation));
   return { script: bed.script, source: target.sourceWith(added), added, leftOut };
+}
+
+/** How many more cases keep the test within half of its time limit. */
+function roomFor({ labs, timeoutMs }: Job, clean: Execution): number {
+  const times = labs.flatMap(({ trials }) => trials.filter(({ fired }) => fired).map(({ execution }) => execution.ms));
+  const usual = times.toSorted((a, b) => a - b)[times.length >> 1] ?? 0;
+  return Math.max(0, Math.floor((timeoutMs / 2 - clean.ms) / Math.max(1, usual)));
 }
 
 /** A hook that has a test gets just this case, so that several findings can be added before it is mended. */

@@ -1,12 +1,14 @@
 import type { Script } from '../discover/types.ts';
 import type { Lab, Trial } from '../engine/types.ts';
 import { distinct } from '../generate/lists.ts';
+import { plainInput } from '../generate/plain.ts';
 import { subjectOf, withSubject } from '../generate/subjects.ts';
 import type { Input } from '../generate/types.ts';
 import { decides, poolOf } from '../mutate/pool.ts';
 import { applyEdits } from '../mutate/spans.ts';
 import { testBlock } from '../mutate/test-block.ts';
 import type { Edit, Outline } from '../mutate/types.ts';
+import { readsVariable } from '../rules/selftest/undeclared.ts';
 import { HOME, PROJECT } from '../sandbox/types.ts';
 import { WRITERS } from './blocks/index.ts';
 import { caseOf, wantOf } from './cases.ts';
@@ -26,8 +28,8 @@ export interface Target {
 export async function targetIn(script: Script, outline: Outline, lab: Lab): Promise<Target> {
   const { source } = script;
   const writer = WRITERS[script.language] as BlockWriter;
-  const test = testBlock(source, outline);
-  const isNew = test.length === 0;
+  // A test that we cannot find is still a test, and a new one in front would hide it.
+  const isNew = !readsVariable(script) && !lab.selftest?.namesVariable;
   const marker = isNew || script.markerLine !== undefined ? [] : [newMarker(writer, source, outline)];
   const lineEnd = source.includes('\r\n') ? '\r\n' : '\n';
   const edited = (edits: Edit[]): string =>
@@ -45,18 +47,17 @@ export async function targetIn(script: Script, outline: Outline, lab: Lab): Prom
     return { kind: isNew ? 'new' : 'ours', takes: () => true, sourceWith };
   }
 
-  const carrier = poolOf(lab).examples.find(decides)?.input;
-  const models = carrier ? await modelsAmong(entriesOf(source, outline, test), carrier, lab) : new Map<Want, Entry>();
-  const rowFor = ({ input, want }: Expectation): Edit | undefined => {
+  const entries = entriesOf(source, outline, testBlock(source, outline));
+  const carrier = poolOf(lab).examples.find(decides)?.input ?? plainInput(lab.event, lab.tools[0]);
+  const models = await modelsAmong(entries, carrier, lab);
+  const takes = ({ input, want }: Expectation): boolean => models.has(want) && isLike(input, carrier);
+  const rowsFor = ({ input, want }: Expectation): Edit[] => {
     const model = models.get(want);
-    const text = subjectOf(input)?.text.replaceAll(PROJECT, '/project').replaceAll(HOME, '/home/user');
-    return model && text && carrier && isLike(input, carrier) ? copyOf(source, model, writer.string(text)) : undefined;
+    const text = subjectOf(input)?.text.replaceAll(PROJECT, '/project').replaceAll(HOME, '/home/user') ?? '';
+    const isThere = entries.some(({ subject, rest }) => subject === text && rest === model?.rest);
+    return model && !isThere ? [copyOf(source, model, writer.string(text))] : [];
   };
-  return {
-    kind: 'theirs',
-    takes: (expectation) => rowFor(expectation) !== undefined,
-    sourceWith: (expectations) => edited(expectations.flatMap((expectation) => rowFor(expectation) ?? [])),
-  };
+  return { kind: 'theirs', takes, sourceWith: (expectations) => edited(expectations.filter(takes).flatMap(rowsFor)) };
 }
 
 /** For each answer, an entry to copy. What the hook says to the entries shows how their table spells each answer. */

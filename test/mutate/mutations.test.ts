@@ -62,6 +62,7 @@ const WITH_TESTS = {
     'try() { [ "$1" = a ] && exit 2; }\nif [[ -n ${CLAUDE_HOOK_SELFTEST:-} ]]; then try a || exit 2; exit; fi\nexit 2 # hook',
     '[ -z "$CLAUDE_HOOK_SELFTEST" ] || { a && exit 2; }\nexit 2 # hook',
     'if [ -z "$CLAUDE_HOOK_SELFTEST" ]; then\nexit 2 # hook\nfi\na && exit 2',
+    'case ${CLAUDE_HOOK_SELFTEST:-} in "") ;; *) a || exit 2 ;; esac\nexit 2 # hook',
   ],
   python: [
     '# Run _test.\nCASES = ["a", "b"]\ndef _test():\n  return 2 if CASES else 0\ndef main():\n  if os.getenv("CLAUDE_HOOK_SELFTEST"):\n    return _test()\n  return 2 # hook\nmain()',
@@ -69,6 +70,7 @@ const WITH_TESTS = {
   ],
   javascript: [
     'const cases = [1, 2];\nconst test = () => cases.every(a) ? 0 : 1;\nif (process.env.CLAUDE_HOOK_SELFTEST) test();\nelse exit(2); // hook',
+    'process.env.CLAUDE_HOOK_SELFTEST && exit(a ? 0 : 2);\nexit(2); // hook',
     'if (!process.env.CLAUDE_HOOK_SELFTEST) exit(2); // hook\nelse if (a || b) exit(2);',
   ],
 };
@@ -103,6 +105,11 @@ test('finds a text that tells each change of a pattern from the original', () =>
     expect(untold.map(({ change }) => change)).toEqual([]);
   });
   fc.assert(property, { seed: 1, numRuns: 20 });
+});
+
+test('reads an unquoted pattern as bash does', () => {
+  const [{ contrast }] = mutations('shell', '[[ $x =~ a\\s\\.|b ]]');
+  expect(contrast.samples()[0]).toBe('as.');
 });
 
 test('gives up on a pattern that takes exponential time', () => {

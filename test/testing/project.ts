@@ -6,11 +6,12 @@ export const FILES = {
     hooks: { PreToolUse: [{ matcher: 'Bash', hooks: [hook('guard.sh')] }], Stop: [{ hooks: [hook('stop.sh')] }] },
   }),
   '.claude/hooks/guard.sh': `#!/bin/sh
-if tr -d "\\"'" | sed 's/\\\\n//g; s/\\\\//g' | grep -qE 'command:.*push.*( -[a-z]*f| --force( |$|[^-])| [+])'; then
+if sed 's/\\\\[nt]/ /g' | tr -d "\\"'\\\\\\\\" | grep -qE 'command:.*push.*( -[a-z]*f\\b|--force[^-]| [+])'; then
   echo "Do not rewrite history." >&2
   exit 2
 fi
 `,
+  'bin/greet': '#!/bin/sh\n# CLAUDE_HOOK_SELFTEST\n[ -z "$CLAUDE_HOOK_SELFTEST" ] || echo "1 passed"\n',
   '.claude/hooks/stop.sh': `#!/bin/sh
 grep -q '"stop_hook_active":true' && exit 0
 [ -z "$(git status --porcelain)" ] || { echo "Commit first." >&2; exit 2; }

@@ -37,6 +37,9 @@ export function outlineJavaScript(source: string): Outline | undefined {
         noteBranch(node, parent);
         break;
       case 'LogicalExpression':
+        if (parent.type === 'ExpressionStatement' && node.operator === '&&') {
+          outline.branches.push({ condition: spanOf(node.left), taken: spanOf(node.right) });
+        }
         if (node.operator === '??' || (parent.type === node.type && parent.operator === node.operator)) break;
         outline.lists.push({ items: operandsOf(node, node.operator), conjunction: node.operator === '&&' });
         break;

@@ -3,14 +3,19 @@ import { glyphsOf, unknownAt } from '../glyphs.ts';
 import type { Glyph, Literal } from '../types.ts';
 
 const IN_DOUBLE_QUOTES = /\\[$`"\\]/g;
+/** Outside quotes, `\s` is just an s, while `=~` hands the backslash of `\.` on to the pattern. */
+const UNQUOTED = /\\[a-zA-Z]/g;
 
-/** A word without its quotes. A backslash outside them stays, since `=~` hands it on to the pattern. */
+/** A word without its quotes. */
 export function wordLiteral(source: string, { pos, end, parts }: Word | HereDocBody): Literal {
   const span = { start: pos, end };
-  return { ...span, glyphs: parts ? parts.flatMap((part) => partGlyphs(source, part)) : glyphsOf(source, span) };
+  return {
+    ...span,
+    glyphs: parts ? parts.flatMap((part) => partGlyphs(source, part)) : glyphsOf(source, span, UNQUOTED),
+  };
 }
 
-function partGlyphs(source: string, part: WordPart, escapes?: RegExp): Glyph[] {
+function partGlyphs(source: string, part: WordPart, escapes = UNQUOTED): Glyph[] {
   const span = { start: part.pos, end: part.end };
   switch (part.type) {
     case 'Literal':

@@ -1,5 +1,14 @@
 import { basename } from 'node:path';
-import { type AndOr, type Command, type Elif, type If, parse, type Statement, type SyntaxNode } from 'unbash';
+import {
+  type AndOr,
+  type CaseItem,
+  type Command,
+  type Elif,
+  type If,
+  parse,
+  type Statement,
+  type SyntaxNode,
+} from 'unbash';
 import { childrenOf } from '../../shell/walk.ts';
 import { textOf } from '../spans.ts';
 import type { Literal, Outline, Span } from '../types.ts';
@@ -35,6 +44,7 @@ export function outlineShell(source: string): Outline | undefined {
         addList(node.operands, node.operator === '&&');
         break;
       case 'Case':
+        outline.branches.push({ condition: spanOf(node.word), taken: spanOf(node.items.find(takesText) ?? node.word) });
         addList(node.items.filter(({ pattern }) => pattern.length === 1 && pattern[0]?.text !== '*'));
         break;
       case 'CaseItem':
@@ -112,6 +122,10 @@ function dialectOf(word: SyntaxNode, parent: SyntaxNode): Literal['dialect'] {
     return undefined;
   }
   return program === 'grep' && !has(/^-\w*[EP]|^--(extended|perl)/) ? 'basic' : 'extended';
+}
+
+function takesText({ pattern }: CaseItem): boolean {
+  return pattern.every(({ value }) => value !== '' && value !== '0');
 }
 
 function setsOptions({ command }: Statement): boolean {

@@ -13,11 +13,9 @@ const OPPOSITES: Record<string, string> = {
 };
 
 export function flippedConditions(source: string, { branches }: Outline): Mutation[] {
-  return branches.map(({ condition, negated }) => ({
-    ...condition,
-    text: negated,
-    change: `flipping the condition ${excerpt(source, condition)}`,
-  }));
+  return branches.flatMap(({ condition, negated: text }) =>
+    text ? { ...condition, text, change: `flipping the condition ${excerpt(source, condition)}` } : [],
+  );
 }
 
 export function exitCodeMutations(_source: string, { refusals }: Outline): Mutation[] {

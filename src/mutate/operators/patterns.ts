@@ -1,12 +1,13 @@
 import { type AST, visitRegExpAST } from '@eslint-community/regexpp';
+import { samplesOf } from '../../generate/seeds/pattern.ts';
 import { placeOf } from '../glyphs.ts';
 import { type Pattern, patternIn, treeOf } from '../pattern.ts';
-import { samplesOf } from '../samples.ts';
-import { applyEdits, withSeparator } from '../spans.ts';
+import { samplesThrough } from '../samples.ts';
+import { applyEdits, excerpt, withSeparator } from '../spans.ts';
 import type { Mutation, Outline, Span } from '../types.ts';
 
 /** Drops an alternative or an anchor from a regular expression. */
-export function patternMutations(_source: string, { literals }: Outline): Mutation[] {
+export function patternMutations(source: string, { literals }: Outline): Mutation[] {
   return literals.flatMap((literal) => {
     const pattern = patternIn(literal);
     const mutations: Mutation[] = [];
@@ -14,24 +15,30 @@ export function patternMutations(_source: string, { literals }: Outline): Mutati
     visitRegExpAST(pattern.tree, {
       onAlternativeEnter(node) {
         const { alternatives } = node.parent;
-        if (alternatives.length > 1) mutations.push(drop(pattern, node, withSeparator(alternatives, node)));
+        if (alternatives.length > 1) mutations.push(drop(source, pattern, node, withSeparator(alternatives, node)));
       },
-      onAssertionEnter: (node) => mutations.push(drop(pattern, node, node)),
+      onAssertionEnter: (node) => mutations.push(drop(source, pattern, node, node)),
     });
     return mutations;
   });
 }
 
-function drop({ glyphs, tree }: Pattern, node: AST.Alternative | AST.Assertion, { start, end }: Span): Mutation {
+function drop(
+  source: string,
+  { glyphs, tree }: Pattern,
+  node: AST.Alternative | AST.Assertion,
+  { start, end }: Span,
+): Mutation {
   const rest = treeOf(applyEdits(tree.raw, [{ start, end, text: '' }]));
+  const spelling = node.raw === '' ? 'that is empty' : excerpt(source, placeOf(glyphs, node));
   return {
     ...placeOf(glyphs, { start, end }),
     text: '',
-    change: `dropping the ${node.type === 'Alternative' ? 'alternative' : 'anchor'} \`${node.raw}\` from a pattern`,
+    change: `dropping the ${node.type === 'Alternative' ? 'alternative' : 'anchor'} ${spelling} from a pattern`,
     contrast: {
       before: [tree.raw],
       after: [rest?.raw ?? ''],
-      samples: () => samplesOf(tree, node),
+      samples: () => [...samplesThrough(tree, node), ...samplesOf(tree.raw)],
     },
   };
 }
