@@ -77,7 +77,7 @@ describe.each([true, false])('with git: %s', (withGit) => {
       hooks: [{ id: 'PreToolUse:plugins/test/p.sh' }],
     });
     expect(find(root, { paths: ['tests/broken'] }).hooks).toHaveLength(2);
-    expect(idsOf(find(root, { paths: ['templates/x/p.sh'] }))).toEqual(['PreToolUse:templates/x/p.sh']);
+    expect(find(root, { paths: ['templates/x/p.sh'] }).hooks).toMatchObject([{ wiring: { event: 'PreToolUse' } }]);
   });
 });
 

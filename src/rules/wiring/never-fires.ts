@@ -4,7 +4,6 @@ import type { Observation, Rule } from '../types.ts';
 import { activeHooks, firstOfGroups, matcherPath, type WiredHook } from './active.ts';
 import { deadCondition } from './dead-condition.ts';
 import { deadAlternatives } from './dead-matcher.ts';
-import { mergeNotes } from './notes.ts';
 
 export const neverFires: Rule = {
   id: 'wiring/never-fires',
@@ -21,7 +20,7 @@ The names of MCP tools are never doubted.`,
     mended: { wire: { event: 'PostToolUse', matcher: 'Edit|Write', handler: { command: 'cat >/dev/null' } } },
   },
   *inspect(project: Project): Iterable<Observation> {
-    yield* mergeNotes(firstOfGroups(project).flatMap((hook) => [...matcherFaults(hook)]));
+    for (const hook of firstOfGroups(project)) yield* matcherFaults(hook);
     for (const hook of activeHooks(project)) yield* [...typeFaults(hook), ...conditionFaults(hook)];
   },
 };

@@ -11,18 +11,15 @@ const HOLDS_A_FOLDER =
   /^\$\{?(CLAUDE_PROJECT_DIR|CLAUDE_PLUGIN_ROOT|PWD)\b|^(\$\(|`)\s*(pwd\b|git rev-parse --show-toplevel)/;
 const ELSEWHERE = '/elsewhere';
 
-/** A word of the command string that the shell splits where the project's path has a space. */
-export function unquotedWord({ handler }: Wiring): string | undefined {
+/** An expansion in the command string that the shell splits where the project's path has a space. */
+export function unquotedFolder({ handler }: Wiring): string | undefined {
   const { command = '', args } = handler;
   const commands = args || isTooBigToParse(command) ? [] : simpleCommands(command);
   return commands
     .filter(({ name }) => name?.value !== 'echo' && name?.value !== 'printf')
     .flatMap(wordsOf)
-    .find(
-      (word) =>
-        word.type === 'Word' &&
-        word.parts?.some((part) => part.type.endsWith('Expansion') && HOLDS_A_FOLDER.test(part.text)),
-    )?.text;
+    .flatMap((word) => (word.type === 'Word' && word.parts) || [])
+    .find(({ type, text }) => type.endsWith('Expansion') && HOLDS_A_FOLDER.test(text))?.text;
 }
 
 /** A script that the command finds only from the project's root, by its path from there. */

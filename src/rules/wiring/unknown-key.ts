@@ -5,7 +5,6 @@ import { GROUP_KEYS, HANDLER_KEYS } from '../../protocol/handlers.ts';
 import type { Observation, Rule } from '../types.ts';
 import { activeHooks, firstOfGroups, matcherPath } from './active.ts';
 import { type FoundFault, faultsOf, valueAt } from './faults.ts';
-import { mergeNotes } from './notes.ts';
 
 export const unknownKey: Rule = {
   id: 'wiring/unknown-key',
@@ -21,7 +20,7 @@ A key that only describes the hook, such as \`description\`, is a note. A commen
     mended: { wire: { event: 'PostToolUse', matcher: 'Edit', handler: { command: 'cat >/dev/null' } } },
   },
   *inspect(project: Project): Iterable<Observation> {
-    yield* mergeNotes(unknownKeys(project));
+    yield* unknownKeys(project);
     yield* ignoredMatchers(project);
     yield* ignoredOnce(project);
   },

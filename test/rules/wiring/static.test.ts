@@ -54,7 +54,7 @@ describe('wiring/unknown-key', () => {
     [handler({ timout: 5 }), /^warning 9:13 .*Did you mean "timeout"/],
     [handler({ matcher: 'Bash' }), /^warning .*Move it up/],
     [handler({ once: true }), /^warning 9:13 .*runs every time/],
-    [settings(['true', 'date'].map((command) => ({ command, description: 'x' }))), /^note /],
+    [handler({ description: 'x' }), /^note /],
     [settings(['true', 'date'], { event: 'Stop', matcher: 'Bash' }), /^warning 5:9 .*ignores the matcher/],
     [
       { [SETTINGS]: '{ "hooks": { "PreToolUse": [{ "if": "Bash", "hooks": [] }] } }' },

@@ -1,0 +1,61 @@
+import type { Lab, Trial } from '../../engine/types.ts';
+import { PROJECT, type Scene } from '../../sandbox/types.ts';
+import { isRefusal } from '../refusal.ts';
+import type { Observation } from '../types.ts';
+
+const NOT_FOUND =
+  /not found|no such file|can(no|')t (open|find|cd)|ENOENT|too many arguments|ambiguous redirect|unexpected operator|binary operator expected/i;
+
+/**
+ * What speaks for a fault before the hook is run. `shown`: the command string has it, even if it also hides the error.
+ * `likely`: a verdict that changes in the scene cannot be the hook's policy. `none`: only an error will do.
+ */
+type Suspicion = 'shown' | 'likely' | 'none';
+
+/** Sends inputs that the hook has already had again in `scene`, and returns the first on which it breaks there. */
+export async function breakIn(
+  scene: Scene,
+  lab: Lab,
+  suspicion: Suspicion,
+): Promise<Pick<Observation, 'input' | 'output'> | undefined> {
+  for (const before of baselines(lab)) {
+    const input = { ...before.input, scene: { ...before.input.scene, ...scene } };
+    const after = await lab.try(input);
+    if (!after.fired || after.execution.timedOut) continue;
+    if (
+      suspicion === 'shown' ||
+      lostFile(before, after) ||
+      (suspicion === 'likely' && (await lostVerdict(before, after, lab)))
+    ) {
+      return { input, output: after.execution.stderr };
+    }
+  }
+  return undefined;
+}
+
+/** An input that it refuses, which shows the most, and a plain one. A path in a command would itself be split at a space. */
+function baselines({ trials }: Lab): Trial[] {
+  const usable = trials.filter(({ fired, execution, input: { scene, fields } }) => {
+    const hasPath = String(fields.tool_input?.command).includes(PROJECT);
+    return fired && !execution.timedOut && !scene?.cwd && !scene?.spacedPath && !hasPath;
+  });
+  return [...new Set([usable.find(({ verdict }) => isRefusal(verdict)), usable[0]])].filter(
+    (trial) => trial !== undefined,
+  );
+}
+
+function lostFile(before: Trial, after: Trial): boolean {
+  const outcome = ({ verdict, execution }: Trial): string =>
+    `${verdict.effect} ${execution.exitCode} ${execution.stdout === ''}`;
+  return (
+    NOT_FOUND.test(after.execution.stderr) &&
+    !NOT_FOUND.test(before.execution.stderr) &&
+    outcome(before) !== outcome(after)
+  );
+}
+
+async function lostVerdict(before: Trial, after: Trial, lab: Lab): Promise<boolean> {
+  const effects = (trials: Trial[]): string => trials.map(({ verdict }) => verdict.effect).join();
+  if (before.verdict.effect === after.verdict.effect) return false;
+  return effects(await lab.tryAll([before.input, after.input], { fresh: true })) === effects([before, after]);
+}
