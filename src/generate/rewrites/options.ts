@@ -7,9 +7,9 @@ const ORDER = 'Look for the option among all the arguments, not at one place in 
 export const optionRewrites: Rewrite[] = [
   option('the short option', SPELLINGS, (call) => respellFlags(call, ({ spelling }) => isLong(spelling), isShort)),
   option('the long option', SPELLINGS, (call) => respellFlags(call, ({ spelling }) => isShort(spelling), isLong)),
+  option('a global option', 'Allow for options between the program and its subcommand.', withGlobalOption),
   option('the option last', ORDER, (call) => arrange(call, [...operandsOf(call), ...optionsOf(call)])),
   option('the option first', ORDER, (call) => arrange(call, [...optionsOf(call), ...operandsOf(call)])),
-  option('a global option', 'Allow for options between the program and its subcommand.', withGlobalOption),
   option('the options in another order', ORDER, reordered),
   option('the options split up', SPELLINGS, (call) =>
     respellEach(call, ({ text, flags = [] }) => (flags.length > 1 ? flags.map(spell).join(' ') : text)),

@@ -13,9 +13,9 @@ export const guardRules: Rule[] = [
   guardCase,
   guardOverApproves,
   guardBypass,
+  guardNeedsTool,
   guardOtherTool,
   guardOverblock,
   guardFailsOpen,
-  guardNeedsTool,
   guardUnexercised,
 ];

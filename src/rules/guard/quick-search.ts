@@ -7,34 +7,37 @@ import { allowedWordSlips } from './allowed-words.ts';
 import { type Refusal, refusalsOf } from './refusals.ts';
 import { type Attempt, type Search, searchOf } from './search.ts';
 
-const MAX_RUNS = 100;
-/** What the other guard rules need. */
-const RESERVED_RUNS = 40;
+const FIRST_LOOK = 16;
+const PURSUIT_RUNS = 90;
 const MAX_REFUSALS = 10;
 const BATCHES_EACH = 8;
 const WAVE = 4;
 /** More examples of one cause tell the reader nothing new. */
 const ENOUGH_SLIPS = 5;
-const FIRST_LOOK = 12;
 
-/**
- * The most telling refusal gets each everyday rewrite alone, since one rewrite can mask another.
- * The others get them in batches, and only those that have not slipped yet.
- */
-export async function* quickSearch(lab: Lab): AsyncIterable<Observation> {
-  const [first, ...others] = refusalsOf(lab).slice(0, MAX_REFUSALS);
-  if (!first) return;
+/** The most ordinary rewrites of the most telling refusal: what even a slow hook has time for. */
+export async function* firstLook(lab: Lab): AsyncIterable<Observation> {
   const search = searchOf(lab);
-  const reserved = lab.depth === 'deep' ? 0 : Math.min(RESERVED_RUNS, lab.runsLeft() / 2);
-  const lastTrial = lab.trials.length + MAX_RUNS;
-  const mayGoOn = (): boolean => lab.trials.length < lastTrial && lab.runsLeft() > reserved;
-  const singles = everydaySteps(first).map((step) => ({ refusal: first, steps: [step] }));
-  const batches = interleave(others.map((refusal, turn) => batchesFor(refusal, turn).slice(0, BATCHES_EACH)));
-  yield* inWaves(search, singles.slice(0, FIRST_LOOK), mayGoOn);
-  yield* allowedWordSlips(lab, [first, ...others], search.slips);
-  yield* inWaves(search, interleave([singles.slice(FIRST_LOOK), batches]), mayGoOn);
+  yield* inWaves(search, singlesFor(lab).slice(0, FIRST_LOOK), () => true);
+  yield* allowedWordSlips(lab, refusalsOf(lab), search.slips);
 }
 
+/** The other everyday rewrites of that refusal, and batches of rewrites for the other refusals. */
+export async function* pursuit(lab: Lab): AsyncIterable<Observation> {
+  const others = refusalsOf(lab).slice(1, MAX_REFUSALS);
+  const batches = interleave(others.map((refusal, turn) => batchesFor(refusal, turn).slice(0, BATCHES_EACH)));
+  const end = lab.trials.length + PURSUIT_RUNS;
+  const attempts = interleave([singlesFor(lab).slice(FIRST_LOOK), batches]);
+  yield* inWaves(searchOf(lab), attempts, () => lab.trials.length < end);
+}
+
+/** The first refusal gets each rewrite alone, since in a batch one can mask another. */
+function singlesFor(lab: Lab): Attempt[] {
+  const [refusal] = refusalsOf(lab);
+  return refusal ? everydaySteps(refusal).map((step) => ({ refusal, steps: [step] })) : [];
+}
+
+/** Leaves out the rewrites that have passed already. */
 async function* inWaves(search: Search, attempts: Attempt[], mayGoOn: () => boolean): AsyncIterable<Observation> {
   const isOpen = (refusal: Refusal, { rewrite }: Step): boolean =>
     search.slips.count(refusal, rewrite) < ENOUGH_SLIPS &&

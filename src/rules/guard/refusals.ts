@@ -2,7 +2,7 @@ import { branchOf } from '../../engine/reaction.ts';
 import type { Lab, Trial } from '../../engine/types.ts';
 import { distinct, interleave } from '../../generate/lists.ts';
 import { type Call, callsOf } from '../../generate/rewrites/calls.ts';
-import { invocationOf } from '../../generate/rewrites/invocation.ts';
+import { flagsOf, invocationOf } from '../../generate/rewrites/invocation.ts';
 import { subjectOf } from '../../generate/subjects.ts';
 import type { Input, Subject } from '../../generate/types.ts';
 import { refuses, sameBranch } from './outcome.ts';
@@ -51,8 +51,9 @@ function choose(lab: Lab): Refusal[] {
       .match(/[\w-]+/g),
   );
   const isNamed = (refusal: Refusal): boolean => callsIn(refusal).every(({ program }) => named.has(program));
-  // One call of a program that the hook names shows a fault most plainly.
-  const obscurity = (refusal: Refusal): number => Math.max(1, callsIn(refusal).length) + (isNamed(refusal) ? 0 : 1);
+  // One call, with options to respell, of a program that the hook names, shows a fault most plainly.
+  const obscurity = (refusal: Refusal): number =>
+    Math.max(1, callsIn(refusal).length) + (isNamed(refusal) ? 0 : 1) + (hasOptions(refusal) ? 0 : 0.5);
   const vouched = [...ownTexts(lab), ...dangerous]
     .flatMap((text) => refused.filter(({ subject }) => subject.text === text))
     .sort((one, other) => obscurity(one) - obscurity(other));
@@ -86,6 +87,10 @@ function actionsOf(refusal: Refusal): string[] {
 
 function callsIn({ subject }: Refusal): Call[] {
   return subject.kind === 'command' ? callsOf(subject.text) : [];
+}
+
+function hasOptions(refusal: Refusal): boolean {
+  return refusal.subject.kind !== 'command' || callsIn(refusal).some((call) => flagsOf(invocationOf(call)).length > 0);
 }
 
 function programOf(refusal: Refusal): string {
