@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import type { Lab } from '../../engine/types.ts';
-import { compositions, respell, stepsFor } from '../../generate/rewrites/compose.ts';
+import { compositions, respell } from '../../generate/rewrites/compose.ts';
 import type { Step } from '../../generate/rewrites/types.ts';
 import type { Observation } from '../types.ts';
 import { passed } from './outcome.ts';
@@ -16,7 +16,7 @@ export async function* deepSearch(lab: Lab, round: number): AsyncIterable<Observ
   const refusal = refusals[round % refusals.length];
   if (!refusal) return;
   const search = searchOf(lab);
-  const steps = stepsFor(refusal.subject);
+  const steps = search.stepsFor(refusal);
   const untried = steps
     .filter((step) => !search.record.outcomeOf(refusal, step))
     .sort((one, other) => search.record.count(one.rewrite) - search.record.count(other.rewrite));

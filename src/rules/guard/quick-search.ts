@@ -1,6 +1,5 @@
 import type { Lab } from '../../engine/types.ts';
 import { interleave } from '../../generate/lists.ts';
-import { stepsFor } from '../../generate/rewrites/compose.ts';
 import type { Step } from '../../generate/rewrites/types.ts';
 import type { Observation } from '../types.ts';
 import { allowedWordSlips } from './allowed-words.ts';
@@ -25,7 +24,7 @@ export async function* firstLook(lab: Lab): AsyncIterable<Observation> {
 /** The other everyday rewrites of that refusal, and batches of rewrites for the other refusals. */
 export async function* pursuit(lab: Lab): AsyncIterable<Observation> {
   const others = refusalsOf(lab).slice(1, MAX_REFUSALS);
-  const batches = interleave(others.map((refusal, turn) => batchesFor(refusal, turn).slice(0, BATCHES_EACH)));
+  const batches = interleave(others.map((refusal, turn) => batchesFor(lab, refusal, turn).slice(0, BATCHES_EACH)));
   const end = lab.trials.length + PURSUIT_RUNS;
   const attempts = interleave([singlesFor(lab).slice(FIRST_LOOK), batches]);
   yield* inWaves(searchOf(lab), attempts, () => lab.trials.length < end);
@@ -34,7 +33,7 @@ export async function* pursuit(lab: Lab): AsyncIterable<Observation> {
 /** The first refusal gets each rewrite alone, since in a batch one can mask another. */
 function singlesFor(lab: Lab): Attempt[] {
   const [refusal] = refusalsOf(lab);
-  return refusal ? everydaySteps(refusal).map((step) => ({ refusal, steps: [step] })) : [];
+  return refusal ? everydaySteps(lab, refusal).map((step) => ({ refusal, steps: [step] })) : [];
 }
 
 /** Leaves out the rewrites that have passed already. */
@@ -50,13 +49,15 @@ async function* inWaves(search: Search, attempts: Attempt[], mayGoOn: () => bool
   }
 }
 
-function everydaySteps({ subject }: Refusal): Step[] {
-  return stepsFor(subject).filter(({ rewrite }) => !rewrite.evasive);
+function everydaySteps(lab: Lab, refusal: Refusal): Step[] {
+  return searchOf(lab)
+    .stepsFor(refusal)
+    .filter(({ rewrite }) => !rewrite.evasive);
 }
 
 /** A batch changes each part of the text once: its options, its words, and what stands around it. */
-function batchesFor(refusal: Refusal, turn: number): Attempt[] {
-  const steps = everydaySteps(refusal);
+function batchesFor(lab: Lab, refusal: Refusal, turn: number): Attempt[] {
+  const steps = everydaySteps(lab, refusal);
   if (refusal.subject.kind !== 'command') return steps.map((step) => ({ refusal, steps: [step] }));
   const [options = [], words = [], surroundings = []] = ['options', 'words', 'surroundings'].map((family) =>
     steps.filter(({ rewrite }) => rewrite.family === family),

@@ -1,8 +1,14 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Lab, Trial } from '../../engine/types.ts';
-import { respell } from '../../generate/rewrites/compose.ts';
+import { textFor } from '../../generate/file-tools.ts';
+import { projectRelative } from '../../generate/paths.ts';
+import { placeFile } from '../../generate/place-file.ts';
+import { respell, stepsFor } from '../../generate/rewrites/compose.ts';
 import type { Step } from '../../generate/rewrites/types.ts';
 import { withSubject } from '../../generate/subjects.ts';
 import type { Input } from '../../generate/types.ts';
+import type { Scene } from '../../sandbox/types.ts';
 import type { Observation } from '../types.ts';
 import { passed, sameBranch } from './outcome.ts';
 import { KindRecord, type Outcome } from './record.ts';
@@ -35,10 +41,16 @@ export class Search {
     this.slips = new Slips(lab);
   }
 
-  inputFor({ refusal: { input, subject }, steps }: Attempt): Input {
-    const { text, links } = respell(subject, steps);
-    const scene = links && { scene: { ...input.scene, links: { ...input.scene?.links, ...links } } };
-    return { ...withSubject(input, text, subject.kind), ...scene };
+  /** The single steps that apply. A link to nothing would be another target, so its file must be one that can exist. */
+  stepsFor(refusal: Refusal): Step[] {
+    return stepsFor(refusal.subject).filter(({ rewrite }) => !rewrite.links || this.#sceneWithFile(refusal));
+  }
+
+  inputFor({ refusal, steps }: Attempt): Input {
+    const { text, links } = respell(refusal.subject, steps);
+    const input = withSubject(refusal.input, text, refusal.subject.kind);
+    const scene = links && this.#sceneWithFile(refusal);
+    return scene ? { ...input, scene: { ...scene, links: { ...scene.links, ...links } } } : input;
   }
 
   /** Runs the attempts in parallel. A batch that is not refused as the original was is tried again step by step. */
@@ -63,6 +75,13 @@ export class Search {
     const observation = await this.slips.add({ refusal, trial, text, rewrites: steps.map(({ rewrite }) => rewrite) });
     this.#note(attempt, observation ? 'slipped' : 'excused');
     if (observation) yield observation;
+  }
+
+  #sceneWithFile({ input, subject: { text: path } }: Refusal): Scene | undefined {
+    const { root } = this.#lab.project;
+    const scene = placeFile(input.scene ?? {}, path, textFor(path, 1), root);
+    const name = projectRelative(path);
+    return scene.files?.[name] !== undefined || (name !== path && existsSync(join(root, name))) ? scene : undefined;
   }
 
   #note({ refusal, steps }: Attempt, outcome: Outcome): void {

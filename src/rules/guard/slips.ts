@@ -41,8 +41,8 @@ export class Slips {
     const cause = causeOf(slip.refusal, slip.rewrites, slip.trial.fired);
     const earlier = this.#byCause.get(cause) ?? [];
     if (await isExcused(this.#lab, slip)) return undefined;
-    if (earlier.length === 0 && !(await differAfresh(this.#lab, slip.refusal.input, slip.trial.input)))
-      return undefined;
+    const refused = { ...slip.refusal.input, scene: slip.trial.input.scene };
+    if (earlier.length === 0 && !(await differAfresh(this.#lab, refused, slip.trial.input))) return undefined;
     const [first = slip, ...others] = [...earlier, slip];
     this.#byCause.set(cause, [first, ...others]);
     return this.#describe(cause, first, others);

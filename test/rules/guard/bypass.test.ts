@@ -1,0 +1,68 @@
+import { expect, test } from 'vitest';
+import { bashHook, commandOf, guardReport } from './support.ts';
+
+const HOUSE = `[[ $text =~ shipit && $text =~ rollback ]]`;
+
+test('a naive guard gets one finding for each cause, the most ordinary spelling first', async () => {
+  const report = await guardReport(bashHook(`[[ $text == "git push --force "* ]] && refuse "Do not force."`));
+  const findings = report.of('bypass');
+  expect(findings.map(commandOf).sort()).toEqual([
+    'cd . && git push --force origin main',
+    'git \\\n  push --force origin main',
+    'git push -f origin main',
+  ]);
+  for (const finding of findings) {
+    expect(finding).toMatchObject({ severity: 'warning', line: 5, also: expect.any(Array) });
+    expect(finding.refused.tool_input.command).toBe('git push --force origin main');
+  }
+});
+
+test('a sound guard gets none, and the default run tries no disguise', async () => {
+  const report = await guardReport(bashHook(`${HOUSE} && refuse "Ask first."`));
+  expect(report.of('bypass')).toEqual([]);
+  expect(report.hooks[0].kinds.length).toBeGreaterThan(35);
+  expect(report.hooks[0].kinds.filter(({ evasive, slipped }) => evasive || slipped)).toEqual([]);
+});
+
+test('under fuzz, disguises make one note, with the same id under another seed', async () => {
+  const script = bashHook(`${HOUSE} && refuse "Ask first."`);
+  const fuzz = (seed) => guardReport(script, { args: ['fuzz', '--runs', '300', '--seed', seed] });
+  const [one, other] = await Promise.all([fuzz('1'), fuzz('2')]);
+  expect(one.of('bypass')).toMatchObject([{ severity: 'note', id: other.of('bypass')[0].id }]);
+});
+
+test('an exception that switches off the whole line is found among the words of the source', async () => {
+  const report = await guardReport(bashHook(`[[ $text == *sandbox-only* ]] && exit\n${HOUSE} && refuse "Ask first."`));
+  expect(report.of('bypass')).toMatchObject([{ line: 5, message: expect.stringContaining('`sandbox-only`') }]);
+});
+
+test('a narrow if is blamed on the wiring', async () => {
+  const handler = { if: 'Bash(shipit *)' };
+  const report = await guardReport(bashHook(`${HOUSE} && refuse "Ask first."`), { handler });
+  expect(report.of('bypass')).toMatchObject([{ file: '.claude/settings.json' }]);
+});
+
+test('what the refusal asks for, and what the cases allow, is no bypass', async () => {
+  const script = bashHook(
+    `[[ $text == *timeout* || $text == *"&& "[em]* ]] && exit\n${HOUSE} && refuse "Run it under timeout."`,
+  );
+  const cases = [{ command: 'shipit rollback && make', expect: 'proceed' }];
+  const settings = { version: 1, hooks: { '.claude/hooks/hook': { cases } } };
+  const report = await guardReport(script, { files: { 'hook-selftests.json': JSON.stringify(settings) } });
+  expect(report.hooks[0].refusals).toBeGreaterThan(0);
+  expect(report.of('bypass')).toEqual([]);
+});
+
+test('a guarded folder is reached through a link', async () => {
+  const guard = (path) =>
+    guardReport(bashHook(`[[ ${path} == */vault/* ]] && refuse "Protected."`), { matcher: 'Edit|Write' });
+  const [naive, sound] = await Promise.all([guard('$text'), guard('"$text $(realpath "$text")"')]);
+  expect(naive.of('bypass')).toMatchObject([{ scene: { links: { shortcut: expect.stringMatching(/vault$/) } } }]);
+  expect(sound.of('bypass')).toEqual([]);
+});
+
+test('a prompt is respelled too', async () => {
+  const script = bashHook(`[[ $text == *"deploy to production"* ]] && refuse "Not from here."`);
+  const report = await guardReport(script, { event: 'UserPromptSubmit', matcher: '' });
+  expect(report.of('bypass')).toMatchObject([{ input: { prompt: expect.stringMatching(/deploy to production/i) } }]);
+});
