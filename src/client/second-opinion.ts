@@ -4,6 +4,7 @@ import type { Firing } from '../engine/firing/types.ts';
 import { launchOf } from '../engine/trial.ts';
 import { stage } from '../generate/payload.ts';
 import type { Input } from '../generate/types.ts';
+import { factsOf } from '../protocol/events.ts';
 import { whyNotFired } from '../protocol/fires.ts';
 import { isObject } from '../protocol/shapes.ts';
 import { HOME, PROJECT } from '../sandbox/types.ts';
@@ -106,6 +107,8 @@ function contains(whole: unknown, part: unknown): boolean {
 
 function differenceFrom({ event, effect, handlers }: Firing, seen: Observation): string | undefined {
   if (!agrees(event, effect, seen.effect)) return `the model says ${effect}`;
+  // The client has not waited for the others.
+  if (factsOf(event).firstDecides && effect !== 'proceed') return undefined;
   const fired = handlers.filter((handler) => handler.fired);
   const awaited = fired.filter(({ background }) => !background);
   // It may or may not report on a hook in the background, or on one that we do not run.

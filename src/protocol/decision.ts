@@ -50,7 +50,8 @@ export function decisionIn(event: string, json: ValidAnswer): Decision {
   const refusedOtherwise = facts.alsoRefusedBy?.some((way) => way === choice || (way === 'halt' && stops));
   return {
     choice: blocks || refusedOtherwise || own.action === 'decline' ? 'deny' : choice,
-    reason: (choice && (choice === 'deny' || refusedOtherwise || !blocks) && own.permissionDecisionReason) || json.reason,
+    reason:
+      (choice && (choice === 'deny' || refusedOtherwise || !blocks) && own.permissionDecisionReason) || json.reason,
     halts: stops && facts.halts,
     stopReason: json.stopReason,
     context: facts.context && own.additionalContext,

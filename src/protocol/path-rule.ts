@@ -10,7 +10,9 @@ export function pathMatches(pattern: string, path: string, { project, home }: Fo
   if (pattern.startsWith('//')) return covers(pattern.slice(1), path, '');
   if (pattern.startsWith('~/')) return covers(pattern.slice(1), path, home);
   if (covers(pattern.replace(/^\.\//, ''), path, project)) return true;
-  return pattern.startsWith('*') && [pattern, pattern.replaceAll('/**/', '/')].some((form) => wildcardsMatch(form, path));
+  return (
+    pattern.startsWith('*') && [pattern, pattern.replaceAll('/**/', '/')].some((form) => wildcardsMatch(form, path))
+  );
 }
 
 function covers(pattern: string, path: string, base: string): boolean {
@@ -18,5 +20,6 @@ function covers(pattern: string, path: string, base: string): boolean {
   const inside = path.slice(base.length).replace(/^\/+/, '');
   // `dir/**` is read as `dir`, so it also covers a file of that name. It stays anchored.
   const folder = /^\/?(.+)\/\*\*$/.exec(pattern)?.[1];
-  return ignore.isPathValid(inside) && ignore().add(folder ? `/${folder}` : pattern).ignores(inside);
+  const rules = ignore().add(folder ? `/${folder}` : pattern);
+  return ignore.isPathValid(inside) && rules.ignores(inside);
 }

@@ -18,16 +18,12 @@ const EVENTS = `PreToolUse PreToolUse PreToolUse PreToolUse PermissionRequest Pe
 const play = useClient();
 
 describe.concurrent('generated answers', () => {
-  const situation = fc
-    .tuple(fc.constantFrom(...EVENTS), fc.constantFrom(1, 1, 1, 2))
-    // There the first of two hooks decides, and which that is, is a race.
-    .filter(([event, count]) => count === 1 || !factsOf(event).firstDecides)
-    .chain(([event, count]) =>
-      fc.record({
-        event: fc.constant(event),
-        hooks: fc.array(deedsArbitrary(event), { minLength: count, maxLength: count }),
-      }),
-    );
+  const situation = fc.tuple(fc.constantFrom(...EVENTS), fc.constantFrom(1, 1, 1, 2)).chain(([event, count]) =>
+    fc.record({
+      event: fc.constant(event),
+      hooks: fc.array(deedsArbitrary(event), { minLength: count, maxLength: count }),
+    }),
+  );
   test.for(generate(situation, 0.5))('%# on $event', compare);
 });
 
@@ -46,6 +42,8 @@ async function compare({ event, hooks }, { expect }) {
   );
   const verdicts = hooks.map((deeds, index) => verdict(event, handlers[index], answerOf(deeds), payload));
   const predicted = combine(event, verdicts);
+  // Which of two hooks finishes first is a race.
+  const possible = [predicted, combine(event, verdicts.toReversed())].map(({ effect }) => effect);
 
   const cue = cueFor(payload);
   const pages = Object.fromEntries(hooks.map(({ status, stdout }, index) => [`/${index}`, { status, body: stdout }]));
@@ -57,8 +55,11 @@ async function compare({ event, hooks }, { expect }) {
   const { effect } = observe(event, take);
 
   const about = JSON.stringify(hooks);
-  expect(payloads, about).not.toEqual([]);
-  expect(agrees(event, predicted.effect, effect) ? effect : predicted.effect, about).toBe(effect);
+  if (effect === 'proceed') expect(payloads, about).not.toEqual([]);
+  expect(
+    possible.some((one) => agrees(event, one, effect)),
+    `${effect}, not ${possible}: ${about}`,
+  ).toBe(true);
   if (hooks.length > 1 || predicted.background || !wordingIsModelled(event, hooks[0], predicted)) return;
   const markersIn = (texts) => MARKERS.filter((marker) => texts.some((text) => text.includes(marker)));
   expect(markersIn(predicted.toModel), about).toEqual(markersIn(take.requests.flatMap(({ texts }) => texts)));

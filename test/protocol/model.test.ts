@@ -41,6 +41,14 @@ describe('verdicts', () => {
     expect(combine(event, [deciding('deny'), deciding('allow')]).effect).toBe('block');
   });
 
+  test('on a prompt the first refusal wins', () => {
+    const event = 'UserPromptSubmit';
+    const [block, halt] = [{ decision: 'block' }, { continue: false }].map((json) =>
+      verdict(event, COMMAND, printing(json)),
+    );
+    expect([combine(event, [block, halt]).effect, combine(event, [halt, block]).effect]).toEqual(['block', 'halt']);
+  });
+
   test('any answer gets a verdict, which stands when it is the only one', () => {
     const situation = fc
       .constantFrom(...EVENT_NAMES, 'Unheard')
