@@ -37,9 +37,9 @@ test('a finding fails the step, with an annotation and a summary', async () => {
 });
 
 test('args and paths reach the tool', async () => {
-  const inputs = { args: 'selftest\n--format json', paths: 'my docs\n.claude\n' };
+  const inputs = { args: 'fuzz --runs 5\n--format json', paths: 'my docs\n.claude\n' };
   expect(JSON.parse((await lastStep(brokenProject(), inputs)).stdout)).toMatchObject({
-    command: 'selftest',
+    command: 'fuzz',
     hooks: [{}],
   });
 });

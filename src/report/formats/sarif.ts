@@ -49,13 +49,14 @@ function invocationOf(report: Report): Invocation {
 
 function resultOf(finding: Finding): Result {
   const { id, rule, severity, file, line, column, hook, reproduce } = finding;
+  // The escapes of a message would spoil a command with braces in it.
+  const again = messageText(reproduce) === reproduce ? reproduce : `hook-selftests replay ${id}`;
   const region = { startLine: line, startColumn: column, endLine: line };
   return {
     ruleId: rule,
     ruleIndex: RULES.findIndex((known) => known.id === rule),
     level: severity,
-    // The command is left out: the escapes of a message would spoil it.
-    message: { text: messageText(findingText({ ...finding, reproduce: `hook-selftests replay ${id}` })) },
+    message: { text: messageText(findingText({ ...finding, reproduce: again })) },
     locations: [{ physicalLocation: { artifactLocation: artifactOf(file), region } }],
     // This is the one key by which GitHub tells alerts apart.
     partialFingerprints: { primaryLocationLineHash: id },
