@@ -6,7 +6,7 @@ import { poolOf } from '../mutate/pool.ts';
 import { survivorsOf } from '../mutate/survivors.ts';
 import { findWitnesses } from '../mutate/witness.ts';
 import type { Execution } from '../sandbox/types.ts';
-import { canBeCase, wantOf } from './cases.ts';
+import { canBeCase, caseOf, wantOf } from './cases.ts';
 import { withFewInputs } from './cover.ts';
 import type { Job } from './job.ts';
 import type { Expectation } from './types.ts';
@@ -29,7 +29,7 @@ export async function chooseCases(job: Job, clean: Execution, without?: Expectat
   // A new test has a case for each kind of answer, even if no mutant calls for it.
   const examples = target.kind === 'new' ? labs.flatMap((lab) => poolOf(lab, fits).examples) : [];
   const firstOfEachKind = distinct([...best, ...examples.map(expected)], ({ want }) => want);
-  return distinct([...firstOfEachKind, ...best]);
+  return distinct([...firstOfEachKind, ...best], (expectation) => JSON.stringify(caseOf(expectation)));
 }
 
 function expected({ input, verdict }: Trial): Expectation {

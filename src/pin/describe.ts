@@ -2,6 +2,7 @@ import { describeInput } from '../generate/subjects.ts';
 import { diffTo } from '../mutate/diff.ts';
 import { inert } from '../report/inert.ts';
 import { plural } from '../report/summary.ts';
+import { caseOf } from './cases.ts';
 import type { Pinned } from './pin.ts';
 import type { Expectation } from './types.ts';
 
@@ -28,8 +29,9 @@ export function describePinned(
 
 const WHY_LEFT_OUT = 'the test has no place or time for them, or they depend on the branch, on files or on the wiring';
 
-function line({ input, want }: Expectation): string {
-  const { tool_name, tool_input, ...others } = input.fields;
+function line(expectation: Expectation): string {
+  const { input, want } = expectation;
+  const { tool_name, tool_input, ...others } = caseOf(expectation).fields;
   const setting = tool_name && Object.keys(others).length > 0 ? ` ${JSON.stringify(others)}` : '';
   return `want=${want} :: ${describeInput(input)}${setting}`;
 }

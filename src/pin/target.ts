@@ -78,6 +78,10 @@ async function modelsAmong(entries: Entry[], carrier: Input, lab: Lab): Promise<
 /** It differs from the carrier in nothing but what a row can say. */
 function isLike(input: Input, carrier: Input): boolean {
   const shape = (one: Input): string =>
-    JSON.stringify([subjectOf(one)?.kind, one.fields.tool_name, Object.keys(one.fields).sort()]);
+    JSON.stringify([
+      subjectOf(one)?.kind,
+      one.fields.tool_name,
+      Object.keys(caseOf({ input: one, want: 'pass' }).fields),
+    ]);
   return shape(input) === shape(carrier);
 }

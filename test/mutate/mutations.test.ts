@@ -40,6 +40,7 @@ describe.each([
   ['python', 'd.get("stop_hook_active")', ['d.get("never_sent")']],
   ['javascript', '/a(?!b)$/', ['/a$/', '/a(?!b)/']],
   ['javascript', 'new RegExp(`\\\\s${a}|b`)', ['new RegExp(`b`)', 'new RegExp(`\\\\s${a}`)']],
+  ['javascript', 'x = a || {}', ['x = {}']],
   ['javascript', 'x = (a || b) && c', ['x = c', 'x = (a || b)', 'x = (b) && c', 'x = (a) && c']],
   ['javascript', 'const { stop_hook_active } = a', ['const { never_sent: stop_hook_active } = a']],
   [

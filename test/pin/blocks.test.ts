@@ -9,7 +9,7 @@ import { packageFile } from '../../src/package-files.ts';
 import { WRITERS } from '../../src/pin/blocks/index.ts';
 import { caseOf } from '../../src/pin/cases.ts';
 import { harnessOf } from '../../src/pin/harness.ts';
-import { newBlock } from '../../src/pin/insert.ts';
+import { newBlock, newRows } from '../../src/pin/insert.ts';
 import { makeProject, writeFiles } from '../support/project.ts';
 import { sandboxFor } from '../support/sandbox.ts';
 import { GUARDS } from './hooks.ts';
@@ -71,6 +71,13 @@ test.each(Object.keys(PARROTS))('the test in %s reads answers as the client does
   const files = Object.fromEntries(ANSWERS.map(([, stdout], index) => [`answer-${index}`, stdout]));
   const { stdout } = await selftest(pinned(name, PARROTS[name], expectations), name, files);
   expect(stdout).toBe(`${name}: all ${ANSWERS.length} self-tests passed\n`);
+});
+
+test('a case is added once, below the others', () => {
+  const [first, second] = [bash('block', 'pulumi destroy'), bash('pass', 'ls')];
+  const source = readFileSync(join(pinned('guard.py', GUARDS['guard.py'], [first]), 'bin/guard.py'), 'utf8');
+  const grown = applyEdits(source, newRows(WRITERS.python, source, [first, second].map(caseOf)));
+  expect(grown.match(/^ {8}\("\w+"/gm)).toEqual(['        ("block"', '        ("pass"']);
 });
 
 test('the test stays quiet when another hook imports the script', async () => {

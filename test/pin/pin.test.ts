@@ -89,7 +89,6 @@ test('adds a bypass as a case that fails until the guard is mended', async () =>
   expect(stdout).toContain('The test fails until the hook is mended: want=block');
   const { sh } = await sandboxFor(root);
   expect((await sh(`CLAUDE_HOOK_SELFTEST=1 ${HOOKS}/guard.sh`)).stdout).toMatch(/^FAIL want=block got=pass :: .*\n$/);
-  expect((await cli(root, ['pin', '--finding', id], options)).stdout).toContain('needs no more cases');
 });
 
 test.each([

@@ -6,6 +6,8 @@ import type { Edit, List, Literal, Mutation, Outline, Span } from '../types.ts';
 /** Longer than this, a string is a message and not something to look for. */
 const LONGEST_NEEDLE = 60;
 const MOST_NEEDLES = 3;
+/** The end of `a || ""` is no alternative that anything could match. */
+const FALLBACK = /^(""|''|\{\}|\[\])$/;
 /** Nothing, anything, or a word of `[ a = b ]`. */
 const NO_NEEDLE = /^(|\.\*|=+|!=|\\\])$/;
 
@@ -17,7 +19,8 @@ export function listMutations(source: string, { lists, literals }: Outline): Mut
       const inList = literals.filter((literal) => list.items.some((item) => contains(item, literal)));
       const needles = list.items.map((item) => needlesOf(inList.filter((literal) => contains(item, literal))));
       const all = needles.flat();
-      return list.items.map((item, index) => {
+      return list.items.flatMap((item, index) => {
+        if (FALLBACK.test(textOf(source, item))) return [];
         const own = needles[index] ?? [];
         const samples = (): string[] => own.flatMap(samplesOf);
         const contrast = list.conjunction
