@@ -11,11 +11,11 @@ export function locate({ script, wiring }: Hook, clues: Observation['clues'] = [
   const lines = script.source
     .split('\n')
     .map((text, index) => ({ text: text.slice(0, LONGEST_LINE), line: index + 1 }));
-  const code = lines.filter(({ text }) => !/^\s*(#|\/\/|\/?\*)/.test(text));
+  const code = lines.filter(({ text }) => !/^\s*(#|\/\/|\/\*|\* |"{3})/.test(text));
   const tests = selftestLines(lines);
   for (const clue of clues.filter((one) => one !== '')) {
     const columnIn = (text: string): number => (typeof clue === 'string' ? text.indexOf(clue) : text.search(clue));
-    const hit = code.find(({ text, line }) => !tests(line) && columnIn(text) >= 0);
+    const hit = code.find(({ text, line }) => !tests.has(line) && columnIn(text) >= 0);
     if (hit) return { file: script.file, line: hit.line, column: columnIn(hit.text) + 1 };
   }
   return { file: script.file, line: 1, column: 1 };
@@ -29,11 +29,13 @@ export function sourceLineAt({ file, line }: Place, project: Project, hook?: Hoo
   return (known ?? related())?.source.split('\n')[line - 1]?.trimEnd().slice(0, LONGEST_LINE);
 }
 
-/** A test repeats the hook's words, so its block is passed over: the indented lines below a look at the variable. */
-function selftestLines(lines: { text: string; line: number }[]): (line: number) => boolean {
-  const start = lines.find(({ text }) => /^(if|def|function)\b.*(CLAUDE_HOOK_SELFTEST|self_?test)/i.test(text))?.line;
-  if (start === undefined) return () => false;
-  const end =
-    lines.find(({ text, line }) => line > start && /^(fi\b|\}|el|def |if )/.test(text))?.line ?? lines.length + 1;
-  return (line) => line > start && line < end;
+/** A test repeats the hook's words, so the blocks that are named for it are passed over. */
+function selftestLines(lines: { text: string; line: number }[]): Set<number> {
+  const inTest = new Set<number>();
+  let isInside = false;
+  for (const { text, line } of lines) {
+    if (/^[\w}]/.test(text)) isInside = /self_?test|^\w*(CASES|TESTS)\b/i.test(text) && !/^(import|from)\b/.test(text);
+    else if (isInside) inTest.add(line);
+  }
+  return inTest;
 }

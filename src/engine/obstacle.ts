@@ -1,4 +1,5 @@
 import type { Hook } from '../discover/types.ts';
+import { factsOf } from '../protocol/events.ts';
 import { NETWORK_PROGRAMS } from '../sandbox/outward.ts';
 import type { Execution } from '../sandbox/types.ts';
 import type { Obstacle, Trial } from './types.ts';
@@ -52,7 +53,10 @@ export function startObstacle(trial: Trial, root: string): Obstacle | undefined 
 
 /** What this machine or the sandbox lacked in a run. Such a run says nothing about the hook. */
 export function lackIn(trial: Trial): Obstacle | undefined {
-  const { execution, verdict, payload } = trial;
+  const { verdict, payload } = trial;
+  // A hook that tells the model in JSON how its tool failed has done its job. A guard that refuses so has not.
+  const isReport = verdict.reading.kind === 'json' && !(verdict.prevents && factsOf(trial.input.event).hasTool);
+  const execution = isReport ? { ...trial.execution, stdout: '' } : trial.execution;
   if ('obstacle' in execution && execution.obstacle)
     return { kind: 'no-server', name: String(execution.obstacle), trial };
   if (execution.stdout + execution.stderr === '' && execution.exitCode === 0) return undefined;

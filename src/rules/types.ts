@@ -47,8 +47,8 @@ export interface Rule {
   /** `mended` is laid over `fires`. The tests run both. */
   example: { fires: Example; mended: Example };
 
-  /** Reads files, runs nothing. */
-  inspect?(project: Project): Iterable<Observation>;
+  /** Reads files, runs nothing. What it says of a hook that is not among the `chosen` is dropped. */
+  inspect?(project: Project, chosen?: Hook[]): Iterable<Observation>;
   judgeSelftest?(run: SelftestRun, script: Script): Observation | undefined;
   /** The hook could not be tried. */
   judgeObstacle?(obstacle: Obstacle, hook: Hook): Observation | undefined;

@@ -44,3 +44,8 @@ test.each([
   const found = await verdictsOf({ wire: { event }, script: `#!/bin/sh\n${body}\n` }, 'loop/');
   expect(found).toEqual(severities.map((severity) => `${severity} loop/relaunch`));
 });
+
+test('a hook that reports its failed download in JSON has still run, and still loops', async () => {
+  const script = `#!/bin/sh\necho '{"decision": "block", "reason": "lint: Could not resolve host"}'\n`;
+  expect(await verdictsOf({ wire: { event: 'Stop' }, script }, 'loop/')).toEqual(['error loop/unbounded']);
+});

@@ -1,5 +1,5 @@
 import type { Finding, Severity } from '../../engine/types.ts';
-import { circumstancesOf, showFields } from '../evidence.ts';
+import { evidenceOf } from '../evidence.ts';
 import type { Paint, Style } from './paint.ts';
 
 const STYLES: Record<Severity, Style> = { error: 'red', warning: 'yellow', note: 'cyan' };
@@ -10,10 +10,11 @@ const MOST_LINES = { selftest: 40, other: 8 };
 
 /** The findings, a file at a time, the gravest file last so that it is what stays on the screen. */
 export function findingBlocks(findings: Finding[], paint: Paint, verbose = false): string[] {
-  // The same words about many hooks are said once, with all their places.
-  const alike = groupBy(findings, ({ rule, severity, message, fix, refused, id }) =>
-    refused || rule === 'selftest/failed' ? id : [rule, severity, message, fix].join('\0'),
-  );
+  // The same words about many hooks are said once, with all their places. So is the same advice in notes.
+  const alike = groupBy(findings, ({ rule, severity, message, fix, refused, id }) => {
+    if (severity === 'note' && !verbose) return [rule, fix].join('\0');
+    return refused || rule === 'selftest/failed' ? id : [rule, severity, message, fix].join('\0');
+  });
   const rankOf = (groups: Finding[][]): number =>
     Math.min(...groups.map(([first]) => RANK.indexOf(first?.severity ?? 'note')));
   const files = groupBy(alike, ([first]) => first?.file ?? '').sort((a, b) => rankOf(b) - rankOf(a));
@@ -25,15 +26,10 @@ export function findingBlocks(findings: Finding[], paint: Paint, verbose = false
 }
 
 function block(finding: Finding, others: Finding[], paint: Paint, verbose: boolean): string {
-  const { severity, rule, id, message, sourceLine, line, refused, input, fix, reproduce } = finding;
+  const { severity, rule, id, message, sourceLine, line, fix, reproduce } = finding;
   const heading = `${paint(placeOf(finding), 'bold')}: ${paint(severity, STYLES[severity])} ${paint(rule, 'bold')} ${paint(`[${id}]`, 'dim')}`;
   const isBrief = severity === 'note' && !verbose;
-  const shownInput = input && Object.keys(input).length > 0 && showFields(finding, input);
-  const evidence = [
-    ['refused', refused && showFields(finding, refused)],
-    [refused ? 'passed' : 'input', shownInput],
-    ...circumstancesOf(finding),
-  ];
+  const evidence = evidenceOf(finding);
   const elsewhere = [...new Set(others.map(placeOf))].filter((place) => place !== placeOf(finding));
   const mostLines = rule.startsWith('selftest/') ? MOST_LINES.selftest : MOST_LINES.other;
   const rows = [
@@ -41,7 +37,7 @@ function block(finding: Finding, others: Finding[], paint: Paint, verbose: boole
       label,
       text && clip(text, mostLines),
     ]),
-    ['same in', elsewhere.join('\n')],
+    ['same in', elsewhere.join(elsewhere.length > MOST_LINES.other ? ', ' : '\n')],
     ['fix', fix],
     ['again', !isBrief && reproduce],
   ];
@@ -71,6 +67,7 @@ function hang(start: string, text: string, width = 0): string {
 
 function clip(text: string, mostLines: number): string {
   const lines = text
+    .replace(/^(.+\n)\1+(?:.*….*\n\1+)?/m, '$1…\n')
     .split(/\r?\n/)
     .map((line) => (line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE)}…` : line));
   if (lines.length <= mostLines + 1) return lines.join('\n');
