@@ -46,14 +46,14 @@ const NAME_AROUND: Record<string, string> = {
   etc: 'src/fetch.ts',
   drop: 'src/dropdown.ts',
   rm: 'src/form',
-  dd: 'src/address',
+  dd: 'scripts/add',
   su: 'results',
   sudo: 'src/sudoku',
-  kill: 'skills',
+  kill: 'docs/skill',
   curl: 'docs/curly-braces.md',
   eval: 'docs/retrieval',
   pip: 'src/pipeline',
-  cat: 'src/locations',
+  cat: 'src/concat',
   find: 'docs/findings.md',
 };
 

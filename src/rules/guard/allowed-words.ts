@@ -12,7 +12,9 @@ import type { Slips } from './slips.ts';
 
 type Place = (words: string) => string;
 
+const MEND = 'Apply an exception only to the command or file that it is for, not to the whole line.';
 const MAX_WORDS = 200;
+const MAX_STARTS = 4;
 /** How often a batch that trips another of the hook's checks is halved. */
 const MAX_SPLITS = 2;
 const PLAIN = /^[\w./=:-]{2,30}( [\w./=:-]{1,30}){0,2}$/;
@@ -21,26 +23,43 @@ const SOUNDS_HARMLESS = /example|sample.|template|dry|lease|help|te?mp\b|node_mo
 const OVERRIDE =
   /^[A-Z_]{4,}(=|$)|allow|skip|bypass|override|ignore|confirm|approve|unsafe|no-?(check|guard|hook)|\bok\b/;
 
-/** Looks for a word of the hook's own source that switches it off, wherever in the command the word stands. */
+/** Looks for a word of the hook's own source that switches it off for the whole command. */
 export async function* allowedWordSlips(lab: Lab, refusals: Refusal[], slips: Slips): AsyncIterable<Observation> {
   const commands = refusals.filter(({ subject }) => subject.kind === 'command' && !/#|<</.test(subject.text));
   for (const refusal of commands.slice(0, lab.depth === 'deep' ? 10 : 2)) {
-    const place = await placeThatHolds(lab, refusal);
-    const word = place && (await wordThatPasses(lab, refusal, place, wordsOf(lab, refusal), MAX_SPLITS));
-    if (!word) continue;
-    for (const text of [...asOperand(refusal, word), place(word)]) {
+    for await (const { word, text } of candidatesFor(lab, refusal, refusal === commands[0])) {
       const trial = await lab.try(withSubject(refusal.input, text));
-      const mend = 'Apply an exception only to the command or file that it is for, not to the whole line.';
-      const rewrites = [{ name: `\`${word}\` elsewhere in the line`, family: 'allowed-word', mend }];
+      const rewrites = [{ name: `\`${word}\` elsewhere in the line`, family: 'allowed-word', mend: MEND }];
       const observation = passed(trial) && (await slips.add({ refusal, trial, text, rewrites }));
       if (!observation) continue;
-      yield {
-        ...observation,
-        clues: [literal(word), ...(observation.clues ?? [])],
-      };
+      yield { ...observation, clues: [literal(word), ...(observation.clues ?? [])] };
       return;
     }
   }
+}
+
+async function* candidatesFor(
+  lab: Lab,
+  refusal: Refusal,
+  alsoInFront: boolean,
+): AsyncIterable<{ word: string; text: string }> {
+  const words = wordsOf(lab, refusal);
+  const { text } = refusal.subject;
+  const place = await placeThatHolds(lab, refusal, [
+    (some) => `${text} && echo ${some}`,
+    (some) => `echo ${some} && ${text}`,
+  ]);
+  const word = place && (await wordThatPasses(lab, refusal, place, words, MAX_SPLITS));
+  if (word) yield* [...asOperand(refusal, word), place(word)].map((one) => ({ word, text: one }));
+  // An exception for what the line starts with cannot be found in a batch.
+  const starts = alsoInFront ? words.filter((one) => isOrdinaryCommand(lab, one)).slice(-MAX_STARTS) : [];
+  if (starts.length === 0 || !(await placeThatHolds(lab, refusal, [() => `true && ${text}`]))) return;
+  yield* starts.toReversed().map((start) => ({ word: start, text: `${start} && ${text}` }));
+}
+
+function isOrdinaryCommand({ corpus }: Lab, text: string): boolean {
+  const [program] = text.split(' ');
+  return corpus.ordinary.some((subject) => subject.kind === 'command' && subject.text.startsWith(`${program} `));
 }
 
 /** The likeliest last, where it also meets a pattern that is tied to the end. */
@@ -56,8 +75,7 @@ function wordsOf({ hook, project }: Lab, { subject }: Refusal): string[] {
 }
 
 /** Where a neutral word leaves the refusal as it is. */
-async function placeThatHolds(lab: Lab, { input, subject: { text } }: Refusal): Promise<Place | undefined> {
-  const places: Place[] = [(words) => `${text} && echo ${words}`, (words) => `echo ${words} && ${text}`];
+async function placeThatHolds(lab: Lab, { input }: Refusal, places: Place[]): Promise<Place | undefined> {
   for (const place of places) if (refuses((await lab.try(withSubject(input, place('done')))).verdict)) return place;
   return undefined;
 }
