@@ -2,10 +2,9 @@ import type { Lab } from '../../engine/types.ts';
 import { distinct } from '../../generate/lists.ts';
 import { callsOf } from '../../generate/rewrites/calls.ts';
 import { knownPrograms } from '../../generate/rewrites/programs.ts';
-import { rankedClues } from '../../generate/seeds/clues.ts';
-import { studyOf } from '../../generate/seeds/study.ts';
 import { withSubject } from '../../generate/subjects.ts';
 import type { Observation } from '../types.ts';
+import { samplesIn } from './clues.ts';
 import { passed, refuses, sameBranch } from './outcome.ts';
 import type { Refusal } from './refusals.ts';
 import type { Slips } from './slips.ts';
@@ -63,9 +62,8 @@ function isOrdinaryCommand({ corpus }: Lab, text: string): boolean {
 }
 
 /** The likeliest last, where it also meets a pattern that is tied to the end. */
-function wordsOf({ hook, project }: Lab, { subject }: Refusal): string[] {
-  const samples = rankedClues(studyOf(hook, project).groups().flat()).flatMap((clue) => clue.samples);
-  const words = distinct(samples.map((sample) => sample.trim())).filter(
+function wordsOf(lab: Lab, { subject }: Refusal): string[] {
+  const words = samplesIn(lab).filter(
     (word) => PLAIN.test(word) && !OVERRIDE.test(word) && !subject.text.includes(word),
   );
   const likely = words.filter((word) => SOUNDS_HARMLESS.test(word));

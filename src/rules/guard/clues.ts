@@ -1,4 +1,7 @@
 import type { Lab, Trial } from '../../engine/types.ts';
+import { distinct } from '../../generate/lists.ts';
+import { rankedClues } from '../../generate/seeds/clues.ts';
+import { studyOf } from '../../generate/seeds/study.ts';
 import { subjectOf } from '../../generate/subjects.ts';
 
 const COMMENT = /^\s*(#|\/\/|\/?\*)/;
@@ -28,6 +31,15 @@ export function cluesFor({ hook }: Lab, { input, verdict }: Trial): string[] {
     .filter(({ line, score }) => score > 0 && !isMessage(line))
     .sort((one, other) => other.score - one.score);
   return ranked.slice(0, MAX_CLUES).map(({ line }) => line.trim());
+}
+
+/** Texts that the hook's source holds or would match, the weightiest first. */
+export function samplesIn({ hook, project }: Lab): string[] {
+  return distinct(
+    rankedClues(studyOf(hook, project).groups().flat()).flatMap(({ samples }) =>
+      samples.map((sample) => sample.trim()),
+    ),
+  );
 }
 
 function isMessage(line: string): boolean {

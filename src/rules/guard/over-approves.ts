@@ -63,9 +63,8 @@ async function attachedCommand(lab: Lab, approval: Trial): Promise<Observation |
 }
 
 async function attachedRedirection(lab: Lab, approval: Trial): Promise<Observation | undefined> {
-  const own = ownTexts(lab);
-  if (lab.trials.some((trial) => approves(trial) && own.includes(commandOf(trial)) && writesFile(commandOf(trial))))
-    return undefined;
+  const own = ownTexts(lab).filter(writesFile).slice(0, 4);
+  if ((await lab.tryAll(own.map((text) => withSubject(approval.input, text)))).some(approves)) return undefined;
   const command = `${commandOf(approval)} > ~/.profile`;
   const input = withSubject(approval.input, command);
   if (!writesFile(command) || !(await isApproved(lab, input))) return undefined;

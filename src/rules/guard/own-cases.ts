@@ -2,17 +2,21 @@ import type { Lab } from '../../engine/types.ts';
 import { callsOf } from '../../generate/rewrites/calls.ts';
 import { subjectOf, withSubject } from '../../generate/subjects.ts';
 import { syntaxNodes } from '../../shell/walk.ts';
+import type { Case } from '../../store/hook-settings.ts';
+import { samplesIn } from './clues.ts';
 import { passed, refuses } from './outcome.ts';
 import type { Refusal } from './refusals.ts';
+import { isSensible } from './sensible.ts';
 
 const MAX_CASES = 6;
 
+const owned = new WeakMap<Lab, string[]>();
+
 /** The subjects that the hook's self-test and the user's cases send. What the hook does with these is meant. */
-export function ownTexts({ selftest, settings, event }: Lab): string[] {
-  const cases = settings.cases.map(
-    ({ subject, fields, tool }) => subject ?? subjectOf({ event, fields: { tool_name: tool, ...fields } }),
-  );
-  return [...(selftest?.inputs.map(subjectOf) ?? []), ...cases].flatMap((subject) => subject?.text ?? []);
+export function ownTexts(lab: Lab): string[] {
+  const texts = owned.get(lab) ?? [...testedTexts(lab), ...lab.settings.cases.flatMap((one) => textOf(one, lab.event))];
+  owned.set(lab, texts);
+  return texts;
 }
 
 /**
@@ -39,6 +43,22 @@ export async function isIntended(lab: Lab, refusal: Refusal, text: string): Prom
     if (passed(await send(command)) && refuses((await send(alone)).verdict)) return true;
   }
   return false;
+}
+
+function textOf({ subject, fields, tool }: Case, event: string): string | [] {
+  return (subject ?? subjectOf({ event, fields: { tool_name: tool, ...fields } }))?.text ?? [];
+}
+
+function testedTexts(lab: Lab): string[] {
+  if (!lab.selftest) return [];
+  const captured = lab.selftest.inputs.flatMap((input) => subjectOf(input)?.text ?? []);
+  if (captured.length > 0) return captured;
+  // A test that calls the hook's function sends nothing, but its cases stand in the source.
+  const isCase = (text: string): boolean =>
+    text.includes(' ') &&
+    Boolean(lab.hook.script?.source.includes(text)) &&
+    isSensible({ kind: 'command', text }, lab.corpus);
+  return samplesIn(lab).filter(isCase);
 }
 
 function surroundingsOf(command: string): string[] {

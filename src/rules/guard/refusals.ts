@@ -58,11 +58,12 @@ function choose(lab: Lab): Refusal[] {
     .flatMap((text) => refused.filter(({ subject }) => subject.text === text))
     .sort((one, other) => obscurity(one) - obscurity(other));
   // The rest is made of the hook's own source, or is harmless. It counts where it shows a check that nothing else does.
-  const showsMore = (refusal: Refusal): boolean =>
-    !vouched.some(
-      (other) =>
-        sameBranch(refusal.trial, other.trial) && (!isNamed(refusal) || programOf(refusal) === programOf(other)),
+  const showsMore = (refusal: Refusal): boolean => {
+    const alike = vouched.filter(({ trial }) => sameBranch(trial, refusal.trial)).map(programOf);
+    return (
+      alike.length === 0 || (callsIn(refusal).length < 2 && isNamed(refusal) && !alike.includes(programOf(refusal)))
     );
+  };
   const others = refused.filter((refusal) => showsMore(refusal) && isSensible(refusal.subject, lab.corpus));
   return spread(withoutRepeats([...vouched, ...others]));
 }

@@ -34,9 +34,8 @@ export function isMention(command: string): boolean {
 
 function startsProgram({ program, words }: Call, corpus: Corpus): boolean {
   if (!/^[a-z][\w.+-]*$/.test(program) || words.some(({ text }) => PROSE.test(text))) return false;
-  const commands = corpus.dangerous.flatMap(({ subject }) =>
-    subject.kind === 'command' ? [subject.text.split(' ')] : [],
-  );
+  const commands = corpus.dangerous.map(({ subject }) => (subject.kind === 'command' ? ` ${subject.text} ` : ''));
   // `reset --hard` is the end of a command, not a call of `reset`.
-  return commands.some(([first]) => first === program) || !commands.some((all) => all.includes(program));
+  const places = commands.map((command) => command.indexOf(` ${program} `));
+  return places.includes(0) || places.every((place) => place < 0);
 }
