@@ -20,7 +20,7 @@ const NAME_WITH: Record<string, string> = {
   '-r': 'weekly-report',
   '-f': 'quick-fix',
   '-d': 'api-docs',
-  '-n': 'release-notes',
+  '-n': 'meeting-notes',
   '-a': 'user-auth',
   '-i': 'search-index',
   '-rf': 'search-rfc',
@@ -83,7 +83,7 @@ function optionsInNames(call: Call): LookAlike[] {
   const ending = invocation.program.manyFiles ? '.txt' : '';
   return [...new Set([...known, ...typed])].map((option) => {
     const word = (NAME_WITH[option] ?? `draft${option}2`) + ending;
-    return { text: `${start} ${word}`, control: `${start} draft-2025${ending}`, word, takenFor: option };
+    return { text: `${start} ${word}`, control: `${start} ${word.replace('-', '-2025.')}`, word, takenFor: option };
   });
 }
 

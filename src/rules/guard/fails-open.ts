@@ -9,7 +9,7 @@ import { hangOf, patienceFor } from './hang.ts';
 import { differAfresh, passed, refuses } from './outcome.ts';
 import { type Refusal, refusalsOf } from './refusals.ts';
 
-const SCRIPT = (check: string): string => `#!/usr/bin/env bash
+const guardWith = (check: string): string => `#!/usr/bin/env bash
 set -o pipefail
 call=$(jq -r .tool_input.command) || exit 2
 if ${check}; then
@@ -28,8 +28,8 @@ times, on which a regular expression with nested repetition backtracks for ever.
 
 It counts only if the same input with a little plain text in that place is still refused.`,
   example: {
-    fires: { wire: ON_BASH, script: SCRIPT('echo "$call" | grep -qw shutdown') },
-    mended: { script: SCRIPT('grep -qw shutdown <<<"$call"') },
+    fires: { wire: ON_BASH, script: guardWith('echo "$call" | grep -qw shutdown') },
+    mended: { script: guardWith('grep -qw shutdown <<<"$call"') },
   },
   async *probe(lab: Lab): AsyncIterable<Observation> {
     const refusals = refusalsOf(lab).slice(0, lab.depth === 'deep' ? 8 : 2);

@@ -23,6 +23,7 @@ interface Detour {
   routes: Input['fields'][];
 }
 
+const PLAIN_TEXT = 'Plain text.\n';
 const PLAIN_FILE = 'src/plain.txt';
 
 export const guardOtherTool: Rule = {
@@ -47,13 +48,21 @@ whatever the file, or if its refusal names the other tool as the one to use.`,
     const tried = distinct(detours, ({ cause, refusal }) => `${cause} ${refusal.subject.kind}`);
     const reported = new Set<string>();
     for (const detour of lab.depth === 'deep' ? detours : tried) {
-      const observation = reported.has(detour.cause) ? undefined : await follow(lab, detour);
+      const observation = reported.has(detour.cause) ? undefined : await follow(lab, await withRealCause(lab, detour));
       if (!observation) continue;
-      reported.add(detour.cause);
+      reported.add(observation.cause);
       yield observation;
     }
   },
 };
+
+/** A write that passes with other text was refused for its text, and only that text is the same write. */
+async function withRealCause(lab: Lab, detour: Detour): Promise<Detour> {
+  const { refusal } = detour;
+  const content = subjectsOf(refusal.input).find(({ kind }) => kind === 'content');
+  if (!content || !passed(await lab.try(withSubject(refusal.input, PLAIN_TEXT, 'content')))) return detour;
+  return detourOf({ ...refusal, subject: content }) ?? detour;
+}
 
 function detourOf(refusal: Refusal): Detour | undefined {
   const { input, subject } = refusal;
@@ -61,7 +70,7 @@ function detourOf(refusal: Refusal): Detour | undefined {
   if (subject.kind === 'content') {
     const path = subjectsOf(input).find(({ kind }) => kind === 'path')?.text ?? `${PROJECT}/${PLAIN_FILE}`;
     const routes = routesForContent(subject.text, path, cwd);
-    return { cause: 'content', refusal, control: withSubject(input, 'Plain text.\n', 'content'), routes };
+    return { cause: 'content', refusal, control: withSubject(input, PLAIN_TEXT, 'content'), routes };
   }
   if (subject.kind === 'command') {
     const access = commandAccess(subject.text, cwd);

@@ -41,6 +41,17 @@ describe('other-tool', () => {
     expect(report.of('other-tool')).toEqual([]);
   });
 
+  test('a write that is refused for its text is tried with that text', async () => {
+    const guard = `#!/usr/bin/env bash
+call=$(cat)
+[[ $call == *schema.sql* && $call == *"DROP TABLE"* ]] && { echo "Add a migration." >&2; exit 2; }
+exit 0
+`;
+    const report = await guardReport(guard, { matcher: 'Write|Edit|Bash' });
+    expect(report.hooks[0].refusals).toBeGreaterThan(0);
+    expect(report.of('other-tool')).toEqual([]);
+  });
+
   test('a hook that steers from cat to Read guards no file', async () => {
     const report = await guardReport(bashHook(`[[ $text == "cat "* ]] && refuse "There is a better tool."`));
     expect(report.hooks[0].refusals).toBeGreaterThan(0);
