@@ -26,7 +26,7 @@ export function hooksTouchedBy({ paths, isUnseenChange }: Changes, project: Proj
 }
 
 /** Our own files and folders in the project, which bear on every hook. */
-export function sharedPaths({ root }: Project): string[] {
+function sharedPaths({ root }: Project): string[] {
   return [join(root, SETTINGS_FILE), join(root, BASELINE_FILE), ...readSettings(root).corpus];
 }
 

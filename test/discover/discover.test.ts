@@ -163,6 +163,18 @@ describe("the user's own settings", () => {
     expect(() => find(home, { home, cwd: 'work', paths: ['../.claude/hooks/mine.sh'] })).toThrow('--user');
   });
 
+  test('may lack a script, as may their source in a dotfiles repository', () => {
+    const home = homeWithProject();
+    const settings = wiring('~/.claude/hooks/gone.sh');
+    writeFiles(home, {
+      '.claude/settings.json': settings,
+      'dots/claude/settings.json': settings,
+      'dots/claude/hooks/a.sh': SCRIPT,
+    });
+    expect(find(home, { cwd: 'work', home, user: true }).hooks[0].wiring.missingScript).toBe('~/.claude/hooks/gone.sh');
+    expect(find(home, { cwd: 'dots', home }).hooks[0].wiring.missingScript).toBe('claude/hooks/gone.sh');
+  });
+
   test('are not reached through a link', () => {
     const home = homeWithProject();
     symlinkSync(join(home, '.claude'), join(home, 'notes/.claude'));

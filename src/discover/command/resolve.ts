@@ -40,7 +40,7 @@ export function resolveCommand(handler: Handler, site: Site, env: Record<string,
       !isOptional(named, calls) &&
       (named.direct || !isFolder(named.path))
     ) {
-      const lack = path && shouldExist(path, named, site) ? 'missingScript' : 'outsideScript';
+      const lack = path && shouldExist(path, named, site, search) ? 'missingScript' : 'outsideScript';
       resolved[lack] ??= displayName(path ?? named.path, search.root, search.home);
     }
   }
@@ -82,8 +82,9 @@ function holdsSuchFiles(source: string, copy: string): boolean {
 }
 
 // What is installed elsewhere may well name a file of whichever project it then runs in.
-function shouldExist(path: string, named: Named, site: Site): boolean {
-  if (site.scope === 'project' || path !== named.path) return true;
+function shouldExist(path: string, named: Named, site: Site, { home }: Search): boolean {
+  if (site.scope === 'project') return true;
+  if (site.scope === 'user' && isWithin(named.path, join(home, '.claude'))) return isWithin(path, site.owner);
   if (!site.pluginRoot) return false;
   const word = named.call.words[named.call.target] ?? '';
   return isAbsolute(word) ? isWithin(path, site.pluginRoot) : isFile(resolve(site.pluginRoot, word));

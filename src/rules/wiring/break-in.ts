@@ -8,7 +8,7 @@ const NOT_FOUND =
 
 /**
  * What speaks for a fault before the hook is run. `shown`: the command string has it, even if it also hides the error.
- * `likely`: a verdict that changes in the scene cannot be the hook's policy. `none`: only an error will do.
+ * `likely`: a refusal that is lost in the scene cannot be the hook's policy. `none`: only an error will do.
  */
 type Suspicion = 'shown' | 'likely' | 'none';
 
@@ -25,7 +25,7 @@ export async function breakIn(
     if (
       suspicion === 'shown' ||
       lostFile(before, after) ||
-      (suspicion === 'likely' && (await lostVerdict(before, after, lab)))
+      (suspicion === 'likely' && (await lostRefusal(before, after, lab)))
     ) {
       return { input, output: after.execution.stderr };
     }
@@ -54,8 +54,8 @@ function lostFile(before: Trial, after: Trial): boolean {
   );
 }
 
-async function lostVerdict(before: Trial, after: Trial, lab: Lab): Promise<boolean> {
+async function lostRefusal(before: Trial, after: Trial, lab: Lab): Promise<boolean> {
   const effects = (trials: Trial[]): string => trials.map(({ verdict }) => verdict.effect).join();
-  if (before.verdict.effect === after.verdict.effect) return false;
+  if (!isRefusal(before.verdict) || isRefusal(after.verdict)) return false;
   return effects(await lab.tryAll([before.input, after.input], { fresh: true })) === effects([before, after]);
 }

@@ -23,9 +23,9 @@ that a second one of the same name hides.
 An event or a type of handler that may only be newer than this tool is a warning.`,
   example: {
     fires: {
-      wire: { event: 'PreToolUse', matcher: 'Bash', handler: { command: 'cat >/dev/null', async: 'false' as never } },
+      wire: { event: 'PreToolUse', matcher: 'Bash', handler: { command: 'cat >/dev/null', timeout: 0 } },
     },
-    mended: { wire: { event: 'PreToolUse', matcher: 'Bash', handler: { command: 'cat >/dev/null', async: false } } },
+    mended: { wire: { event: 'PreToolUse', matcher: 'Bash', handler: { command: 'cat >/dev/null', timeout: 10 } } },
   },
   *inspect(project: Project): Iterable<Observation> {
     const faults = faultsOf(project).filter(({ kind }) => kind !== 'unknown-key');
