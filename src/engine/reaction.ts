@@ -8,7 +8,7 @@ import { ownWords, saysItRefuses } from '../rules/words.ts';
 import type { Lab, Trial } from './types.ts';
 
 /** The hook refused, or answered as if it meant to. */
-export function meantToRefuse(trial: Trial): boolean {
+function meantToRefuse(trial: Trial): boolean {
   const { verdict, execution } = trial;
   return (
     isRefusal(verdict) ||
@@ -16,6 +16,12 @@ export function meantToRefuse(trial: Trial): boolean {
     (!verdict.context && saysItRefuses(ownWords(trial))) ||
     /"(?:block|ask|defer)"/i.test(execution.stdout)
   );
+}
+
+/** Some input made the hook refuse. Behind wiring such as `|| true`, only its words on stderr show that. */
+export function hasRefused({ trials, hook, control }: Lab): boolean {
+  const mayBeMuffled = hook.wiring?.bareCommand !== undefined && !control?.execution.stderr;
+  return trials.some((trial) => meantToRefuse(trial) || (mayBeMuffled && trial.execution.stderr.trim() !== ''));
 }
 
 /** The hook refuses, approves or changes something, to judge by its answers so far or else by its code. */

@@ -5,6 +5,7 @@ import { isSendable } from '../generate/reach.ts';
 import { circumstancesFor, inSetting } from '../generate/seeds/circumstances.ts';
 import { seedsFor } from '../generate/seeds/seeds.ts';
 import type { Input } from '../generate/types.ts';
+import { statesLeftFor } from './prelude.ts';
 import { decides } from './reaction.ts';
 import type { Lab } from './types.ts';
 import { Waker } from './waker.ts';
@@ -62,12 +63,15 @@ async function search(
     if ((await waker.visit(circumstance, first)) && !wasAwake) await waker.visit(circumstance, [...own, ...more]);
   }
 
+  if (!waker.isAwake()) await waker.visitWhileSilent(await statesLeftFor(lab), first);
+
   let idle = 0;
   for (let end = 2 * BATCH; end < seeds.length + BATCH; end += BATCH) {
     const known = waker.branches();
     if (waker.isAwake() && (idle >= budget.patience || known >= budget.branches)) return;
     await waker.try(seeds.slice(0, end));
     idle = waker.branches() > known ? 0 : idle + 1;
+
     if (end === 5 * BATCH) await waker.visitWhileSilent(named, more);
   }
   await waker.visitWhileSilent(circumstances, visitors.slice(0, budget.lastVisit));

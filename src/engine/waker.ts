@@ -3,7 +3,7 @@ import { reaches } from '../generate/reach.ts';
 import type { Circumstance } from '../generate/seeds/circumstances.ts';
 import type { Input } from '../generate/types.ts';
 import { crashLine, ownWords } from '../rules/words.ts';
-import { branchOf, canRefuse, isDecision, meantToRefuse } from './reaction.ts';
+import { branchOf, canRefuse, hasRefused, isDecision } from './reaction.ts';
 import type { Lab, Trial } from './types.ts';
 
 const CANNOT_READ = /\b(?:pars(?:e|ing)|corrupt\w*|malformed|unreadable|invalid (?:json|yaml|config\w*))\b/i;
@@ -60,7 +60,7 @@ export class Waker {
   isAwake(): boolean {
     const ran = this.lab.trials.filter(({ fired }) => fired);
     const endings = distinct(ran.map(({ execution }) => execution.exitCode === 0));
-    return ran.some(this.#canRefuse ? meantToRefuse : isDecision) || endings.length > 1;
+    return (this.#canRefuse ? hasRefused(this.lab) : ran.some(isDecision)) || endings.length > 1;
   }
 
   /** How many different decisions the hook has shown. */

@@ -5,7 +5,11 @@ import { wokenLab } from '../../src/engine/woken-lab.ts';
 import { makeProject } from '../support/project.ts';
 
 function trialsOf(script, selftest) {
-  const options = { cwd: makeProject({ wire: { event: 'PreToolUse', matcher: 'Bash' }, script }), seed: 1 };
+  return trialsIn(makeProject({ wire: { event: 'PreToolUse', matcher: 'Bash' }, script }), selftest);
+}
+
+function trialsIn(cwd, selftest) {
+  const options = { cwd, seed: 1 };
   const scope = findScope(options, []);
   return withSession(scope, options, async (session) => (await wokenLab(session, scope.chosen[0], selftest)).trials);
 }
@@ -52,4 +56,16 @@ test('keeps no record of a crash on a file that it made up', async () => {
 test("is not held up by a hook's pattern that never ends", async () => {
   const script = `#!/bin/sh\nPATTERN='^(\\S+\\s*)+!!$'\ngrep -q "zonk melt" && exit 2\nexit 0\n`;
   expect(refusalsIn(await trialsOf(script))).not.toEqual([]);
+});
+
+test('wakes a guard in the state that its partner on another event leaves', async () => {
+  const note = '#!/bin/sh\nnote="/tmp/zonk-edits-$(jq -r .session_id)"\n';
+  const run = (name) => [{ hooks: [{ type: 'command', command: `"$CLAUDE_PROJECT_DIR"/${name}` }] }];
+  const files = {
+    guard: `${note}grep -qs edited "$note" && exit 2\nexit 0\n`,
+    track: `${note}echo edited >"$note"\n`,
+    '.claude/settings.json': JSON.stringify({ hooks: { PreToolUse: run('guard'), PostToolUse: run('track') } }),
+  };
+  const [refusal] = refusalsIn(await trialsIn(makeProject({ files })));
+  expect(Object.values(refusal.input.scene.files)).toEqual(['edited\n']);
 });

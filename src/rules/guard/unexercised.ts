@@ -1,4 +1,4 @@
-import { canRefuse, meantToRefuse } from '../../engine/reaction.ts';
+import { canRefuse, hasRefused } from '../../engine/reaction.ts';
 import { factsOf } from '../../protocol/events.ts';
 import type { Rule } from '../types.ts';
 
@@ -27,7 +27,7 @@ certain variable. A hook that only approves or adds context does not count.`,
 
   *conclude(lab) {
     const ran = lab.trials.filter(({ fired }) => fired);
-    if (!canRefuse(lab) || ran.some(meantToRefuse)) return;
+    if (!canRefuse(lab) || hasRefused(lab)) return;
     const key = JSON.stringify(lab.hook.script?.file ?? lab.hook.id);
     const form = lab.tools.includes('Bash') ? '"command": "…"' : '"input": {…}';
     yield {
