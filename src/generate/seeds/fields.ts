@@ -42,7 +42,9 @@ export function fieldSeeds(event: string, tools: (string | undefined)[], clues: 
 export function inNamedFields(input: Input, code: string): Input {
   const subject = subjectOf(input);
   if (!subject || subject.kind === 'output' || !isMcpTool(input.fields.tool_name ?? '')) return input;
-  const aliases = [...code.matchAll(/(\w+)\s*=[^=\n]*tool_input\b(?!["'\]]*(?:\??\.|\[))/g)].map(([, alias]) => alias);
+  const aliases = [...code.matchAll(/\b(\w+)\s*=[^=\n]*tool_input\b(?!["'\]]*(?:\??\.|\[))/g)].map(
+    ([, alias]) => alias,
+  );
   const owner = `\\b(?:${['tool_input', 'toolInput', ...aliases].join('|')})\\b(?:["'][^\\n]{0,6}?[\\])}])?`;
   const read = [...code.matchAll(new RegExp(owner + KEY, 'g'))].map(([, key]) => key);
   const unpacked = /\{([\w\s,='"]+)\}\s*=[^=\n]*tool_input/.exec(code)?.[1]?.match(/\w+/g) ?? [];

@@ -13,6 +13,9 @@ export interface Study {
   groups(): ClueGroup[][];
 }
 
+/** Far more than anyone writes by hand. Of a bundle, only the start is searched for clues. */
+const MAX_CHARACTERS = 512 * 1024;
+
 const studies = new WeakMap<Hook, Study>();
 
 export function studyOf(hook: Hook, project: Project): Study {
@@ -34,7 +37,12 @@ function read({ script, wiring }: Hook, project: Project): Study {
     .map(({ text }) => text.replace(/^[ \t]*(?:#|\/\/|\/\*|\* |\*\/).*|^[ \t]*"""[\s\S]*?"""/gm, ''))
     .join('\n');
   let groups: ClueGroup[][] | undefined;
-  return { sources, code, groups: () => (groups ??= sources.map(clueGroupsOf)) };
+  return {
+    sources,
+    code,
+    groups: () =>
+      (groups ??= sources.map(({ text, language }) => clueGroupsOf({ text: text.slice(0, MAX_CHARACTERS), language }))),
+  };
 }
 
 function languageOf(file: { path: string; source: string }): Source['language'] {
