@@ -65,7 +65,7 @@ function outcomeOf(event: string, handler: Handler, answer: Answer, reading: Rea
   const failure = exitCode === 0 ? undefined : stderr || 'No stderr output';
   if (failsClosed && decision.choice !== 'deny' && (unusable || failure)) {
     const told = `[${label}]: failed; blocking because onFailure is "block"\n${unusable ?? failure}`;
-    return { choice: 'deny', reason: unusable ?? stderr, told };
+    return { choice: 'deny', reason: unusable ?? stderr, told, halts: decision.halts && !facts.firstDecides };
   }
   if (unusable) return { error: unusable };
   return failure && reading.kind !== 'json'
@@ -83,10 +83,11 @@ function whyUnusable({ type }: Handler, reading: Reading): string | undefined {
 function checkRewrite(outcome: Outcome, payload?: Payload): Outcome {
   const { updatedInput, choice } = outcome;
   if (!updatedInput || choice === 'deny' || choice === 'defer') return outcome;
-  const missing = toolFacts(payload?.tool_name ?? '').required?.find(
-    (field) => typeof updatedInput[field] === 'undefined',
+  const { tool_name = '', tool_input = {} } = payload ?? {};
+  const wrong = toolFacts(tool_name).required?.find(
+    (field) => typeof updatedInput[field] !== typeof (tool_input[field] ?? ''),
   );
-  return missing ? { ...outcome, choice: 'deny', reason: `updatedInput lacks the required field ${missing}` } : outcome;
+  return wrong ? { choice: 'deny', reason: `updatedInput has no valid ${wrong}`, halts: outcome.halts } : outcome;
 }
 
 function effectOf(event: string, { choice, halts, context }: Outcome): Effect {

@@ -49,6 +49,21 @@ describe('verdicts', () => {
     expect([combine(event, [block, halt]).effect, combine(event, [halt, block]).effect]).toEqual(['block', 'halt']);
   });
 
+  test.each([{ description: 'No command' }, { command: 5 }])('a rewrite to %j blocks the call', (updatedInput) => {
+    const answer = printing({
+      hookSpecificOutput: { hookEventName: 'PreToolUse', updatedInput, additionalContext: 'Lost' },
+    });
+    expect(verdict('PreToolUse', COMMAND, answer, call('Bash', { command: 'ls' }))).toMatchObject({
+      effect: 'block',
+      context: undefined,
+    });
+  });
+
+  test('a hook that fails closed can still end the turn', () => {
+    const result = verdict('PreToolUse', { ...COMMAND, onFailure: 'block' }, printing({ continue: false }, 1));
+    expect(result).toMatchObject({ effect: 'halt', prevents: true });
+  });
+
   test('any answer gets a verdict, which stands when it is the only one', () => {
     const situation = fc
       .constantFrom(...EVENT_NAMES, 'Unheard')
