@@ -32,7 +32,7 @@ export function suspectsFor({ contrast, start }: Mutation, source: string, pool:
 function aimedAt(contrast: Contrast, trials: Trial[], decided: Trial[], tools: string[]): Input[] {
   const guesses = contrast.samples();
   const telling = toldApart(contrast, guesses, (text) => text);
-  const samples = distinct([...telling.slice(0, 3), ...guesses.slice(0, 1)]);
+  const samples = distinct([...telling.slice(0, 3), ...guesses.slice(0, 2)]);
   const known = toldApart(contrast, trials, subjectText);
   const knownOfEachKind = interleave([known.filter(decides), known.filter((trial) => !decides(trial))]).slice(0, 4);
   const hosts = around(contrast, trials, subjectText).filter(([, head, tail]) => head !== '' || tail !== '');

@@ -30,6 +30,14 @@ test('counts a change that alters no verdict, and does not report it', async () 
   expect(hooks[0].mutation).toEqual({ mutants: 8, killed: 7, survived: 0 });
 });
 
+test('shows a missing exception beside what the hook refuses', async () => {
+  const source = WEAK.replace("destroy'; then", () => `destroy' && ! echo "$command" | grep -q staging; then`);
+  const { findings } = await jsonReport(makeProject(wired('guard.sh', source)), ['mutate']);
+  expect(findings.find(({ message }) => message.includes('grep -q staging')).input.tool_input.command).toMatch(
+    /destroy.* staging/,
+  );
+});
+
 const stopHook = (body) => ({
   wire: { event: 'Stop' },
   script: `#!/usr/bin/env python3

@@ -8,6 +8,7 @@ import { git, makeProject, scratchFolder, writeFiles } from '../support/project.
 import { BROKEN, FILES } from '../testing/project.ts';
 
 const MINUTES = 60_000;
+const INSTALL = ['install', '--no-audit', '--no-fund', '--prefer-offline'];
 const { dependencies, devDependencies } = JSON.parse(readFileSync(packageFile('package.json'), 'utf8'));
 const versionOf = (name) => `${name}@${{ ...dependencies, ...devDependencies }[name]}`;
 
@@ -20,15 +21,13 @@ async function installing(...packages) {
   const root = makeProject({
     files: { ...FILES, 'package.json': '{"type":"module"}', '.gitignore': 'node_modules\n' },
   });
-  await execa('npm', ['install', '--no-audit', '--no-fund', '--prefer-offline', ...packages], { cwd: root });
-  const run = (program, ...args) =>
-    execa(join(root, 'node_modules/.bin', program), args, {
-      cwd: root,
-      reject: false,
-      all: true,
-      env: { NO_COLOR: '1' },
-    });
-  return { root, run };
+  await execa('npm', [...INSTALL, ...packages], { cwd: root });
+  return { root, run: runner(join(root, 'node_modules/.bin'), root) };
+}
+
+function runner(bin, cwd) {
+  return (program, ...args) =>
+    execa(join(bin, program), args, { cwd, reject: false, all: true, env: { NO_COLOR: '1' } });
 }
 
 /** The files of this working tree, without what is built. Building there leaves our own `dist` to the other tests. */
@@ -50,8 +49,10 @@ async function expectMainJob({ root, run }) {
 test('from the packed tarball, the examples of the docs type-check and pass', { timeout: 10 * MINUTES }, async () => {
   const folder = checkout();
   symlinkSync(packageFile('node_modules'), join(folder, 'node_modules'));
-  const { stdout } = await execa('npm', ['pack', '--silent'], { cwd: folder });
-  const tarball = join(folder, stdout.split('\n').at(-1));
+  const { stdout } = await execa('npm', ['pack'], { cwd: folder });
+  // pre-commit takes all of this for the name.
+  expect(stdout).toMatch(/^hook-selftests-\S+\.tgz$/);
+  const tarball = join(folder, stdout);
   const installed = await installing(tarball, ...['vitest', 'typescript', '@types/node', 'fast-check'].map(versionOf));
   const { root, run } = installed;
 
@@ -73,15 +74,26 @@ expect(await fire(input.stop())).toBlock(2);
   expect((await run('vitest', 'run', 'hooks')).all).toMatch(/answer\/does-not-block.*1 failed \| 3 passed/s);
 });
 
-test('from a git URL, it builds itself and does the main job', { timeout: 10 * MINUTES }, async () => {
+function gitUrl() {
   const folder = checkout();
   git(folder, 'init', '-q');
   git(folder, 'add', '-A');
   git(folder, 'commit', '-qm', 'Start');
-  const installed = await installing(`git+${pathToFileURL(folder)}`);
+  return `git+${pathToFileURL(folder)}`;
+}
+
+test('from a git URL, it builds itself and does the main job', { timeout: 10 * MINUTES }, async () => {
+  const installed = await installing(gitUrl());
   await expectMainJob(installed);
 
   const script = 'console.log((await import("hook-selftests")).discover().hooks.length)';
   const withoutVitest = await execa(process.execPath, ['--input-type=module', '-e', script], { cwd: installed.root });
   expect(withoutVitest.stdout).toBe('3');
+});
+
+test('it does so too when installed globally, as by pre-commit', { timeout: 10 * MINUTES }, async () => {
+  const prefix = scratchFolder();
+  await execa('npm', [...INSTALL, '--global', '--install-links', '--prefix', prefix, gitUrl()], { cwd: prefix });
+  const root = makeProject({ files: FILES });
+  await expectMainJob({ root, run: runner(join(prefix, 'bin'), root) });
 });
