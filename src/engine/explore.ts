@@ -18,7 +18,7 @@ export async function* explore(lab: HookLab, rules: Rule[]): AsyncIterable<[Rule
       for await (const observation of untilSpent(rule.explore?.(lab, round))) yield [rule, observation];
     }
     const inputs = fc.sample(arbitrary, { seed: lab.seed + round + 1, numRuns: RANDOM_INPUTS_A_ROUND });
-    await asFarAsPossible(() => lab.tryAll(inputs));
+    await asFarAsPossible(() => lab.tryAll(inputs.filter((input) => !lab.hasTried(input))));
     idle = lab.tally.runs === before ? idle + 1 : 0;
   }
 }

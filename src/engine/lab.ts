@@ -109,6 +109,10 @@ export class HookLab implements Lab {
     );
   }
 
+  hasTried(input: Input): boolean {
+    return this.#log.has(input);
+  }
+
   runsLeft(): number {
     return this.budget.isOver ? 0 : this.budget.runsLeft;
   }

@@ -17,10 +17,14 @@ export class TrialLog {
     return this.#kept.filter((trial) => trial !== undefined);
   }
 
+  has(input: Input): boolean {
+    return this.#seen.has(keyOf(textOf(input)));
+  }
+
   /** `run` is told whether the input is new. */
   once(input: Input, run: (isNew: boolean) => Promise<Trial>): Promise<Trial> {
-    const text = JSON.stringify([input.event, input.fields, input.scene ?? {}, input.transcript]);
-    const key = Number.parseInt(hash('sha1', text).slice(0, 13), 16);
+    const text = textOf(input);
+    const key = keyOf(text);
     const known = this.#pending.get(key);
     if (known) return known;
 
@@ -42,4 +46,13 @@ export class TrialLog {
     );
     return trial;
   }
+}
+
+function textOf({ event, fields, scene = {}, transcript }: Input): string {
+  return JSON.stringify([event, fields, scene, transcript]);
+}
+
+/** 52 bits, which a number holds in far less memory than a string. */
+function keyOf(text: string): number {
+  return Number.parseInt(hash('sha1', text).slice(0, 13), 16);
 }

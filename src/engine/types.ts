@@ -82,6 +82,8 @@ export interface Lab {
   series<T>(play: (send: (input: Input) => Promise<Trial>) => Promise<T>): Promise<T>;
   /** What the client does with all active command hooks of the project taken together. */
   tryTogether(input: Input): Promise<Verdict>;
+  /** A deep search forgets old trials, and would run such an input again. */
+  hasTried(input: Input): boolean;
   runsLeft(): number;
   /** For runs that are not hook calls. */
   sandbox: Sandbox;

@@ -1,10 +1,12 @@
+import { symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { discover } from '../../src/discover/discover.ts';
 import { runTrial } from '../../src/engine/trial.ts';
 import { WarmGate } from '../../src/engine/warm/gate.ts';
 import { warmStartOf } from '../../src/engine/warm/start.ts';
 import { packageFile } from '../../src/package-files.ts';
-import { makeProject } from '../support/project.ts';
+import { findProgram } from '../../src/sandbox/toolchains.ts';
+import { jsonReport, makeProject, scratchFolder, writeFiles } from '../support/project.ts';
 import { ALL_BACKENDS, sandboxFor } from '../support/sandbox.ts';
 
 const COMMANDS = ['ls', 'wipe "é"\nls', 'pwd', 'wipe', 'crash', 'ls -l'];
@@ -103,4 +105,19 @@ test('a hook that hangs warm is started cold', async () => {
   const source = 'import os, time\nif "PYTHONPATH" in os.environ: time.sleep(600)\nprint("cold")\n';
   const { cold, send, warm } = await bench({ run: 'python3', 'guard.py': source });
   expect(await send((launch) => cold({ ...launch, warm }), 'ls')).toMatchObject({ stdout: 'cold\n' });
+});
+
+test('a pyenv shim is asked once, and then passed by', async () => {
+  const [python] = findProgram('python3', ['/usr/bin']).slice(-1);
+  const pyenv = scratchFolder();
+  writeFiles(pyenv, {
+    'shims/python3': `#!/bin/sh\nsay shim\nexec '${pyenv}/versions/3/bin/python3' "$@"\n`,
+    'versions/3/bin/.keep': '',
+  });
+  symlinkSync(python, `${pyenv}/versions/3/bin/python3`);
+  const root = makeProject({ wire: { event: 'SessionStart' }, script: '#!/usr/bin/env python3\nprint("hi")\n' });
+  const { hooks } = await jsonReport(root, [], {
+    env: { PATH: `${pyenv}/shims:${process.env.PATH}`, PYENV_ROOT: pyenv },
+  });
+  expect(hooks).toMatchObject([{ status: 'checked', effects: { called: [] } }]);
 });

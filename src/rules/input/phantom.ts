@@ -3,7 +3,7 @@ import { subjectsOf } from '../../generate/subjects.ts';
 import { isRefusal } from '../refusal.ts';
 import type { Observation, Rule } from '../types.ts';
 import { sizeOf } from './large.ts';
-import { mirrored, type Phantom, suspectsIn, variablesIn } from './phantoms.ts';
+import { mirrored, type Phantom, suspectsIn, valueAt, variablesIn } from './phantoms.ts';
 
 const MOST_INPUTS = 45;
 /** Programs with which a command string may read its stdin. */
@@ -50,6 +50,7 @@ under that name. So a fallback is no fault, and the hook's own variables are its
       ? [false, true]
       : [false];
     for (const trial of candidates(lab)) {
+      if (suspects.every(({ real }) => valueAt(trial.payload, real) === undefined)) continue;
       for (const asText of forms) {
         const wakes = async (some: Phantom[]): Promise<boolean> =>
           seesMore(await lab.try(mirrored(trial.input, trial.payload, some, asText), { fresh: true }), trial);

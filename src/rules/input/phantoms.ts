@@ -41,7 +41,10 @@ const FIELDS: Record<string, string[]> = {
 /** What the source suggests. A wrong field beside the right one is only a fallback. */
 export function suspectsIn(source: string, event: string): Phantom[] {
   const code = source.replace(/^\s*(#(?!!)|\/\/).*$/gm, '');
-  const reads = (path: string): boolean => new RegExp(`[."'{,]\\s*${path.split('.').at(-1)}\\b`).test(code);
+  const reads = (path: string): boolean => {
+    const name = path.split('.').at(-1);
+    return new RegExp(`(?<!\\b(?:os|sys))[."']${name}\\b|[{,]\\s*${name}\\s*[,}]`).test(code);
+  };
   const real = [...COMMON_INPUT, ...factsOf(event).input];
   const camelCased = real
     .filter((name) => name !== 'hook_event_name' && name.includes('_'))
@@ -74,10 +77,7 @@ export function mirrored(input: Input, payload: Payload, phantoms: Phantom[], as
   const fields: JsonObject = { ...input.fields, ...(payload.tool_input && { tool_input: { ...payload.tool_input } }) };
   const env: Record<string, string> = { ...input.scene?.env };
   for (const { name, kind, real } of phantoms) {
-    const value = real
-      .split('.')
-      .filter(Boolean)
-      .reduce<unknown>((at, key) => (isObject(at) ? at[key] : undefined), payload);
+    const value = valueAt(payload, real);
     if (value === undefined) continue;
     const text = typeof value === 'string' ? value : JSON.stringify(value);
     const [outer = '', inner] = name.split('.');
@@ -86,4 +86,9 @@ export function mirrored(input: Input, payload: Payload, phantoms: Phantom[], as
     else if (isObject(holder)) holder[inner ?? outer] = asText && real === 'tool_response' ? text : value;
   }
   return { ...input, fields, scene: { ...input.scene, env } };
+}
+
+export function valueAt(payload: Payload, path: string): unknown {
+  const keys = path.split('.').filter(Boolean);
+  return keys.reduce<unknown>((at, key) => (isObject(at) ? at[key] : undefined), payload);
 }

@@ -2,7 +2,9 @@ import type { Trial } from '../../engine/types.ts';
 import { isRefusal } from '../refusal.ts';
 import type { Rule } from '../types.ts';
 
-const REPEATS = { quick: 3, deep: 10 };
+const REPEATS = 3;
+/** A deep search can afford more of a hook that is this quick. */
+const QUICK_HOOK = { ms: 100, repeats: 10 };
 
 const lottery = (condition: string): string => `#!/bin/sh
 ${condition} || exit 0
@@ -29,8 +31,10 @@ a race, the clock or chance. A run that was cut by a time limit does not count.`
     const answered = lab.trials.filter(isAnswered);
     const refused = answered.find(({ verdict }) => isRefusal(verdict));
     const passed = answered.find(({ verdict }) => !isRefusal(verdict));
+    const isCheap = lab.depth === 'deep' && (lab.control?.execution.ms ?? 0) < QUICK_HOOK.ms;
+    const repeats = isCheap ? QUICK_HOOK.repeats : REPEATS;
     for (const first of refused && passed ? [refused, passed] : []) {
-      const again = await lab.tryAll(Array(REPEATS[lab.depth]).fill(first.input), { fresh: true });
+      const again = await lab.tryAll(Array(repeats).fill(first.input), { fresh: true });
       if (!again.some((trial) => isAnswered(trial) && trial.verdict.effect !== first.verdict.effect)) continue;
       yield {
         cause: 'verdict',
