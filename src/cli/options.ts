@@ -50,7 +50,7 @@ const shard: Option<{ index: number; count: number }> = {
   },
 };
 
-export const OPTIONS = {
+const OPTIONS = {
   format: choice(['text', 'json', 'sarif', 'junit', 'github', 'html'], 'The form of the report'),
   'plain-format': { ...choice(['text', 'json'], 'The form of the output'), flag: 'format' },
   output: text('FILE', 'Write the report to a file'),

@@ -8,7 +8,7 @@ import { asFarAsPossible, untilSpent } from './budget.ts';
 import { explore } from './explore.ts';
 import { Judge } from './judge.ts';
 import type { HookLab } from './lab.ts';
-import { describeObstacle, knownObstacle, startObstacle } from './obstacle.ts';
+import { describeObstacle, knownObstacle, lackIn, startObstacle } from './obstacle.ts';
 import { controlInput } from './prepare.ts';
 import { recheck } from './recheck.ts';
 import type { CheckOptions, HookResult, Obstacle } from './types.ts';
@@ -56,6 +56,8 @@ async function findObstacle(lab: HookLab): Promise<Obstacle | undefined> {
     lab.control = await lab.try(input);
     const started = lab.control.fired ? lab.control : await lab.try(input, { fresh: true, force: true });
     obstacle = startObstacle(started, lab.project.root);
+    // "2>/dev/null || true" would make a missing program look like a pass.
+    if (!obstacle && lab.hook.wiring?.bareCommand) obstacle = lackIn(await lab.try(input, { bare: true, force: true }));
   });
   return obstacle;
 }

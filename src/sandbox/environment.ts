@@ -31,6 +31,7 @@ export function cleanEnvironment(): Record<string, string> {
     // Package managers use their caches, and fail at once instead of retrying a network that is not there.
     UV_OFFLINE: '1',
     UV_LINK_MODE: 'copy',
+    PIP_RETRIES: '0',
     npm_config_offline: 'true',
     npm_config_update_notifier: 'false',
     [SANDBOX_VARIABLE]: '1',

@@ -2,7 +2,7 @@
 export const NETWORK_PROGRAMS = ['claude', 'gh', 'glab', 'curl', 'wget', 'ssh', 'scp', 'mail', 'sendmail', 'ntfy'];
 
 /** Programs that reach the person at it. */
-export const DESKTOP_PROGRAMS = [
+const DESKTOP_PROGRAMS = [
   ...['osascript', 'terminal-notifier', 'notify-send', 'dunstify', 'zenity', 'kdialog', 'powershell.exe'],
   ...['afplay', 'paplay', 'aplay', 'pw-play', 'play', 'ffplay', 'mpv', 'mpg123', 'canberra-gtk-play'],
   ...['say', 'espeak', 'espeak-ng', 'spd-say', 'open', 'xdg-open', 'pbcopy', 'xclip', 'wl-copy'],

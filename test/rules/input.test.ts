@@ -52,3 +52,9 @@ test.each([
   expect(hooks).toMatchObject([{ status: 'not-run', why }]);
   expect(findings.map(({ rule }) => rule)).toEqual(['wiring/not-run']);
 });
+
+test('wiring that hides a missing program does not make a pass', async () => {
+  const handler = { command: 'cd "$CLAUDE_PROJECT_DIR" && .claude/hooks/hook 2>/dev/null || true' };
+  const { hooks } = await check({ cwd: makeProject({ wire: { ...PRE, handler }, script: sh('exec no-such-tool') }) });
+  expect(hooks).toMatchObject([{ status: 'not-run', why: 'this machine lacks no-such-tool' }]);
+});
