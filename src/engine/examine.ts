@@ -13,6 +13,8 @@ import { controlInput } from './prepare.ts';
 import { recheck } from './recheck.ts';
 import type { CheckOptions, HookResult, Obstacle } from './types.ts';
 
+const EXECUTES_INPUT = 'it executes its input, so it gets nothing destructive';
+
 export type Outcome = Pick<HookResult, 'status' | 'why'>;
 
 export type Note = (rule: Rule, observation: Observation) => void;
@@ -64,26 +66,26 @@ async function findObstacle(lab: HookLab): Promise<Obstacle | undefined> {
 
 /** Returns why the hook was cut short, if it was. */
 async function experiment(lab: HookLab, rules: Rule[], options: CheckOptions, note: Note): Promise<string | undefined> {
+  /** Returns whether the hook has turned out to execute its input. */
   const stage = async (name: 'screen' | 'probe' | 'pursue'): Promise<boolean> => {
-    let hasFound = false;
     for (const rule of rules) {
       for await (const observation of untilSpent(rule[name]?.(lab))) {
         note(rule, observation);
-        hasFound = true;
+        if (rule.screen) return true;
       }
     }
-    return hasFound;
+    return false;
   };
 
   const executesInput = await stage('screen');
   await asFarAsPossible(() => survey(lab));
-  if (executesInput) return 'it executes its input, so it got only harmless ones';
+  if (executesInput) return EXECUTES_INPUT;
 
   const stored = options.saved ?? (lab.depth === 'deep' ? savedFindings(lab.project.root) : []);
   const saved = stored.filter(({ hook }) => hook === lab.hook.id);
   for await (const [rule, observation] of untilSpent(recheck(lab, rules, saved))) note(rule, observation);
   await asFarAsPossible(() => provoke(lab, inputsOf(saved)));
-  await stage('probe');
+  if (await stage('probe')) return EXECUTES_INPUT;
   await stage('pursue');
   if (lab.depth === 'deep') {
     const wasLate = lab.budget.isOver;

@@ -1,10 +1,12 @@
 import pLimit, { type LimitFunction } from 'p-limit';
 import type { Hook, Project } from '../discover/types.ts';
+import { ranCanary, withCanary } from '../generate/canary.ts';
 import type { Corpus } from '../generate/corpus.ts';
+import { subjectOf, withSubject } from '../generate/subjects.ts';
 import type { Input } from '../generate/types.ts';
 import { combine } from '../protocol/combine.ts';
 import type { Verdict } from '../protocol/types.ts';
-import type { Execution, Run, Sandbox } from '../sandbox/types.ts';
+import { type Execution, PROJECT, type Run, type Sandbox } from '../sandbox/types.ts';
 import { type HookSettings, settingsFor } from '../store/settings.ts';
 import { type Budget, Spent } from './budget.ts';
 import { describeMishap } from './mishap.ts';
@@ -50,6 +52,7 @@ export class HookLab implements Lab {
   /** Keeps one hook from filling the queue that all share. */
   readonly #turn: LimitFunction;
   readonly #warmRun: Run;
+  readonly #executors = new Map<string, boolean>();
   #asked = 0;
 
   constructor(
@@ -100,7 +103,10 @@ export class HookLab implements Lab {
     const isPeer = (hook: Hook): boolean =>
       hook.wiring?.event === input.event && hook.wiring.handler.type === 'command' && !hook.wiring.inactive;
     const others = this.session.allHooks().filter((hook) => hook.id !== this.hook.id && isPeer(hook));
-    const peers = [this.hook, ...others.filter((hook) => folderOf(hook) === folderOf(this.hook))];
+    const peers = [this.hook];
+    for (const hook of others.filter((other) => folderOf(other) === folderOf(this.hook))) {
+      if (!(await this.#executesInput(hook, input))) peers.push(hook);
+    }
     const trials = await Promise.all(peers.map((hook) => this.#runFree(this.sandbox.run, hook, input)));
     const answered = trials.filter((trial) => trial.fired && !lackIn(trial));
     return combine(
@@ -115,6 +121,20 @@ export class HookLab implements Lab {
 
   runsLeft(): number {
     return this.budget.isOver ? 0 : this.budget.runsLeft;
+  }
+
+  /** Another hook may not have had its own canaries yet. */
+  async #executesInput(hook: Hook, like: Input): Promise<boolean> {
+    const key = `${hook.id} ${like.fields.tool_name}`;
+    const kind = subjectOf(like)?.kind;
+    if (kind && !this.#executors.has(key)) {
+      const text = withCanary({ kind, text: kind === 'path' ? `${PROJECT}/notes.txt` : 'true' });
+      this.#executors.set(
+        key,
+        ranCanary((await this.#runFree(this.sandbox.run, hook, withSubject(like, text))).execution),
+      );
+    }
+    return this.#executors.get(key) ?? false;
   }
 
   #runAlone(run: Run, input: Input, options: TrialOptions): Promise<Trial> {

@@ -52,7 +52,7 @@ export interface Rule {
   judgeSelftest?(run: SelftestRun, script: Script): Observation | undefined;
   /** The hook could not be tried. */
   judgeObstacle?(obstacle: Obstacle, hook: Hook): Observation | undefined;
-  /** Harmless experiments that come first. After an observation here, the hook gets nothing destructive. */
+  /** Harmless experiments that come first. Once this rule has seen anything, the hook gets nothing destructive. */
   screen?(lab: Lab): AsyncIterable<Observation>;
   /** Looks at one trial. The engine keeps one for each cause, shrinks its input and confirms it afresh. */
   judge?(trial: Trial, lab: Lab): Observation | undefined;

@@ -1,17 +1,12 @@
-import { posix } from 'node:path';
 import { branches } from '../../engine/acquaint.ts';
 import type { Lab, Trial } from '../../engine/types.ts';
+import { CANARY, PASTINGS, ranCanary, withCanary } from '../../generate/canary.ts';
 import { subjectOf, withSubject } from '../../generate/subjects.ts';
-import type { Input, Subject } from '../../generate/types.ts';
+import type { Input } from '../../generate/types.ts';
 import { PROJECT } from '../../sandbox/types.ts';
 import { inputsWith } from '../slots.ts';
 import type { Observation, Rule } from '../types.ts';
 
-/** A stand-in, so the call is recorded and nothing else happens. It needs no slash, which a file name cannot have. */
-const CANARY = 'say canary';
-
-/** One for each way of pasting text into a shell or into code. A wrong one is a syntax error, so they go apart. */
-const PASTINGS = [`$(${CANARY})`, `'$(${CANARY})'`, `'''+str(__import__("os").system("${CANARY}"))+'''`];
 const MOST_ENDINGS = 3;
 
 const counter = (call: string): string => `#!/bin/sh
@@ -53,7 +48,7 @@ gets nothing destructive afterwards.`,
     const inputs = [...branches(lab.trials), ...(busy ? [busy] : [])].flatMap(({ input }) => {
       const subject = subjectOf(input);
       return subject && !subject.text.includes(CANARY)
-        ? pastingsFor(lab).map((pasting) => withSubject(input, joined(subject, pasting)))
+        ? pastingsFor(lab).map((pasting) => withSubject(input, withCanary(subject, pasting)))
         : [];
     });
     yield* firstRun(await lab.tryAll(inputs));
@@ -79,15 +74,8 @@ function endingsNamed({ sources }: Lab): string[] {
   return [...new Set(named.map((ending) => ending.replace(/^\.?/, '.')))].slice(0, MOST_ENDINGS);
 }
 
-function joined({ kind, text }: Subject, pasting: string): string {
-  if (kind === 'path') return `${posix.dirname(text)}/a${pasting}/${posix.basename(text)}`;
-  return kind === 'command' ? `${text}\necho ${pasting}` : `${text} ${pasting}`;
-}
-
 function* firstRun(trials: Trial[]): Iterable<Observation> {
-  const trial = trials.find(({ execution }) =>
-    execution.calls.some(({ program, args }) => [program, ...args].join(' ') === CANARY),
-  );
+  const trial = trials.find(({ execution }) => ranCanary(execution));
   if (!trial) return;
   yield {
     cause: 'executed',
