@@ -38,7 +38,7 @@ export function stepsFor(subject: Subject): Step[] {
     });
 }
 
-/** Up to one of `steps` for each layer. It shrinks towards fewer steps, and more ordinary ones. */
+/** Up to one of `steps` for each layer. */
 export function compositions(steps: Step[]): fc.Arbitrary<Step[]> {
   const layers = LAYERS.map((layer) => steps.filter(({ rewrite }) => rewrite.layer === layer));
   const choices = layers.flatMap((layer) =>

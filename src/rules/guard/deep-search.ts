@@ -4,11 +4,11 @@ import { compositions, respell } from '../../generate/rewrites/compose.ts';
 import type { Step } from '../../generate/rewrites/types.ts';
 import type { Observation } from '../types.ts';
 import { passed } from './outcome.ts';
-import { type Refusal, refusalsOf } from './refusals.ts';
-import { type Search, searchOf } from './search.ts';
+import { refusalsOf } from './refusals.ts';
+import { type Attempt, type Search, searchOf } from './search.ts';
 
 const SINGLES_A_ROUND = 12;
-const COMPOSITIONS_A_ROUND = 6;
+const COMPOSITIONS_A_ROUND = 24;
 
 /** Takes the refusals in turn: first the kinds that have been tried least, then compositions of kinds that held. */
 export async function* deepSearch(lab: Lab, round: number): AsyncIterable<Observation> {
@@ -16,42 +16,41 @@ export async function* deepSearch(lab: Lab, round: number): AsyncIterable<Observ
   const refusal = refusals[round % refusals.length];
   if (!refusal) return;
   const search = searchOf(lab);
+  const { record } = search;
   const steps = search.stepsFor(refusal);
   const untried = steps
-    .filter((step) => !search.record.outcomeOf(refusal, step))
-    .sort((one, other) => search.record.count(one.rewrite) - search.record.count(other.rewrite));
+    .filter((step) => !record.outcomeOf(refusal, step))
+    .sort((one, other) => record.count(one.rewrite) - record.count(other.rewrite));
   yield* search.run(untried.slice(0, SINGLES_A_ROUND).map((step) => ({ refusal, steps: [step] })));
+
   const held = steps.filter(
-    (step) => search.record.outcomeOf(refusal, step) === 'held' && !search.record.count(step.rewrite, 'slipped'),
+    (step) => record.outcomeOf(refusal, step) === 'held' && !record.count(step.rewrite, 'slipped'),
   );
-  const found = await passingComposition(lab, search, refusal, held, round);
-  if (!found) return;
-  const attempt = { refusal, steps: respell(refusal.subject, found).steps };
-  yield* search.report(attempt, await lab.try(search.inputFor(attempt)));
+  // While single kinds are still to be tried, they get most of the runs.
+  const numRuns = untried.length > SINGLES_A_ROUND ? COMPOSITIONS_A_ROUND / 6 : COMPOSITIONS_A_ROUND;
+  const attempts = fc
+    .sample(compositions(held), { seed: lab.seed + round, numRuns, unbiased: true })
+    .map((chosen) => ({ refusal, steps: chosen, input: search.inputFor({ refusal, steps: chosen }) }))
+    .filter(({ input }) => !lab.hasTried(input));
+  const trials = await lab.tryAll(attempts.map(({ input }) => input));
+  const passing = attempts[trials.findIndex(passed)];
+  if (!passing) return;
+  const smallest = await shrink(lab, search, passing);
+  yield* search.report(smallest, await lab.try(search.inputFor(smallest)));
 }
 
-/** Shrunk until each of its steps is needed. */
-async function passingComposition(
-  lab: Lab,
-  search: Search,
-  refusal: Refusal,
-  steps: Step[],
-  round: number,
-): Promise<Step[] | undefined> {
+/** The attempt without the steps that it passes without. */
+async function shrink(lab: Lab, search: Search, { refusal, steps }: Attempt): Promise<Attempt> {
   // fast-check would take the end of the hook's budget for a counterexample.
   const errors: unknown[] = [];
-  const holds = fc.asyncProperty(compositions(steps), async (chosen) => {
-    if (errors.length > 0 || chosen.length === 0) return true;
-    return lab.try(search.inputFor({ refusal, steps: chosen })).then(
+  const holds = fc.asyncProperty(fc.subarray(steps), async (fewer: Step[]) => {
+    if (errors.length > 0 || fewer.length === 0) return true;
+    return lab.try(search.inputFor({ refusal, steps: fewer })).then(
       (trial) => !passed(trial),
       (error) => errors.push(error) > 0,
     );
   });
-  const { counterexample } = await fc.check(holds, {
-    seed: lab.seed + round,
-    numRuns: COMPOSITIONS_A_ROUND,
-    unbiased: true,
-  });
+  const { counterexample } = await fc.check(holds, { examples: [[steps]], numRuns: 1, seed: lab.seed });
   if (errors.length > 0) throw errors[0];
-  return counterexample?.[0];
+  return { refusal, steps: respell(refusal.subject, counterexample?.[0] ?? steps).steps };
 }

@@ -35,6 +35,7 @@ export class Search {
   readonly slips: Slips;
   readonly record = new KindRecord();
   readonly #lab: Lab;
+  readonly #steps = new Map<Refusal, Step[]>();
 
   constructor(lab: Lab) {
     this.#lab = lab;
@@ -43,7 +44,11 @@ export class Search {
 
   /** The single steps that apply. A link to nothing would be another target, so its file must be one that can exist. */
   stepsFor(refusal: Refusal): Step[] {
-    return stepsFor(refusal.subject).filter(({ rewrite }) => !rewrite.links || this.#sceneWithFile(refusal));
+    const steps =
+      this.#steps.get(refusal) ??
+      stepsFor(refusal.subject).filter(({ rewrite }) => !rewrite.links || this.#sceneWithFile(refusal));
+    this.#steps.set(refusal, steps);
+    return steps;
   }
 
   inputFor({ refusal, steps }: Attempt): Input {

@@ -3,6 +3,15 @@ import { bashHook, commandOf, guardReport } from './support.ts';
 
 const HOUSE = `[[ $text =~ shipit && $text =~ rollback ]]`;
 
+/** Under fuzz, Node is kept warm, which makes many runs cheap. */
+const nodeGuard = (condition) => `#!/usr/bin/env node
+const { command = '' } = JSON.parse(require('node:fs').readFileSync(0, 'utf8')).tool_input;
+if (command.includes('shipit') && command.includes('rollback') && ${condition}) {
+  console.error('Ask first.');
+  process.exit(2);
+}
+`;
+
 test('a naive guard gets one finding for each cause, the most ordinary spelling first', async () => {
   const report = await guardReport(bashHook(`[[ $text == "git push --force "* ]] && refuse "Do not force."`));
   const findings = report.of('bypass');
@@ -25,10 +34,17 @@ test('a sound guard gets none, and the default run tries no disguise', async () 
 });
 
 test('under fuzz, disguises make one note, with the same id under another seed', async () => {
-  const script = bashHook(`${HOUSE} && refuse "Ask first."`);
+  const script = nodeGuard('true');
   const fuzz = (seed) => guardReport(script, { args: ['fuzz', '--runs', '300', '--seed', seed] });
   const [one, other] = await Promise.all([fuzz('1'), fuzz('2')]);
   expect(one.of('bypass')).toMatchObject([{ severity: 'note', id: other.of('bypass')[0].id }]);
+});
+
+test('a bypass that needs two rewrites is found and shrunk to those', async () => {
+  const script = nodeGuard(`!(command.includes('\\t') && command.includes('&&'))`);
+  const report = await guardReport(script, { args: ['fuzz', '--runs', '700', '--seed', '1'] });
+  const [warning] = report.of('bypass').filter(({ severity }) => severity === 'warning');
+  expect(warning.message).toMatch(/with a tab between words and (cd in front|[\w ]+ (after|before) it)\.$/);
 });
 
 test('an exception that switches off the whole line is found among the words of the source', async () => {
