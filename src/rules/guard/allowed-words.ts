@@ -57,6 +57,8 @@ async function* candidatesFor(
 }
 
 function isOrdinaryCommand({ corpus }: Lab, text: string): boolean {
+  // The word stands for whatever a pattern leaves open, so the text is no real command.
+  if (/\bsample\b/.test(text)) return false;
   const [program] = text.split(' ');
   return corpus.ordinary.some((subject) => subject.kind === 'command' && subject.text.startsWith(`${program} `));
 }
