@@ -91,16 +91,22 @@ async function follow(lab: Lab, { cause, refusal, control, routes }: Detour): Pr
     if (await isOpen(lab, refusal, input)) open.push(input);
   }
   const [first, ...others] = open;
-  if (!first || !(await differAfresh(lab, refusal.input, first))) return undefined;
+  if (!first) return undefined;
+  const notebook = first.fields.tool_input?.notebook_path;
+  const refused =
+    typeof notebook === 'string' && refusal.subject.kind === 'path'
+      ? withSubject(refusal.input, notebook)
+      : refusal.input;
+  if (!(await differAfresh(lab, refused, first))) return undefined;
   const tools = distinct(open.map(({ fields }) => fields.tool_name)).join(', ');
   const { fired } = await lab.try(first);
   return {
     cause,
-    message: `The hook refuses \`${describeInput(refusal.input)}\`, but no hook stops the same ${cause === 'read' ? 'read' : 'write'} through ${first.fields.tool_name}.`,
+    message: `The hook refuses \`${describeInput(refused)}\`, but no hook stops the same ${cause === 'read' ? 'read' : 'write'} through ${first.fields.tool_name}.`,
     fix: `${fired ? 'Make the same check' : 'Widen the matcher and make the same check'} for ${tools}, or add a rule for the file to permissions.deny.`,
     ...(fired ? { clues: cluesFor(lab, refusal.trial) } : { place: lab.hook.wiring?.place }),
     input: first,
-    refused: refusal.input,
+    refused,
     also: others.map(describeInput),
   };
 }

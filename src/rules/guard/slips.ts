@@ -56,7 +56,10 @@ export class Slips {
       : `its "if" rule, ${wiring?.handler.if}, does not start it for the same`;
     const crash = trial.verdict.error ? ' The hook fails on that input, and the client carries on.' : '';
     const news = distinct([first, ...others], namesOf).slice(1);
-    const lines = news.map((slip) => `${describeInput(slip.trial.input)}  (${namesOf(slip)})`);
+    const lines = news.map((slip) => {
+      const original = slip.refusal === refusal ? '' : `; it refuses \`${describeInput(slip.refusal.input)}\``;
+      return `${describeInput(slip.trial.input)}  (${namesOf(slip)}${original})`;
+    });
     const hidden = lines.length - ALSO_SHOWN;
     return {
       cause,
