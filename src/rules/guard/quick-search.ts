@@ -26,7 +26,9 @@ export async function* pursuit(lab: Lab): AsyncIterable<Observation> {
   const others = refusalsOf(lab).slice(1, MAX_REFUSALS);
   const batches = interleave(others.map((refusal, turn) => batchesFor(lab, refusal, turn).slice(0, BATCHES_EACH)));
   const end = lab.trials.length + PURSUIT_RUNS;
-  const attempts = interleave([singlesFor(lab).slice(FIRST_LOOK), batches]);
+  const singles = singlesFor(lab).slice(FIRST_LOOK);
+  const around = singles.filter(({ steps }) => steps[0]?.rewrite.family === 'surroundings');
+  const attempts = [...singles.filter((single) => !around.includes(single)), ...interleave([around, batches])];
   yield* inWaves(searchOf(lab), attempts, () => lab.trials.length < end);
 }
 
