@@ -1,3 +1,4 @@
+import { isRefusal } from '../rules/refusal.ts';
 import type { Observation, Rule } from '../rules/types.ts';
 import { asFarAsPossible, Budget } from './budget.ts';
 import type { HookLab } from './lab.ts';
@@ -32,7 +33,7 @@ export class Judge {
     // What goes wrong in these scenes is for the rule that set them up to explain.
     if (without || spacedPath || cwd) return;
     const lack = lackIn(trial);
-    if (lack && trial.execution.exitCode !== 0) this.lack ??= lack;
+    if (lack && (trial.execution.exitCode !== 0 || isRefusal(trial.verdict))) this.lack ??= lack;
     if (lack) return;
     for (const rule of this.rules) {
       const observation = rule.judge?.(trial, this.lab);

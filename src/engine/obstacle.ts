@@ -54,8 +54,8 @@ export function startObstacle(trial: Trial, root: string): Obstacle | undefined 
 /** What this machine or the sandbox lacked in a run. Such a run says nothing about the hook. */
 export function lackIn(trial: Trial): Obstacle | undefined {
   const { verdict, payload } = trial;
-  // A hook that tells the model in JSON how its tool failed has done its job. A guard that refuses so has not.
-  const isReport = verdict.reading.kind === 'json' && !(verdict.prevents && factsOf(trial.input.event).hasTool);
+  // A hook that tells the model in JSON how its tool failed has done its job, unless that was to judge a call.
+  const isReport = verdict.reading.kind === 'json' && !factsOf(trial.input.event).hasTool;
   const execution = isReport ? { ...trial.execution, stdout: '' } : trial.execution;
   if ('obstacle' in execution && execution.obstacle)
     return { kind: 'no-server', name: String(execution.obstacle), trial };
