@@ -44,10 +44,8 @@ async function withTodaysCases(job: Job, without?: Expectation): Promise<Pinned>
   const clean = await assertPasses(job, []);
   const chosen = await chooseCases(job, clean, without);
   const fitting = chosen.filter(target.takes).slice(0, roomFor(job, clean));
-  const added = await passing(
-    job,
-    fitting.toSorted((a, b) => Number(a.want === 'pass') - Number(b.want === 'pass')),
-  );
+  const decisionsFirst = fitting.toSorted((a, b) => Number(a.want === 'pass') - Number(b.want === 'pass'));
+  const added = await passing(job, decisionsFirst);
   if (target.kind === 'new' && added.every(({ want }) => want === 'pass')) {
     const why = 'what it refuses depends on the branch or on its wiring, so the test could not fail';
     throw new UserError(`${bed.script.file} cannot be given a test: ${why}.`);
@@ -74,8 +72,8 @@ async function withFinding(job: Job, finding: StoredFinding): Promise<Pinned> {
   const source = target.sourceWith(added);
   if (source === pinned.source && target.takes(expectation)) return pinned;
 
-  const [was, is] = await Promise.all([pinned.source, source].map((text) => bed.selftest(text, timeoutMs)));
-  const isAsMeant = holds ? is?.exitCode === was?.exitCode : is && !hasPassed(is);
+  const passes = async (text: string): Promise<boolean> => hasPassed(await bed.selftest(text, timeoutMs));
+  const isAsMeant = (await passes(source)) === (holds && (await passes(pinned.source)));
   if (!target.takes(expectation) || !isAsMeant) return { ...pinned, leftOut: [...pinned.leftOut, expectation] };
   return { ...pinned, source, added, failing: holds ? undefined : expectation };
 }
