@@ -50,7 +50,9 @@ function outcomeOf(event: string, handler: Handler, answer: Answer, reading: Rea
   }
 
   const decision: Decision = reading.kind === 'json' ? decisionIn(event, reading.json) : {};
-  if (exitCode === 2 || (exitCode !== 0 && facts.alsoRefusedBy?.includes('failure'))) {
+  // An answer that names another event takes exit 2 down with it, except before a call or a compaction.
+  const isExitLost = decision.error && !facts.strict && event !== 'PreCompact';
+  if ((exitCode === 2 && !isExitLost) || (exitCode !== 0 && facts.alsoRefusedBy?.includes('failure'))) {
     if (facts.ignores?.includes('exit 2') || decision.choice === 'deny') return decision;
     if (facts.holdsAgent && reading.kind === 'empty' && /no such file|can't open/i.test(stderr)) {
       return { error: 'exit 2 with "no such file" or "can\'t open" on stderr is taken for a missing script' };

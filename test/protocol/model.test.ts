@@ -64,6 +64,11 @@ describe('verdicts', () => {
     expect(result).toMatchObject({ effect: 'halt', prevents: true });
   });
 
+  test('exit 2 beside the name of another event refuses a call, but not a stop', () => {
+    const answer = printing({ hookSpecificOutput: { hookEventName: 'Setup' } }, 2);
+    expect(['PreToolUse', 'Stop'].map((event) => verdict(event, COMMAND, answer).effect)).toEqual(['block', 'proceed']);
+  });
+
   test('any answer gets a verdict, which stands when it is the only one', () => {
     const situation = fc
       .constantFrom(...EVENT_NAMES, 'Unheard')
