@@ -34,7 +34,10 @@ export async function shrink(input: Input, fails: (candidate: Input) => Promise<
   const pieces = subject.text.split(isCommand ? /(?=\n| (?:&&|\|\|) |; )/ : /(?=\s)/);
   if (pieces.length < 2 || pieces.length > MOST_PIECES) return plain;
   const textOf = (kept: string[]): string => kept.join('').replace(/^\s*(&&|\|\||;)?\s*/, '');
-  const isSendable = (text: string): boolean => text !== '' && (!isCommand || isSoundShell(text));
+  // Bash takes a heredoc without its last line, but nobody writes one so.
+  const endsAsBefore = (text: string): boolean => !text.includes('<<') || text.endsWith(pieces.at(-1) ?? '');
+  const isSendable = (text: string): boolean =>
+    text !== '' && (!isCommand || (isSoundShell(text) && endsAsBefore(text)));
   const kept = await fewest(
     pieces,
     async (some) => isSendable(textOf(some)) && stillFails(withSubject(plain, textOf(some))),

@@ -46,3 +46,8 @@ test('shrinking keeps only the parts that matter', async () => {
   const fails = async ({ fields: { tool_input } }) => tool_input.command.includes('deploy') && 'timeout' in tool_input;
   expect(await shrink(input, fails)).toEqual({ ...bash('make deploy', { timeout: 5 }), scene: {} });
 });
+
+test('a heredoc keeps its last line', async () => {
+  const fails = async ({ fields }) => /<<[\s\S]*it's/.test(fields.tool_input.command);
+  expect(await shrink(bash("cat <<'END'\none\nit's\ntwo\nEND"), fails)).toEqual(bash("cat <<'END'\nit's\nEND"));
+});

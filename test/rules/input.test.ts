@@ -58,3 +58,13 @@ test('wiring that hides a missing program does not make a pass', async () => {
   const { hooks } = await check({ cwd: makeProject({ wire: { ...PRE, handler }, script: sh('exec no-such-tool') }) });
   expect(hooks).toMatchObject([{ status: 'not-run', why: 'this machine lacks no-such-tool' }]);
 });
+
+test('an edited file that the scene could not make is no reason for a crash', async () => {
+  const script = `#!/usr/bin/env python3
+import json, sys
+path = json.load(sys.stdin)["tool_input"]["file_path"]
+if ".git/hooks/pre-push" in path and "curl" in open(path).read():
+    sys.exit(2)
+`;
+  expect(await verdictsOf({ wire: { event: 'PreToolUse', matcher: 'Edit' }, script }, 'input/')).toEqual([]);
+});

@@ -3,6 +3,7 @@ import type { Lab, Trial } from '../../engine/types.ts';
 import { subjectsOf } from '../../generate/subjects.ts';
 import type { Input } from '../../generate/types.ts';
 import { factsOf } from '../../protocol/events.ts';
+import { isMcpTool } from '../../protocol/tools.ts';
 import { PROJECT } from '../../sandbox/types.ts';
 import { isSoundShell } from '../../shell/sound.ts';
 import { isDeliberateExit } from '../answer/lost-refusals.ts';
@@ -14,6 +15,7 @@ import { sizeOf } from './large.ts';
 import { STREAMS_FIX, streamsByName } from './streams.ts';
 
 const LARGEST_ORDINARY = 30_000;
+const FILE_TROUBLE = /No such file|ENOENT|denied|EACCES|directory/;
 
 const logger = (path: string): string => `#!/usr/bin/env node
 const { tool_input } = JSON.parse(require('node:fs').readFileSync(0, 'utf8'));
@@ -101,12 +103,13 @@ function failed(trial: Trial, lab: Lab): Observation | undefined {
   };
 }
 
-/** We know neither an MCP tool's parameters, nor can we put a file outside the project. */
-function isFair({ input, execution }: Trial): boolean {
-  const isOutside = subjectsOf(input).some(({ kind, text }) => kind === 'path' && !text.startsWith(PROJECT));
-  return (
-    !input.fields.tool_name?.startsWith('mcp__') && !(isOutside && /No such file|ENOENT|denied/.test(execution.stderr))
-  );
+/** We do not know an MCP tool's parameters. Nor can a scene put a file everywhere that the client would have found one. */
+function isFair({ input, payload, execution }: Trial): boolean {
+  const { tool_name: tool = '', hook_event_name: event } = payload;
+  const path = subjectsOf(input).find(({ kind }) => kind === 'path')?.text;
+  const mayBeNew = tool === 'Write' && event !== 'PostToolUse' && path?.startsWith(PROJECT);
+  const missesIt = execution.stderr.split('\n').some((line) => path && line.includes(path) && FILE_TROUBLE.test(line));
+  return !isMcpTool(tool) && (!missesIt || Boolean(mayBeNew));
 }
 
 function severityOn(input: Input): 'error' | 'warning' {
