@@ -40,7 +40,7 @@ describe.runIf(isLinux)('under real bash', () => {
     const arbitrary = fc
       .constantFrom(...COMMANDS)
       .chain((text) => fc.record({ text: fc.constant(text), steps: compositions(shellSteps(text)) }));
-    expect(await changedCalls(fc.sample(arbitrary, { seed: 4, numRuns: Number(process.env.RUNS ?? 150) }))).toEqual([]);
+    expect(await changedCalls(fc.sample(arbitrary, { seed: 4, numRuns: 150 }))).toEqual([]);
   });
 });
 
