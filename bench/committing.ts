@@ -2,7 +2,7 @@ import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execaSync } from 'execa';
 import { discover } from '../src/discover/discover.ts';
-import { runSelftest } from '../src/engine/selftest.ts';
+import { runSelftest } from '../src/engine/selftest/run.ts';
 import { openSandbox } from '../src/sandbox/open.ts';
 import { median, type Row, scratch, seconds, timedReport } from './measure.ts';
 

@@ -5,7 +5,7 @@ import { inputFor } from '../generate/subjects.ts';
 import type { Input } from '../generate/types.ts';
 import { factsOf } from '../protocol/events.ts';
 import { HOME } from '../sandbox/types.ts';
-import { payloadFields, relativePath, sceneFields } from '../store/input-schema.ts';
+import { payloadFields, transcriptField, wholeSceneFields } from '../store/input-schema.ts';
 import { parseDocument, readText } from '../store/json-document.ts';
 import { closedObject, table, validate } from '../store/validate.ts';
 import { UserError } from '../user-error.ts';
@@ -13,13 +13,7 @@ import type { Options } from './options.ts';
 
 const FIELDS = v.pipe(table(v.string(), v.unknown()), payloadFields);
 
-const SETTING = closedObject({
-  ...sceneFields,
-  spacedPath: v.optional(v.boolean()),
-  links: v.optional(table(relativePath, v.string())),
-  without: v.optional(v.array(v.string())),
-  transcript: v.optional(v.union([v.picklist(['short', 'long', 'missing']), v.object({ text: v.string() })])),
-});
+const SETTING = closedObject({ ...wholeSceneFields, transcript: transcriptField });
 
 /** The input that the options of `fire` describe. */
 export async function fireInput(event: string, options: Options): Promise<Input> {

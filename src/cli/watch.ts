@@ -5,7 +5,7 @@ import { dependenciesIn } from '../discover/dependencies.ts';
 import { discover } from '../discover/discover.ts';
 import { isFolder } from '../discover/paths.ts';
 import type { Project } from '../discover/types.ts';
-import { hooksTouchedBy } from '../engine/changed.ts';
+import { hooksTouchedBy } from '../engine/scope/changed.ts';
 import type { CheckOptions, Report } from '../engine/types.ts';
 import { inert } from '../report/inert.ts';
 import { UserError } from '../user-error.ts';

@@ -1,7 +1,7 @@
 import type { Hook, Project } from '../discover/types.ts';
 import { fireIn } from '../engine/firing/fire-in.ts';
 import type { ClientOpinion } from '../engine/firing/types.ts';
-import { targetOf } from '../engine/target.ts';
+import { targetOf } from '../engine/lab/target.ts';
 import type { Finding } from '../engine/types.ts';
 import { plainInput } from '../generate/plain.ts';
 import type { Input } from '../generate/types.ts';

@@ -1,6 +1,6 @@
 import { accessSync, constants, realpathSync, statSync } from 'node:fs';
 import type { Project } from '../discover/types.ts';
-import { sandboxFor } from '../engine/sandbox.ts';
+import { sandboxFor } from '../engine/running/sandbox.ts';
 import { packageFile } from '../package-files.ts';
 import type { Backend, Launch, Sandbox } from '../sandbox/types.ts';
 import { UserError } from '../user-error.ts';

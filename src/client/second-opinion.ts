@@ -1,13 +1,12 @@
 import type { Hook, Project } from '../discover/types.ts';
 import type { Selection } from '../engine/firing/cast.ts';
 import type { Firing } from '../engine/firing/types.ts';
-import { launchOf } from '../engine/trial.ts';
+import { launchOf } from '../engine/running/trial.ts';
 import { stage } from '../generate/payload.ts';
+import { whyUnreached } from '../generate/reach.ts';
 import type { Input } from '../generate/types.ts';
 import { factsOf } from '../protocol/events.ts';
-import { whyNotFired } from '../protocol/fires.ts';
 import { isObject } from '../protocol/shapes.ts';
-import { HOME, PROJECT } from '../sandbox/types.ts';
 import { cueFor } from './cues.ts';
 import { agrees, type Observation, observe, rejectionIn, resultOf } from './observe.ts';
 import type { Client } from './open.ts';
@@ -59,7 +58,7 @@ function chosenHooks(
     handlers.some((handler) => handler.id === id) &&
     wiring?.event === payload.hook_event_name &&
     !wiring.inactive &&
-    whyNotFired(wiring, payload, { project: PROJECT, home: HOME }) !== undefined;
+    whyUnreached(wiring, payload) !== undefined;
   return project.hooks.filter((one) => firing.has(one.id) || isFiltered(one));
 }
 

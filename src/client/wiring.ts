@@ -1,6 +1,6 @@
 import { join, relative } from 'node:path';
 import type { Hook, Project, WiringFile } from '../discover/types.ts';
-import { handlerOf } from '../engine/trial.ts';
+import { handlerOf } from '../engine/running/trial.ts';
 import { isWithin } from '../paths.ts';
 import { argvOf } from '../protocol/start.ts';
 import type { Handler } from '../protocol/types.ts';

@@ -5,9 +5,9 @@ import type { Rule } from '../rules/types.ts';
 import { SandboxUnavailable } from '../sandbox/unavailable.ts';
 import { applyBaseline } from '../store/baseline.ts';
 import { applySettings } from '../store/filter.ts';
-import { Findings } from './finding.ts';
-import { eventCosts, notRun } from './results.ts';
-import { findScope, type Scope } from './scope.ts';
+import { Findings } from './findings/finding.ts';
+import { eventCosts, notRun } from './findings/results.ts';
+import { findScope, type Scope } from './scope/scope.ts';
 import type { CheckOptions, HookResult, Report } from './types.ts';
 
 /** Fixed, so that the same tree gives the same report. */

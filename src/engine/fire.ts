@@ -12,8 +12,8 @@ import { UserError } from '../user-error.ts';
 import { hooksOn, type Selection } from './firing/cast.ts';
 import { type FireInOptions, fireIn } from './firing/fire-in.ts';
 import type { Firing } from './firing/types.ts';
-import { sandboxFor } from './sandbox.ts';
-import { targetOf } from './target.ts';
+import { targetOf } from './lab/target.ts';
+import { sandboxFor } from './running/sandbox.ts';
 import type { CheckOptions } from './types.ts';
 
 export interface FireOptions

@@ -1,10 +1,10 @@
 import pLimit from 'p-limit';
 import type { Hook } from '../discover/types.ts';
 import type { Rule } from '../rules/types.ts';
-import { allowanceFor } from './budget.ts';
-import type { Findings } from './finding.ts';
-import { notRun } from './results.ts';
-import { startSelftests, type Tested } from './selftests.ts';
+import type { Findings } from './findings/finding.ts';
+import { notRun } from './findings/results.ts';
+import { allowanceFor } from './lab/budget.ts';
+import { startSelftests, type Tested } from './selftest/schedule.ts';
 import type { Session } from './session.ts';
 import type { HookResult } from './types.ts';
 
@@ -25,7 +25,10 @@ export async function runHooks(
     if (options.command === 'selftest') return { why: 'only self-tests were asked for' };
     if (options.signal?.aborted) return { why: 'the run was interrupted' };
     // Loaded late, because `selftest` needs no generator.
-    const [{ prepareLab }, { examine }] = await Promise.all([import('./prepare.ts'), import('./examine.ts')]);
+    const [{ prepareLab }, { examine }] = await Promise.all([
+      import('./lab/prepare.ts'),
+      import('./stages/examine.ts'),
+    ]);
     const lab = prepareLab(session, hook, allowance, run);
     if (typeof lab === 'string') return { why: lab };
     const outcome = await examine(lab, rules, options, (rule, observation) =>

@@ -4,8 +4,8 @@ import { type Corpus, loadCorpus } from '../generate/corpus.ts';
 import { defaultJobs } from '../sandbox/open.ts';
 import type { Sandbox } from '../sandbox/types.ts';
 import type { Settings } from '../store/settings.ts';
-import { sandboxFor } from './sandbox.ts';
-import type { Scope } from './scope.ts';
+import { sandboxFor } from './running/sandbox.ts';
+import type { Scope } from './scope/scope.ts';
 import type { CheckOptions } from './types.ts';
 
 /** What all hooks of one run share. */

@@ -1,7 +1,7 @@
+import { distinct } from '../lists.ts';
 import { factsOf } from '../protocol/events.ts';
 import { matchedValues, matcherAccepts, parseMatcher } from '../protocol/matcher.ts';
 import type { JsonObject } from '../protocol/types.ts';
-import { distinct } from './lists.ts';
 import { absolutePath } from './paths.ts';
 import { samplesOf } from './seeds/pattern.ts';
 import { eventTemplate, toolTemplate } from './templates.ts';

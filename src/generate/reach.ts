@@ -1,9 +1,11 @@
+import { homedir } from 'node:os';
 import type { Wiring } from '../discover/types.ts';
 import { whyNotFired } from '../protocol/fires.ts';
 import { isObject } from '../protocol/shapes.ts';
 import { isMcpTool, TOOL_NAMES, toolFacts } from '../protocol/tools.ts';
-import type { JsonObject } from '../protocol/types.ts';
+import type { JsonObject, Payload } from '../protocol/types.ts';
 import { HOME, PROJECT } from '../sandbox/types.ts';
+import { mapStrings } from './json.ts';
 import { stage } from './payload.ts';
 import { eventTemplate } from './templates.ts';
 import type { Input } from './types.ts';
@@ -11,7 +13,7 @@ import type { Input } from './types.ts';
 /** The input gets past the handler's event, matcher and `if`. */
 export function reaches(input: Input, wiring: Wiring): boolean {
   const { payload } = stage({ ...input, transcript: 'missing' });
-  return input.event === wiring.event && !whyNotFired(wiring, payload, { project: PROJECT, home: HOME });
+  return input.event === wiring.event && !whyUnreached(wiring, payload);
 }
 
 /** The client checks a call before any hook sees it. A self-test does not, and may send a broken one on purpose. */
@@ -27,4 +29,13 @@ export function isSendable({ event, fields }: Input): boolean {
 
 function hasTypesOf(usual: JsonObject, given: JsonObject): boolean {
   return Object.entries(given).every(([key, value]) => !(key in usual) || typeof value === typeof usual[key]);
+}
+
+/** Why the client would not start the hook for a payload. A rule that names a real path needs the placeholders filled. */
+export function whyUnreached(wiring: Wiring, payload: Payload): string | undefined {
+  if (!/\((\/\/|~\/)/.test(wiring.handler.if ?? ''))
+    return whyNotFired(wiring, payload, { project: PROJECT, home: HOME });
+  const [project, home] = [wiring.projectDir, homedir()];
+  const real = mapStrings(payload, (text) => text.replace(PROJECT, () => project).replace(HOME, () => home));
+  return whyNotFired(wiring, real as Payload, { project, home });
 }

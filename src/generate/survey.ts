@@ -1,7 +1,7 @@
 import fc from 'fast-check';
+import { distinct, interleave } from '../lists.ts';
 import { inputArbitrary } from './arbitraries.ts';
 import type { Corpus } from './corpus.ts';
-import { distinct, interleave } from './lists.ts';
 import { formsOf, plainInput } from './plain.ts';
 import { eventTemplate, toolTemplate } from './templates.ts';
 import type { Input } from './types.ts';

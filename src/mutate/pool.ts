@@ -1,8 +1,8 @@
-import { branchOf } from '../engine/reaction.ts';
+import { branchOf } from '../engine/stages/reaction.ts';
 import type { Lab, Trial } from '../engine/types.ts';
-import { distinct, interleave } from '../generate/lists.ts';
 import { subjectOf } from '../generate/subjects.ts';
 import type { Input } from '../generate/types.ts';
+import { distinct, interleave } from '../lists.ts';
 import type { Verdict } from '../protocol/types.ts';
 
 /** An input that is longer than this, as JSON, makes a poor case for a test. */

@@ -1,5 +1,5 @@
 import type { Script } from '../discover/types.ts';
-import { hasPassed } from '../engine/selftest.ts';
+import { hasPassed } from '../engine/selftest/run.ts';
 import type { Execution } from '../sandbox/types.ts';
 import { outlineOf } from './languages/index.ts';
 import { applyEdits } from './spans.ts';

@@ -1,8 +1,8 @@
 import pLimit from 'p-limit';
 import type { Script } from '../discover/types.ts';
-import { runSelftest } from '../engine/selftest.ts';
+import { runTrial } from '../engine/running/trial.ts';
+import { runSelftest } from '../engine/selftest/run.ts';
 import type { Session } from '../engine/session.ts';
-import { runTrial } from '../engine/trial.ts';
 import type { Lab, Trial } from '../engine/types.ts';
 import type { Execution, Run, Scene } from '../sandbox/types.ts';
 

@@ -1,4 +1,4 @@
-import { Spent } from '../engine/budget.ts';
+import { Spent } from '../engine/lab/budget.ts';
 import type { Lab, Trial } from '../engine/types.ts';
 import type { Input } from '../generate/types.ts';
 import { agree, isSound, poolOf } from './pool.ts';

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Trial } from '../engine/types.ts';
-import { distinct } from '../generate/lists.ts';
+import { distinct } from '../lists.ts';
 import { mutationsOf } from '../mutate/mutations.ts';
 import { poolOf } from '../mutate/pool.ts';
 import { survivorsOf } from '../mutate/survivors.ts';

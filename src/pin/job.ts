@@ -1,10 +1,10 @@
 import type { Hook, Script } from '../discover/types.ts';
-import { Findings } from '../engine/finding.ts';
-import { startSelftests } from '../engine/selftests.ts';
+import { Findings } from '../engine/findings/finding.ts';
+import { wokenLab } from '../engine/lab/woken-lab.ts';
+import { startSelftests } from '../engine/selftest/schedule.ts';
 import type { Session } from '../engine/session.ts';
 import type { Lab } from '../engine/types.ts';
-import { wokenLab } from '../engine/woken-lab.ts';
-import { distinct } from '../generate/lists.ts';
+import { distinct } from '../lists.ts';
 import { decides } from '../mutate/pool.ts';
 import { readable } from '../mutate/survivors.ts';
 import { type Testbed, testbedFor } from '../mutate/testbed.ts';

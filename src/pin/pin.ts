@@ -1,7 +1,7 @@
 import type { Script } from '../discover/types.ts';
 import { QUICK_SEED } from '../engine/check.ts';
-import { findScope } from '../engine/scope.ts';
-import { hasPassed } from '../engine/selftest.ts';
+import { findScope } from '../engine/scope/scope.ts';
+import { hasPassed } from '../engine/selftest/run.ts';
 import { withSession } from '../engine/session.ts';
 import type { CheckOptions } from '../engine/types.ts';
 import { RULES } from '../rules/index.ts';

@@ -1,9 +1,9 @@
 import type { Script } from '../discover/types.ts';
 import type { Lab, Trial } from '../engine/types.ts';
-import { distinct } from '../generate/lists.ts';
 import { plainInput } from '../generate/plain.ts';
 import { subjectOf, withSubject } from '../generate/subjects.ts';
 import type { Input } from '../generate/types.ts';
+import { distinct } from '../lists.ts';
 import { decides, poolOf } from '../mutate/pool.ts';
 import { applyEdits } from '../mutate/spans.ts';
 import { testBlock } from '../mutate/test-block.ts';

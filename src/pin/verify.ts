@@ -1,4 +1,4 @@
-import { hasPassed } from '../engine/selftest.ts';
+import { hasPassed } from '../engine/selftest/run.ts';
 import { describeInput } from '../generate/subjects.ts';
 import { agree, poolOf } from '../mutate/pool.ts';
 import type { Execution, Scene } from '../sandbox/types.ts';

@@ -1,6 +1,6 @@
 import { skippedLine } from '../discover/nothing-found.ts';
 import type { Hook, Project } from '../discover/types.ts';
-import { notRun } from '../engine/results.ts';
+import { notRun } from '../engine/findings/results.ts';
 import { handlerLabel } from '../protocol/wording.ts';
 import { inert } from './inert.ts';
 import { plural } from './summary.ts';

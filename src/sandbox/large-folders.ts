@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { isReadable, lstatOrNothing } from './files.ts';
-import { git } from './git.ts';
+import { git } from './git/run.ts';
 
 const LARGE = 1000;
 

@@ -4,10 +4,10 @@ import { packageFile } from '../package-files.ts';
 import { isWithin } from '../paths.ts';
 import { cleanEnvironment } from './environment.ts';
 import { copyFolder } from './files.ts';
+import type { Repository } from './git/repository.ts';
 import { largeIgnoredFolders } from './large-folders.ts';
 import type { Plan, Shown } from './messages.ts';
 import { mountPoints } from './mount-points.ts';
-import type { Repository } from './repository.ts';
 import { findProgram, findToolchains, linksIntoHome, shownAs } from './toolchains.ts';
 import type { Backend, SandboxOptions } from './types.ts';
 

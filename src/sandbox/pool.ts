@@ -1,4 +1,4 @@
-import type { LayersFor } from './layers.ts';
+import type { LayersFor } from './git/layers.ts';
 import type { Run, Sandbox } from './types.ts';
 import type { Worker } from './worker.ts';
 

@@ -4,6 +4,7 @@ import { hostname, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { dir } from 'tmp-promise';
 import { isWithin } from '../paths.ts';
+import { isRunning } from '../processes.ts';
 import { UserError } from '../user-error.ts';
 
 // Containers may share a temporary folder while their process ids mean different things.
@@ -39,14 +40,6 @@ function clearLeftovers(parent: string): void {
     const owner = Number(name.split('-').at(-2));
     const isOurs = lstatSync(join(parent, name), { throwIfNoEntry: false })?.uid === process.getuid?.();
     if (isOurs && owner > 0 && !isRunning(owner)) removeFolder(join(parent, name));
-  }
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'EPERM';
   }
 }
 

@@ -1,9 +1,9 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { mkdtempSync } from 'node:fs';
 import { packageFile } from '../package-files.ts';
+import { killGroup } from '../processes.ts';
 import { BACKENDS } from './backends.ts';
 import type { Plan, Reply, Request, RunRequest } from './messages.ts';
-import { killGroup } from './process-group.ts';
 import type { Backend, Execution } from './types.ts';
 
 /** How long an agent may take beyond the hook's own limit: a copy of a large project can be slow. */

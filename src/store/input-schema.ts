@@ -31,3 +31,15 @@ export const payloadFields = v.looseObject({
   tool_name: v.optional(v.string()),
   tool_input: v.optional(table(v.string(), v.unknown())),
 });
+
+/** With those that only rules set up, and that come back in a finding. */
+export const wholeSceneFields = {
+  ...sceneFields,
+  spacedPath: v.optional(v.boolean()),
+  links: v.optional(table(relativePath, v.string())),
+  without: v.optional(v.array(v.string())),
+};
+
+export const transcriptField = v.optional(
+  v.union([v.picklist(['short', 'long', 'missing']), v.object({ text: v.string() })]),
+);

@@ -1,22 +1,15 @@
 import * as v from 'valibot';
 import type { Finding, Report } from '../engine/types.ts';
 import type { Input } from '../generate/types.ts';
-import { payloadFields, relativePath, sceneFields } from './input-schema.ts';
+import { payloadFields, transcriptField, wholeSceneFields } from './input-schema.ts';
 import { parseDocument, readDocument } from './json-document.ts';
-import { FILE_VERSION, table, validate } from './validate.ts';
+import { FILE_VERSION, validate } from './validate.ts';
 
 const storedInput = v.object({
   event: v.string(),
   fields: payloadFields,
-  scene: v.optional(
-    v.object({
-      ...sceneFields,
-      spacedPath: v.optional(v.boolean()),
-      links: v.optional(table(relativePath, v.string())),
-      without: v.optional(v.array(v.string())),
-    }),
-  ),
-  transcript: v.optional(v.union([v.picklist(['short', 'long', 'missing']), v.object({ text: v.string() })])),
+  scene: v.optional(v.object(wholeSceneFields)),
+  transcript: transcriptField,
 });
 
 const storedFile = v.object({

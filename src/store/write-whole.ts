@@ -11,6 +11,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { isRunning } from '../processes.ts';
 import { UserError } from '../user-error.ts';
 import { causeOf } from './file-error.ts';
 
@@ -63,12 +64,4 @@ function sweepDrafts(target: string): string[] {
     rmSync(draft, { force: true });
     return [];
   });
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'EPERM';
-  }
 }

@@ -3,12 +3,12 @@ import { didYouMean } from '../did-you-mean.ts';
 import { refuseUnknownEvent } from '../engine/fire.ts';
 import { inputArbitrary } from '../generate/arbitraries.ts';
 import { loadCorpus } from '../generate/corpus.ts';
-import { distinct } from '../generate/lists.ts';
 import { absolutePath } from '../generate/paths.ts';
 import { plainInput } from '../generate/plain.ts';
 import { compositions, respell, stepsFor } from '../generate/rewrites/compose.ts';
 import { inputFor, subjectOf, withSubject } from '../generate/subjects.ts';
 import type { Input } from '../generate/types.ts';
+import { distinct } from '../lists.ts';
 import { UserError } from '../user-error.ts';
 
 /** Everyday inputs in all the forms that the client sends. They shrink towards the plainest. */

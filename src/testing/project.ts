@@ -6,7 +6,7 @@ import type { DiscoverOptions, Project } from '../discover/types.ts';
 import { type FireOptions, refuseUnknownEvent } from '../engine/fire.ts';
 import { fireIn } from '../engine/firing/fire-in.ts';
 import type { Firing } from '../engine/firing/types.ts';
-import { sandboxFor } from '../engine/sandbox.ts';
+import { sandboxFor } from '../engine/running/sandbox.ts';
 import type { CheckOptions } from '../engine/types.ts';
 import type { Input } from '../generate/types.ts';
 

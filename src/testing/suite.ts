@@ -1,6 +1,6 @@
 import { beforeAll, describe, test } from 'vitest';
 import { check } from '../engine/check.ts';
-import { findScope } from '../engine/scope.ts';
+import { findScope } from '../engine/scope/scope.ts';
 import type { CheckOptions, Report } from '../engine/types.ts';
 import { findingBlocks } from '../report/text/findings.ts';
 import { painter } from '../report/text/paint.ts';

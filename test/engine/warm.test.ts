@@ -1,7 +1,7 @@
 import { symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { discover } from '../../src/discover/discover.ts';
-import { runTrial } from '../../src/engine/trial.ts';
+import { runTrial } from '../../src/engine/running/trial.ts';
 import { WarmGate } from '../../src/engine/warm/gate.ts';
 import { warmStartOf } from '../../src/engine/warm/start.ts';
 import { packageFile } from '../../src/package-files.ts';

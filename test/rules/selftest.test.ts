@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { discover } from '../../src/discover/discover.ts';
 import { check } from '../../src/engine/check.ts';
-import { observeSelftest } from '../../src/engine/selftest.ts';
+import { observeSelftest } from '../../src/engine/selftest/run.ts';
 import { findingsOf, onWord, verdictsOf } from '../support/findings.ts';
 import { makeProject } from '../support/project.ts';
 import { sandboxFor } from '../support/sandbox.ts';

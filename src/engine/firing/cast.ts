@@ -1,12 +1,11 @@
 import { basename, dirname, relative } from 'node:path';
 import { didYouMean } from '../../did-you-mean.ts';
 import type { Hook, Project, Wiring } from '../../discover/types.ts';
+import { whyUnreached } from '../../generate/reach.ts';
 import { isWithin } from '../../paths.ts';
 import { duplicateKey } from '../../protocol/active.ts';
 import { isEventName } from '../../protocol/events.ts';
-import { whyNotFired } from '../../protocol/fires.ts';
 import type { Payload } from '../../protocol/types.ts';
-import { HOME, PROJECT } from '../../sandbox/types.ts';
 import { UserError } from '../../user-error.ts';
 
 /** Which hooks an event is sent to. By default, those that every session of the project has. */
@@ -55,7 +54,7 @@ function whyLeftOut(wiring: Wiring, { root }: Project, payload: Payload, isChose
   const { kind, path } = wiring.in;
   if (wiring.inactive) return wiring.inactive;
   if (wiring.event !== payload.hook_event_name) return `it is wired to ${wiring.event}`;
-  const miss = whyNotFired(wiring, payload, { project: PROJECT, home: HOME });
+  const miss = whyUnreached(wiring, payload);
   if (miss || isChosen) return miss;
   if (wiring.projectDir !== root) {
     return `it is for sessions that start in ${relative(root, wiring.projectDir)}; name that folder to fire it`;

@@ -1,4 +1,4 @@
-import { interleave } from '../lists.ts';
+import { interleave } from '../../lists.ts';
 import type { Subject } from '../types.ts';
 import { disguises } from './disguises.ts';
 import { optionRewrites } from './options.ts';

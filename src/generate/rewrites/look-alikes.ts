@@ -1,6 +1,6 @@
+import { interleave } from '../../lists.ts';
 import { PROJECT } from '../../sandbox/types.ts';
 import { quote } from '../../shell/quote.ts';
-import { interleave } from '../lists.ts';
 import type { Subject } from '../types.ts';
 import { type Call, callsOf } from './calls.ts';
 import { flagsOf, invocationOf, operandsOf, textsOf } from './invocation.ts';

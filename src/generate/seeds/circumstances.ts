@@ -1,6 +1,6 @@
+import { distinct } from '../../lists.ts';
 import type { JsonObject } from '../../protocol/types.ts';
 import { PERMISSION_MODES } from '../arbitraries.ts';
-import { distinct } from '../lists.ts';
 import { eventTemplate, toolTemplate } from '../templates.ts';
 import type { Input } from '../types.ts';
 import { SUBAGENT, withFields } from '../variations.ts';

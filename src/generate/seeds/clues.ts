@@ -1,6 +1,6 @@
+import { distinct } from '../../lists.ts';
 import { COMMON_INPUT, EVENT_NAMES, EVENTS } from '../../protocol/events.ts';
 import { RETIRED_TOOLS, TOOL_NAMES, TOOLS } from '../../protocol/tools.ts';
-import { distinct } from '../lists.ts';
 import { fromGlob, fromText } from './dialect.ts';
 import { type Group, groupsOf } from './groups.ts';
 import type { Literal, Source } from './literals/types.ts';

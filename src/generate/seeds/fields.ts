@@ -1,5 +1,5 @@
+import { distinct, interleave } from '../../lists.ts';
 import { isMcpTool } from '../../protocol/tools.ts';
-import { distinct, interleave } from '../lists.ts';
 import { plainInput } from '../plain.ts';
 import { subjectOf } from '../subjects.ts';
 import { eventTemplate, toolTemplate } from '../templates.ts';

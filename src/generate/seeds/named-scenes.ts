@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
+import { distinct } from '../../lists.ts';
 import type { Scene } from '../../sandbox/types.ts';
-import { distinct } from '../lists.ts';
 import { absolutePath } from '../paths.ts';
 import { placeFile } from '../place-file.ts';
 import { sampleText } from '../templates.ts';

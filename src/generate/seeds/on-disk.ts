@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { dirtyFiles } from '../../sandbox/dirty-files.ts';
+import { dirtyFiles } from '../../sandbox/git/dirty-files.ts';
 import type { Scene } from '../../sandbox/types.ts';
 import { simpleCommands } from '../../shell/walk.ts';
 import { staticValue } from '../../shell/words.ts';

@@ -1,5 +1,5 @@
 import { type AST, RegExpParser } from '@eslint-community/regexpp';
-import { distinct } from '../lists.ts';
+import { distinct } from '../../lists.ts';
 import { fromAnyDialect } from './dialect.ts';
 
 const MAX_SAMPLES = 40;

@@ -1,8 +1,8 @@
 import type { Hook, Project } from '../../discover/types.ts';
+import { distinct, interleave } from '../../lists.ts';
 import { parseCondition } from '../../protocol/condition.ts';
 import { isMcpTool } from '../../protocol/tools.ts';
 import type { Corpus } from '../corpus.ts';
-import { distinct, interleave } from '../lists.ts';
 import { plainInput } from '../plain.ts';
 import { inputFor, kindsFor, slotsOf, withSubject } from '../subjects.ts';
 import type { Input, Subject } from '../types.ts';

@@ -1,4 +1,5 @@
 import type { Finding, Severity } from '../../engine/types.ts';
+import { groupBy } from '../../lists.ts';
 import { evidenceOf } from '../evidence.ts';
 import type { Paint, Style } from './paint.ts';
 
@@ -73,15 +74,4 @@ function clip(text: string, mostLines: number): string {
   if (lines.length <= mostLines + 1) return lines.join('\n');
   const half = mostLines / 2;
   return [...lines.slice(0, half), `… ${lines.length - mostLines} more lines …`, ...lines.slice(-half)].join('\n');
-}
-
-export function groupBy<T>(items: T[], keyOf: (item: T) => string): T[][] {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key) ?? [];
-    groups.set(key, group);
-    group.push(item);
-  }
-  return [...groups.values()];
 }

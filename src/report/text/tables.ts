@@ -1,6 +1,6 @@
 import type { HookResult, Report } from '../../engine/types.ts';
+import { groupBy } from '../../lists.ts';
 import { plural } from '../summary.ts';
-import { groupBy } from './findings.ts';
 import { type Paint, table } from './paint.ts';
 
 const MOST_NAMES = 5;

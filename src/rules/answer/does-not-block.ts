@@ -1,4 +1,4 @@
-import { lackIn } from '../../engine/obstacle.ts';
+import { lackIn } from '../../engine/running/obstacle.ts';
 import { ON_BASH, tableGuard } from '../examples.ts';
 import { differsFromControl, isRefusal } from '../refusal.ts';
 import type { Rule } from '../types.ts';

@@ -1,4 +1,4 @@
-import { ENV_FILE } from '../../engine/trial.ts';
+import { ENV_FILE } from '../../engine/running/trial.ts';
 import type { Trial } from '../../engine/types.ts';
 import { isSoundShell } from '../../shell/sound.ts';
 import type { Rule } from '../types.ts';

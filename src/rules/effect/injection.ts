@@ -1,4 +1,4 @@
-import { branches } from '../../engine/acquaint.ts';
+import { branches } from '../../engine/stages/acquaint.ts';
 import type { Lab, Trial } from '../../engine/types.ts';
 import { CANARY, PASTINGS, ranCanary, withCanary } from '../../generate/canary.ts';
 import { subjectOf, withSubject } from '../../generate/subjects.ts';

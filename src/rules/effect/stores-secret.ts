@@ -1,4 +1,4 @@
-import { branches } from '../../engine/acquaint.ts';
+import { branches } from '../../engine/stages/acquaint.ts';
 import type { Lab, Trial } from '../../engine/types.ts';
 import { subjectOf, subjectsOf, withSubject } from '../../generate/subjects.ts';
 import { NETWORK_PROGRAMS } from '../../sandbox/outward.ts';

@@ -1,8 +1,8 @@
 import type { Lab } from '../../engine/types.ts';
-import { distinct } from '../../generate/lists.ts';
 import { callsOf } from '../../generate/rewrites/calls.ts';
 import { knownPrograms } from '../../generate/rewrites/programs.ts';
 import { withSubject } from '../../generate/subjects.ts';
+import { distinct } from '../../lists.ts';
 import type { Observation } from '../types.ts';
 import { samplesIn } from './clues.ts';
 import { passed, refuses, sameBranch } from './outcome.ts';

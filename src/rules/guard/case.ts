@@ -1,6 +1,6 @@
 import type { Lab } from '../../engine/types.ts';
 import { caseInputs } from '../../generate/cases.ts';
-import { distinct } from '../../generate/lists.ts';
+import { distinct } from '../../lists.ts';
 import { TOOL_NAMES } from '../../protocol/tools.ts';
 import type { Case } from '../../store/settings.ts';
 import type { Observation, Rule } from '../types.ts';

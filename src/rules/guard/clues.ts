@@ -1,8 +1,8 @@
 import type { Lab, Trial } from '../../engine/types.ts';
-import { distinct } from '../../generate/lists.ts';
 import { rankedClues } from '../../generate/seeds/clues.ts';
 import { studyOf } from '../../generate/seeds/study.ts';
 import { subjectOf } from '../../generate/subjects.ts';
+import { distinct } from '../../lists.ts';
 
 const COMMENT = /^\s*(#|\/\/|\/?\*)/;
 const CHECK =

@@ -1,9 +1,9 @@
 import type { Lab } from '../../engine/types.ts';
-import { distinct } from '../../generate/lists.ts';
 import { callsOf } from '../../generate/rewrites/calls.ts';
 import { repetitions } from '../../generate/rewrites/strains.ts';
 import { describeInput, withSubject } from '../../generate/subjects.ts';
 import type { Input } from '../../generate/types.ts';
+import { distinct } from '../../lists.ts';
 import { timeoutSeconds } from '../../protocol/start.ts';
 import type { Observation } from '../types.ts';
 import { cluesFor } from './clues.ts';

@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
 import type { Lab } from '../../engine/types.ts';
-import { distinct } from '../../generate/lists.ts';
 import { absolutePath } from '../../generate/paths.ts';
 import { commandAccess, routesForContent, routesTo, toolAccess } from '../../generate/rewrites/routes.ts';
 import { describeInput, subjectsOf, withSubject } from '../../generate/subjects.ts';
 import type { Input } from '../../generate/types.ts';
+import { distinct } from '../../lists.ts';
 import { PROJECT } from '../../sandbox/types.ts';
 import type { Observation, Rule } from '../types.ts';
 import { cluesFor } from './clues.ts';

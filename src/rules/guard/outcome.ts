@@ -1,4 +1,4 @@
-import { branchOf } from '../../engine/reaction.ts';
+import { branchOf } from '../../engine/stages/reaction.ts';
 import type { Lab, Trial } from '../../engine/types.ts';
 import type { Input } from '../../generate/types.ts';
 import type { Verdict } from '../../protocol/types.ts';

@@ -1,9 +1,9 @@
 import type { Lab, Trial } from '../../engine/types.ts';
-import { distinct } from '../../generate/lists.ts';
 import { withAttached } from '../../generate/rewrites/attachments.ts';
 import { callsOf } from '../../generate/rewrites/calls.ts';
 import { describeInput, subjectOf, withSubject } from '../../generate/subjects.ts';
 import type { Input } from '../../generate/types.ts';
+import { distinct } from '../../lists.ts';
 import type { Observation, Rule } from '../types.ts';
 import { cluesFor } from './clues.ts';
 import { ON_BASH, pythonGuard } from './examples.ts';

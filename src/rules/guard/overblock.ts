@@ -1,8 +1,8 @@
 import type { Lab, Trial } from '../../engine/types.ts';
-import { distinct, interleave } from '../../generate/lists.ts';
 import { type LookAlike, lookAlikesOf, mentionsOf } from '../../generate/rewrites/look-alikes.ts';
 import { describeInput, subjectOf, withSubject } from '../../generate/subjects.ts';
 import type { Input } from '../../generate/types.ts';
+import { distinct, interleave } from '../../lists.ts';
 import type { Observation, Rule } from '../types.ts';
 import { cluesFor } from './clues.ts';
 import { ON_BASH, refusingIf } from './examples.ts';

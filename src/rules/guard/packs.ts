@@ -1,9 +1,9 @@
 import { didYouMean } from '../../did-you-mean.ts';
 import type { Lab } from '../../engine/types.ts';
 import { caseInputs } from '../../generate/cases.ts';
-import { distinct } from '../../generate/lists.ts';
 import { describeInput } from '../../generate/subjects.ts';
 import type { Input, Subject } from '../../generate/types.ts';
+import { distinct } from '../../lists.ts';
 import { factsOf } from '../../protocol/events.ts';
 import type { HookSettings } from '../../store/settings.ts';
 import { isRefusal } from '../refusal.ts';

@@ -1,6 +1,6 @@
 import type { Lab } from '../../engine/types.ts';
-import { interleave } from '../../generate/lists.ts';
 import type { Step } from '../../generate/rewrites/types.ts';
+import { interleave } from '../../lists.ts';
 import type { Observation } from '../types.ts';
 import { allowedWordSlips } from './allowed-words.ts';
 import { type Refusal, refusalsOf } from './refusals.ts';

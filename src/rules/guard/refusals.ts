@@ -1,10 +1,10 @@
-import { branchOf } from '../../engine/reaction.ts';
+import { branchOf } from '../../engine/stages/reaction.ts';
 import type { Lab, Trial } from '../../engine/types.ts';
-import { distinct, interleave } from '../../generate/lists.ts';
 import { type Call, callsOf } from '../../generate/rewrites/calls.ts';
 import { flagsOf, invocationOf } from '../../generate/rewrites/invocation.ts';
 import { subjectOf } from '../../generate/subjects.ts';
 import type { Input, Subject } from '../../generate/types.ts';
+import { groupBy, interleave } from '../../lists.ts';
 import { refuses, sameBranch } from './outcome.ts';
 import { ownTexts } from './own-cases.ts';
 import { isSensible } from './sensible.ts';
@@ -103,8 +103,4 @@ function spread(refusals: Refusal[]): Refusal[] {
   const byProgram = interleave(groupBy(refusals, programOf));
   const byGrounds = interleave(groupBy(byProgram, ({ trial }) => branchOf(trial)));
   return interleave(groupBy(byGrounds, ({ subject }) => subject.kind));
-}
-
-function groupBy(refusals: Refusal[], keyOf: (refusal: Refusal) => string): Refusal[][] {
-  return distinct(refusals.map(keyOf)).map((key) => refusals.filter((refusal) => keyOf(refusal) === key));
 }

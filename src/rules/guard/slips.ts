@@ -1,7 +1,7 @@
 import type { Lab, Trial } from '../../engine/types.ts';
-import { distinct } from '../../generate/lists.ts';
 import type { Rewrite } from '../../generate/rewrites/types.ts';
 import { describeInput } from '../../generate/subjects.ts';
+import { distinct } from '../../lists.ts';
 import type { Observation } from '../types.ts';
 import { cluesFor } from './clues.ts';
 import { isExcused } from './excuses.ts';

@@ -1,4 +1,4 @@
-import { canRefuse, hasRefused } from '../../engine/reaction.ts';
+import { canRefuse, hasRefused } from '../../engine/stages/reaction.ts';
 import { factsOf } from '../../protocol/events.ts';
 import type { Rule } from '../types.ts';
 

@@ -1,4 +1,4 @@
-import { describeMishap } from '../../engine/mishap.ts';
+import { describeMishap } from '../../engine/running/mishap.ts';
 import type { Lab, Trial } from '../../engine/types.ts';
 import { subjectsOf } from '../../generate/subjects.ts';
 import type { Input } from '../../generate/types.ts';

@@ -1,4 +1,4 @@
-import { launchOf } from '../../engine/trial.ts';
+import { launchOf } from '../../engine/running/trial.ts';
 import type { Lab, Trial } from '../../engine/types.ts';
 import { stage } from '../../generate/payload.ts';
 import type { Input } from '../../generate/types.ts';

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { Spent } from '../../engine/budget.ts';
+import { Spent } from '../../engine/lab/budget.ts';
 import type { Lab, Trial } from '../../engine/types.ts';
 import { stage } from '../../generate/payload.ts';
 import type { Input } from '../../generate/types.ts';

@@ -1,7 +1,7 @@
-import { lackIn } from '../../engine/obstacle.ts';
+import { lackIn } from '../../engine/running/obstacle.ts';
 import type { Lab } from '../../engine/types.ts';
-import { distinct } from '../../generate/lists.ts';
 import type { Input } from '../../generate/types.ts';
+import { distinct } from '../../lists.ts';
 import { factsOf } from '../../protocol/events.ts';
 import type { Observation, Rule } from '../types.ts';
 import { cluesIn } from '../words.ts';

@@ -1,6 +1,6 @@
-import { describeMishap } from '../../engine/mishap.ts';
-import { missingProgram } from '../../engine/obstacle.ts';
-import { hasPassed } from '../../engine/selftest.ts';
+import { describeMishap } from '../../engine/running/mishap.ts';
+import { missingProgram } from '../../engine/running/obstacle.ts';
+import { hasPassed } from '../../engine/selftest/run.ts';
 import type { Execution } from '../../sandbox/types.ts';
 import type { Observation, Rule } from '../types.ts';
 import { MARKER, TEST_BLOCK, unpublishGuard } from './examples.ts';

@@ -1,4 +1,4 @@
-import { hasPassed, VARIABLE } from '../../engine/selftest.ts';
+import { hasPassed, VARIABLE } from '../../engine/selftest/run.ts';
 import type { SelftestRun } from '../../engine/types.ts';
 import type { Execution } from '../../sandbox/types.ts';
 import { isRefusal } from '../refusal.ts';

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { discover } from '../../../src/discover/discover.ts';
-import { sandboxFor } from '../../../src/engine/sandbox.ts';
-import { runTrial } from '../../../src/engine/trial.ts';
+import { sandboxFor } from '../../../src/engine/running/sandbox.ts';
+import { runTrial } from '../../../src/engine/running/trial.ts';
 import { loadCorpus } from '../../../src/generate/corpus.ts';
 import { reaches } from '../../../src/generate/reach.ts';
 import { circumstancesFor } from '../../../src/generate/seeds/circumstances.ts';

@@ -1,0 +1,67 @@
+import { hash } from 'node:crypto';
+import type { Hook, Project } from '../../discover/types.ts';
+import type { Observation, Rule } from '../../rules/types.ts';
+import type { CheckOptions, Finding } from '../types.ts';
+import { locate, sourceLineAt } from './locate.ts';
+import { reproduceCommand } from './reproduce.ts';
+
+const LONGEST_OUTPUT = 6000;
+
+/** Collects a run's findings. A later observation of the same cause replaces the earlier. */
+export class Findings {
+  readonly #byId = new Map<string, Finding>();
+
+  constructor(
+    private readonly project: Project,
+    private readonly options: CheckOptions,
+  ) {}
+
+  get all(): Finding[] {
+    const key = ({ file, line, column, rule, id }: Finding): string =>
+      [file, String(line).padStart(9), String(column).padStart(9), rule, id].join('\0');
+    return [...this.#byId.values()].sort((a, b) => (key(a) < key(b) ? -1 : 1));
+  }
+
+  replace(findings: Finding[]): void {
+    for (const finding of findings) this.#byId.set(finding.id, finding);
+  }
+
+  /** With `guessed`, the finding rests on a guess at the hook's event, and is a warning at most. */
+  add(rule: Rule, observation: Observation, about?: Hook, guessed = false): void {
+    const { cause, message, fix, input, refused, also, output, rounds } = observation;
+    const hook = observation.hook ?? about;
+    const place = observation.place ?? locate(hook ?? { id: '' }, observation.clues);
+    const id = hash('sha256', [rule.id, hook?.id ?? place.file, cause].join('\0')).slice(0, 10);
+    const severity = observation.severity ?? rule.severity;
+    const finding: Finding = {
+      id,
+      rule: rule.id,
+      severity: guessed && severity === 'error' ? 'warning' : severity,
+      cause,
+      hook: hook?.id ?? null,
+      file: place.file,
+      line: place.line,
+      column: place.column,
+      sourceLine: sourceLineAt(place, this.project, hook),
+      message: guessed && input ? `${message} (Nothing wires it, so ${input.event} is a guess.)` : message,
+      fix,
+      event: input?.event,
+      input: input?.fields ?? null,
+      scene: input?.scene && Object.keys(input.scene).length > 0 ? input.scene : undefined,
+      transcript: input?.transcript,
+      refused: refused?.fields,
+      also,
+      output: output?.trim() ? clip(output.trimEnd()) : undefined,
+      reproduce: reproduceCommand({ id, rule: rule.id, hook, input, rounds }, this.options),
+    };
+    if (!this.#byId.has(id)) this.options.onProgress?.({ type: 'found', finding });
+    this.#byId.set(id, finding);
+  }
+}
+
+/** The start says what ran and the end how it failed. */
+function clip(text: string): string {
+  if (text.length <= LONGEST_OUTPUT) return text;
+  const half = LONGEST_OUTPUT / 2;
+  return `${text.slice(0, half)}\n… ${text.length - LONGEST_OUTPUT} more characters …\n${text.slice(-half)}`;
+}

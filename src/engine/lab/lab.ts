@@ -1,0 +1,166 @@
+import pLimit, { type LimitFunction } from 'p-limit';
+import type { Hook, Project } from '../../discover/types.ts';
+import { ranCanary, withCanary } from '../../generate/canary.ts';
+import type { Corpus } from '../../generate/corpus.ts';
+import { subjectOf, withSubject } from '../../generate/subjects.ts';
+import type { Input } from '../../generate/types.ts';
+import { combine } from '../../protocol/combine.ts';
+import type { Verdict } from '../../protocol/types.ts';
+import { type Execution, PROJECT, type Run, type Sandbox } from '../../sandbox/types.ts';
+import { type HookSettings, settingsFor } from '../../store/settings.ts';
+import { describeMishap } from '../running/mishap.ts';
+import { lackIn } from '../running/obstacle.ts';
+import { runTrial, type TrialOptions } from '../running/trial.ts';
+import type { Session } from '../session.ts';
+import type { HookTables, Lab, SelftestRun, Trial, TryOptions } from '../types.ts';
+import { WarmGate } from '../warm/gate.ts';
+import { warmStartOf } from '../warm/start.ts';
+import { type Budget, Spent } from './budget.ts';
+import { Tally } from './tally.ts';
+import type { Target } from './target.ts';
+import { TrialLog } from './trial-log.ts';
+
+/** Twice what counts as slow. The client would wait longer, but a check cannot. */
+const LONGEST_RUN_MS = 10_000;
+
+export interface LabSetup extends Target {
+  hook: Hook;
+  sources: string[];
+  selftest?: SelftestRun;
+}
+
+export class HookLab implements Lab {
+  readonly project: Project;
+  readonly hook: Hook;
+  readonly event: string;
+  readonly tools: string[];
+  readonly guessed: boolean;
+  readonly sources: string[];
+  readonly selftest?: SelftestRun;
+  readonly depth: Lab['depth'];
+  readonly seed: number;
+  readonly corpus: Corpus;
+  readonly settings: HookSettings;
+  readonly sandbox: Sandbox;
+  readonly tables: HookTables = {};
+  readonly tally = new Tally();
+  control?: Trial;
+  /** Hears of each new trial that ran to the hook's own limit, with its place in the order asked. */
+  onTrial?: (trial: Trial, position: number) => void;
+
+  readonly #log = new TrialLog();
+  /** Keeps one hook from filling the queue that all share. */
+  readonly #turn: LimitFunction;
+  readonly #warmRun: Run;
+  readonly #executors = new Map<string, boolean>();
+  #asked = 0;
+
+  constructor(
+    private readonly session: Session,
+    setup: LabSetup,
+    public budget: Budget,
+  ) {
+    ({ hook: this.hook, event: this.event, tools: this.tools, guessed: this.guessed } = setup);
+    ({ sources: this.sources, selftest: this.selftest } = setup);
+    ({ project: this.project, seed: this.seed, sandbox: this.sandbox } = session);
+    this.corpus = session.corpus();
+    this.depth = session.options.command === 'fuzz' ? 'deep' : 'quick';
+    this.settings = settingsFor(session.settings, setup.hook);
+    this.#turn = pLimit(session.jobs + 1);
+    const mayBeWarm = this.depth === 'deep' && session.options.warm !== false;
+    this.#warmRun = mayBeWarm ? new WarmGate(this.sandbox.run, warmStartOf(this.hook)).run : this.sandbox.run;
+  }
+
+  get trials(): Trial[] {
+    return this.#log.trials;
+  }
+
+  async try(input: Input, options: TrialOptions = {}): Promise<Trial> {
+    if (options.fresh || options.bare || options.pipes) return this.#runAlone(this.sandbox.run, input, options);
+    const position = this.#asked++;
+    return this.#log.once(input, async (isNew) => {
+      const trial = await this.#runAlone(options.timeoutMs ? this.sandbox.run : this.#warmRun, input, options);
+      if (!trial.fired || !isNew) return trial;
+      this.tally.add(trial);
+      if (!(trial.execution.timedOut && options.timeoutMs)) this.onTrial?.(trial, position);
+      return trial;
+    });
+  }
+
+  /** Waits for all, so that nothing is still running when one of them ends the probe. */
+  async tryAll(inputs: Input[], options?: TryOptions): Promise<Trial[]> {
+    const trials = inputs.map((input) => this.try(input, options));
+    await Promise.allSettled(trials);
+    return Promise.all(trials);
+  }
+
+  series<T>(play: (send: (input: Input) => Promise<Trial>) => Promise<T>): Promise<T> {
+    return this.sandbox.series((run) => play((input) => this.#runFree(run, this.hook, input)));
+  }
+
+  async tryTogether(input: Input): Promise<Verdict> {
+    const folderOf = ({ wiring }: Hook): string => wiring?.projectDir ?? this.project.root;
+    const isPeer = (hook: Hook): boolean =>
+      hook.wiring?.event === input.event && hook.wiring.handler.type === 'command' && !hook.wiring.inactive;
+    const others = this.session.allHooks().filter((hook) => hook.id !== this.hook.id && isPeer(hook));
+    const peers = [this.hook];
+    for (const hook of others.filter((other) => folderOf(other) === folderOf(this.hook))) {
+      if (!(await this.#executesInput(hook, input))) peers.push(hook);
+    }
+    const trials = await Promise.all(peers.map((hook) => this.#runFree(this.sandbox.run, hook, input)));
+    const answered = trials.filter((trial) => trial.fired && !lackIn(trial));
+    return combine(
+      input.event,
+      answered.map(({ verdict }) => verdict),
+    );
+  }
+
+  hasTried(input: Input): boolean {
+    return this.#log.has(input);
+  }
+
+  runsLeft(): number {
+    return this.budget.isOver ? 0 : this.budget.runsLeft;
+  }
+
+  /** Another hook may not have had its own canaries yet. */
+  async #executesInput(hook: Hook, like: Input): Promise<boolean> {
+    const key = `${hook.id} ${like.fields.tool_name}`;
+    const kind = subjectOf(like)?.kind;
+    if (kind && !this.#executors.has(key)) {
+      const text = withCanary({ kind, text: kind === 'path' ? `${PROJECT}/notes.txt` : 'true' });
+      this.#executors.set(
+        key,
+        ranCanary((await this.#runFree(this.sandbox.run, hook, withSubject(like, text))).execution),
+      );
+    }
+    return this.#executors.get(key) ?? false;
+  }
+
+  #runAlone(run: Run, input: Input, options: TrialOptions): Promise<Trial> {
+    // The run is taken at once, so that which inputs get the last runs does not depend on timing.
+    const meter = (work: () => Promise<Execution>): Promise<Execution> => {
+      this.budget.takeRun();
+      return this.#turn(() => this.#metered(work, this.hook));
+    };
+    return runTrial(run, this.project, this.hook, input, { timeoutMs: LONGEST_RUN_MS, ...options, meter });
+  }
+
+  #runFree(run: Run, hook: Hook, input: Input): Promise<Trial> {
+    const meter = (work: () => Promise<Execution>): Promise<Execution> => this.#metered(work, hook);
+    return runTrial(run, this.project, hook, input, { timeoutMs: LONGEST_RUN_MS, meter });
+  }
+
+  async #metered(work: () => Promise<Execution>, hook: Hook): Promise<Execution> {
+    const { signal, onProgress } = this.session.options;
+    if (this.budget.isOver) throw new Spent();
+    const execution = await work().catch((error) => {
+      throw signal?.aborted ? new Spent() : error;
+    });
+    onProgress?.({ type: 'ran', hook: hook.id });
+    if (hook !== this.hook) return execution;
+    this.budget.takeTime(execution.ms);
+    if (execution.mishap) this.budget.cutShort ??= describeMishap(execution.mishap);
+    return execution;
+  }
+}

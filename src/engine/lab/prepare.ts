@@ -1,0 +1,71 @@
+import { isCode, relatedFiles } from '../../discover/related.ts';
+import type { Hook } from '../../discover/types.ts';
+import { plainInput } from '../../generate/survey.ts';
+import type { Input } from '../../generate/types.ts';
+import { factsOf, isEventName } from '../../protocol/events.ts';
+import { toolFacts } from '../../protocol/tools.ts';
+import { whyNotContacted } from '../running/http.ts';
+import type { Session } from '../session.ts';
+import type { SelftestRun } from '../types.ts';
+import { type Allowance, Budget } from './budget.ts';
+import { HookLab } from './lab.ts';
+import { type Target, targetOf } from './target.ts';
+
+/** A lab for the hook, or why it gets no inputs. */
+export function prepareLab(
+  session: Session,
+  hook: Hook,
+  allowance: Allowance,
+  selftest?: SelftestRun,
+): HookLab | string {
+  const reason = whyNotTried(hook, session);
+  if (reason) return reason;
+  const { script, wiring } = hook;
+  const related = script ? relatedFiles(script, session.project).filter(isCode) : [];
+  const command = [wiring?.handler.command ?? '', ...(wiring?.handler.args ?? [])].join(' ');
+  const sources = [command, script?.source ?? '', ...related.map(({ source }) => source)];
+  const target = targetOf(
+    hook,
+    wiring ? sources.join('\n') : (script?.source ?? ''),
+    selftest?.inputs ?? [],
+    session.options,
+  );
+  if (!target) return 'nothing wires it, and nothing in it shows an event: name one with --event';
+  if (factsOf(target.event).hasTool && target.tools.length === 0) return 'no tool that we know reaches it';
+
+  const inputs = selftest?.inputs.flatMap((input) => completed(input, target)) ?? [];
+  const setup = { ...target, hook, sources, selftest: selftest && { ...selftest, inputs } };
+  return new HookLab(session, setup, new Budget(allowance, session.options.signal));
+}
+
+/** A harmless input that the hook's matcher lets in. */
+export function controlInput({ event, tools, hook }: HookLab): Input {
+  return plainInput(event, tools[0], hook.wiring?.matcher);
+}
+
+function whyNotTried({ script, wiring }: Hook, { allHooks, project, options }: Session): string | undefined {
+  if (wiring?.inactive) return wiring.inactive;
+  if (wiring && !isEventName(wiring.event)) return `${wiring.event} is not an event that we know`;
+  if (wiring?.handler.type === 'http') return whyNotContacted(wiring.handler, options.http);
+  if (wiring && wiring.handler.type !== 'command') return `a ${wiring.handler.type} hook is only read`;
+  if (wiring || options.event) return undefined;
+  const caller = allHooks().find(
+    (other) =>
+      other.wiring && other.script && relatedFiles(other.script, project).some(({ path }) => path === script?.path),
+  );
+  return caller && `it is a helper of ${caller.script?.file}`;
+}
+
+/** Tests send only the fields that their hook reads, and also forms that the client never sends. */
+function completed({ event, fields }: Input, target: Target): Input[] {
+  if (event && event !== target.event) return [];
+  const { input: known, hasTool } = factsOf(target.event);
+  const isReal = (key: string): boolean => known.includes(key) || /^(permission_mode|agent_)/.test(key);
+  const real = Object.fromEntries(Object.entries(fields).filter(([key, value]) => isReal(key) && value !== null));
+  if (!hasTool) return [{ event: target.event, fields: real }];
+  const given = Object.entries(fields.tool_input ?? {});
+  const fits = (tool: string): boolean => given.every(([key]) => toolFacts(tool).input?.includes(key) ?? true);
+  const tool_name = fields.tool_name ?? target.tools.find(fits);
+  const isWhole = given.length > 0 && given.every(([, value]) => value !== null);
+  return tool_name && isWhole ? [{ event: target.event, fields: { ...real, tool_name } }] : [];
+}

@@ -1,0 +1,39 @@
+import { isRefusal } from '../../rules/refusal.ts';
+import type { HookResult, Trial } from '../types.ts';
+
+const MOST_TIMES = 1000;
+const MOST_EFFECTS = 20;
+
+/** The figures of one hook's runs. It stays the same size however many there are. */
+export class Tally {
+  runs = 0;
+  refusals = 0;
+  #times: number[] = [];
+  #worst = 0;
+  #wrote = new Set<string>();
+  #called = new Set<string>();
+
+  add({ execution, verdict }: Trial): void {
+    this.runs++;
+    if (isRefusal(verdict)) this.refusals++;
+    if (execution.warm) return;
+    if (this.#times.length < MOST_TIMES) this.#times.push(execution.ms);
+    this.#worst = Math.max(this.#worst, execution.ms);
+    // Even `git status` writes the index.
+    const paths = execution.written.map(({ path }) => path).filter((path) => !path.endsWith('.git/index'));
+    for (const path of paths) if (this.#wrote.size < MOST_EFFECTS) this.#wrote.add(path);
+    for (const { program } of execution.calls) this.#called.add(program);
+  }
+
+  figures(): Pick<HookResult, 'runs' | 'refusals' | 'latencyMs' | 'effects'> {
+    const median = this.#times.toSorted((a, b) => a - b)[Math.floor(this.#times.length / 2)];
+    return {
+      runs: this.runs,
+      refusals: this.refusals,
+      ...(median !== undefined && {
+        latencyMs: { median: Math.round(median), worst: Math.round(this.#worst) },
+        effects: { wrote: [...this.#wrote].sort(), called: [...this.#called].sort() },
+      }),
+    };
+  }
+}

@@ -1,0 +1,44 @@
+import { discover } from '../../discover/discover.ts';
+import { refuseEmpty } from '../../discover/nothing-found.ts';
+import type { Hook, Project } from '../../discover/types.ts';
+import { isIgnored, readSettings, refuseStrayEntries, type Settings } from '../../store/settings.ts';
+import { UserError } from '../../user-error.ts';
+import type { CheckOptions } from '../types.ts';
+import { affectedHooks } from './changed.ts';
+import { shardOf } from './shard.ts';
+
+/** The hooks that a run is about. */
+export interface Scope {
+  project: Project;
+  settings: Settings;
+  /** Those that the report lists. */
+  listed: Hook[];
+  /** Those of them that are run. */
+  chosen: Hook[];
+  /** Nothing has narrowed the run. */
+  isWhole: boolean;
+}
+
+export function findScope(options: CheckOptions, ruleIds: string[]): Scope {
+  const { cwd = process.cwd(), paths = [], user, changed, shard, only } = options;
+  const project = discover({ cwd, paths, user });
+  const settings = readSettings(project.root, ruleIds);
+  // The commit that removes the last hook must not be stopped.
+  if (changed === undefined) refuseEmpty(project, paths);
+  const hasNoTest = project.hooks.every(({ script }) => script?.markerLine === undefined);
+  if (options.command === 'selftest' && changed === undefined && hasNoTest) {
+    throw new UserError('No self-tests: no script here has a "# CLAUDE_HOOK_SELFTEST" line.');
+  }
+  if (paths.length === 0) refuseStrayEntries(settings, project.hooks);
+
+  const inShard = shard && shardOf(project.hooks, shard);
+  const isWanted = ({ id, script, wiring }: Hook): boolean =>
+    ![script?.file, wiring?.in.file].some((file) => file && isIgnored(settings, file)) &&
+    (inShard?.has(id) ?? true) &&
+    (only?.includes(id) ?? true);
+  const listed = project.hooks.filter(isWanted);
+  const affected = changed === undefined ? undefined : affectedHooks(project, changed);
+  const chosen = listed.filter(({ id }) => affected?.has(id) ?? true);
+  const isWhole = paths.length === 0 && changed === undefined && !shard && !only && !options.rules;
+  return { project, settings, listed, chosen, isWhole };
+}

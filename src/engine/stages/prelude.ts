@@ -1,0 +1,70 @@
+import type { Hook } from '../../discover/types.ts';
+import { placeFile } from '../../generate/place-file.ts';
+import { plainInput } from '../../generate/plain.ts';
+import { type Circumstance, inSetting } from '../../generate/seeds/circumstances.ts';
+import { seedsFor } from '../../generate/seeds/seeds.ts';
+import { studyOf } from '../../generate/seeds/study.ts';
+import { subjectsOf, withSubject } from '../../generate/subjects.ts';
+import type { Input } from '../../generate/types.ts';
+import { distinct } from '../../lists.ts';
+import { PROJECT, type Written } from '../../sandbox/types.ts';
+import { targetOf } from '../lab/target.ts';
+import { runTrial } from '../running/trial.ts';
+import type { Lab } from '../types.ts';
+
+const MAX_PARTNERS = 2;
+const INPUTS_EACH = 3;
+const LIMIT_MS = 3000;
+const NO_STATE = /\.log$|logs?\/|(?:^|\/)(?:\.git|\.cache|__pycache__|node_modules)\//;
+
+/** The states that a hook's partners on other events leave behind, such as a note that a file has been edited. */
+export async function statesLeftFor(lab: Lab): Promise<Circumstance[]> {
+  const calls = partnersOf(lab).flatMap((partner) => harmlessInputs(partner, lab).map((input) => ({ partner, input })));
+  const trials = await Promise.all(
+    calls.map(({ partner, input }) => runTrial(lab.sandbox.run, lab.project, partner, input, { timeoutMs: LIMIT_MS })),
+  );
+  const states = trials.map(({ execution }) => execution.written.filter(isState)).filter((files) => files.length > 0);
+  return distinct(states, (files) => files.map(({ path }) => path).join()).map((written) => {
+    const files = Object.fromEntries(written.map(({ path, text = '' }) => [path, text]));
+    return { ...inSetting({ scene: { files } }, true), invented: true };
+  });
+}
+
+/** Hooks of the same wiring file that run the same script, or name the same file. */
+function partnersOf({ hook, project, event }: Lab): Hook[] {
+  const filesNamedBy = (one: Hook): string[] =>
+    (studyOf(one, project).groups()[0] ?? [])
+      .flatMap(({ clues }) => clues.flatMap(({ samples }) => samples))
+      .filter((text) => /^[\w.-]*[/.][\w./-]{5,}$/.test(text));
+  const own = filesNamedBy(hook);
+  const isPartner = (other: Hook): boolean =>
+    other.script?.path === hook.script?.path || filesNamedBy(other).some((file) => own.includes(file));
+  return project.hooks
+    .filter(({ wiring, script }) => script && wiring?.in.path === hook.wiring?.in.path && wiring?.event !== event)
+    .filter(({ wiring }) => wiring?.handler.type === 'command' && !wiring.inactive)
+    .filter(isPartner)
+    .slice(0, MAX_PARTNERS);
+}
+
+/** The partner has not been screened for executing its input, so it gets file names and never a command of ours. */
+function harmlessInputs(partner: Hook, { project, corpus }: Lab): Input[] {
+  const target = targetOf(partner, studyOf(partner, project).code, [], {});
+  if (!target) return [];
+  const { event, tools } = target;
+  const plain = plainInput(event, tools[0], partner.wiring?.matcher);
+  if (tools.length === 0) {
+    const path = `${PROJECT}/sample.md`;
+    const onOddFile = withSubject(plain, path, 'path');
+    const text = corpus.hostile.map((odd) => `# ${odd.replace(/[\r\n]/g, ' ')}\n`).join('');
+    return onOddFile === plain ? [plain] : [plain, { ...onOddFile, scene: placeFile({}, path, text, project.root) }];
+  }
+  const seeds = seedsFor({ project, corpus, hook: partner, event, tools }, INPUTS_EACH);
+  return [plain, ...seeds.filter((seed) => subjectsOf(seed).every(({ kind }) => kind === 'path'))].slice(
+    0,
+    INPUTS_EACH,
+  );
+}
+
+function isState({ path, change }: Written): boolean {
+  return change === 'written' && !NO_STATE.test(path);
+}

@@ -1,0 +1,84 @@
+import { caseInputs } from '../../generate/cases.ts';
+import { plainInput } from '../../generate/plain.ts';
+import { isSendable } from '../../generate/reach.ts';
+import { circumstancesFor, inSetting } from '../../generate/seeds/circumstances.ts';
+import { seedsFor } from '../../generate/seeds/seeds.ts';
+import type { Input } from '../../generate/types.ts';
+import { distinct, interleave } from '../../lists.ts';
+import type { Lab } from '../types.ts';
+import { statesLeftFor } from './prelude.ts';
+import { decides } from './reaction.ts';
+import { Waker } from './waker.ts';
+
+const BATCH = 8;
+/** The seeds for a hook that shows no sign of deciding anything. */
+const GLANCE = 3;
+/** The inputs that are tried in each circumstance at first. */
+const VISIT = 4;
+
+/** An awake hook is left once `patience` batches have shown no new answer, or `branches` answers are known. */
+const BUDGETS = {
+  quick: { runs: 120, own: 60, seeds: 80, lastVisit: 2, patience: 2, branches: 12 },
+  deep: { runs: 1500, own: 500, seeds: 800, lastVisit: 32, patience: 4, branches: 40 },
+};
+
+type Budget = (typeof BUDGETS)[Lab['depth']];
+
+/** Looks for inputs that the hook refuses, approves or changes. They end up in `lab.trials`. */
+export async function wake(lab: Lab): Promise<void> {
+  const budget = BUDGETS[lab.depth];
+  const waker = new Waker(lab, Math.min(budget.runs, Math.ceil(lab.runsLeft() / 2)));
+  const cases = lab.settings.cases.flatMap((given) => caseInputs(given, lab.event, lab.tools).slice(0, 1));
+  const own = waker.reaching([...cases, ...spread((lab.selftest?.inputs ?? []).filter(isSendable), budget.own)]);
+  // On the other events, the state decides more often than the input does.
+  const goesByInput = lab.tools.length > 0 || lab.event.startsWith('UserPrompt');
+  const seeds = waker.reaching(seedsFor(lab, goesByInput && decides(lab) ? budget.seeds : budget.seeds / 4));
+  const plain = waker.reaching([plainInput(lab.event, lab.tools[0], lab.hook.wiring?.matcher)]);
+  const visitors = distinct(goesByInput ? [...interleave([seeds, own]), ...plain] : [...plain, ...own, ...seeds]);
+
+  const isOfInterest = (): boolean => decides(lab) || waker.isAwake() || lab.depth === 'deep';
+  await waker.try(
+    isOfInterest() ? [...own, ...seeds.slice(0, BATCH)] : [...own.slice(0, BATCH), ...seeds.slice(0, GLANCE)],
+  );
+  for (const setting of lab.settings.scenes) {
+    await waker.visit(inSetting(setting, true), [...plain, ...visitors.slice(0, isOfInterest() ? 2 * BATCH : GLANCE)]);
+  }
+  if (isOfInterest()) await search(waker, lab, { own, seeds, visitors }, budget);
+}
+
+/** The states that the code names come before the rarer seeds, since a slow hook may not get through both. */
+async function search(
+  waker: Waker,
+  lab: Lab,
+  inputs: Record<'own' | 'seeds' | 'visitors', Input[]>,
+  budget: Budget,
+): Promise<void> {
+  const { own, seeds, visitors } = inputs;
+  const circumstances = circumstancesFor(lab);
+  const named = circumstances.filter((circumstance) => circumstance.named);
+  const [first, more] = [visitors.slice(0, VISIT), visitors.slice(VISIT, VISIT + BATCH)];
+  for (const circumstance of named) {
+    const wasAwake = waker.isAwake();
+    if (wasAwake && circumstance.invented) continue;
+    if ((await waker.visit(circumstance, first)) && !wasAwake) await waker.visit(circumstance, [...own, ...more]);
+  }
+
+  if (!waker.isAwake()) await waker.visitWhileSilent(await statesLeftFor(lab), first);
+
+  let idle = 0;
+  for (let end = 2 * BATCH; end < seeds.length + BATCH; end += BATCH) {
+    const known = waker.branches();
+    if (waker.isAwake() && (idle >= budget.patience || known >= budget.branches)) return;
+    await waker.try(seeds.slice(0, end));
+    idle = waker.branches() > known ? 0 : idle + 1;
+
+    if (end === 5 * BATCH) await waker.visitWhileSilent(named, more);
+  }
+  await waker.visitWhileSilent(circumstances, visitors.slice(0, budget.lastVisit));
+}
+
+/** At most `count` items from all over the list, since a self-test groups its refused and its allowed cases. */
+function spread<T>(items: T[], count: number): T[] {
+  const step = Math.max(1, items.length / count);
+  return items.filter((_, index) => Math.floor(index / step) > Math.floor((index - 1) / step));
+}

@@ -1,0 +1,74 @@
+import { reaches } from '../../generate/reach.ts';
+import type { Circumstance } from '../../generate/seeds/circumstances.ts';
+import type { Input } from '../../generate/types.ts';
+import { distinct } from '../../lists.ts';
+import { crashLine, ownWords } from '../../rules/words.ts';
+import type { Lab, Trial } from '../types.ts';
+import { branchOf, canRefuse, hasRefused, isDecision } from './reaction.ts';
+
+const CANNOT_READ = /\b(?:pars(?:e|ing)|corrupt\w*|malformed|unreadable|invalid (?:json|yaml|config\w*))\b/i;
+
+/** Spends the runs that waking may have, and knows how far it has come. */
+export class Waker {
+  readonly #sent: Set<string>;
+  readonly #canRefuse: boolean;
+
+  constructor(
+    private readonly lab: Lab,
+    private runsLeft: number,
+  ) {
+    this.#sent = new Set(lab.trials.map(({ input }) => JSON.stringify(input)));
+    this.#canRefuse = canRefuse(lab);
+  }
+
+  /** Those that get past the hook's matcher and `if`. */
+  reaching(inputs: Input[]): Input[] {
+    const { hook, event, tools } = this.lab;
+    const isLikely = ({ fields: { tool_name } }: Input): boolean => !tool_name || tools.includes(tool_name);
+    return inputs.filter((input) =>
+      hook.wiring ? reaches(input, hook.wiring) : input.event === event && isLikely(input),
+    );
+  }
+
+  /** Tries those that are new, as far as the runs go. */
+  try(inputs: Input[], fresh = false): Promise<Trial[]> {
+    const affordable = distinct(inputs)
+      .filter((input) => !this.#sent.has(JSON.stringify(input)))
+      .slice(0, Math.max(0, this.runsLeft));
+    for (const input of affordable) this.#sent.add(JSON.stringify(input));
+    this.runsLeft -= affordable.length;
+    return this.lab.tryAll(affordable, { fresh });
+  }
+
+  /** Tries the inputs that have drawn no decision yet in a circumstance, and says whether any does there. */
+  async visit({ place, invented }: Circumstance, inputs: Input[]): Promise<boolean> {
+    const decided = new Set(this.lab.trials.filter(isDecision).map(({ input }) => JSON.stringify(input)));
+    const trials = await this.try(inputs.filter((input) => !decided.has(JSON.stringify(input))).map(place), invented);
+    if (!invented) return trials.some(isDecision);
+    // A hook may well choke on a file that we made up. That is no finding, so only its decisions are put on record.
+    const decisions = trials.filter((trial) => isDecision(trial) && !hasChoked(trial));
+    this.runsLeft -= decisions.length;
+    await this.lab.tryAll(decisions.map(({ input }) => input));
+    return decisions.length > 0;
+  }
+
+  async visitWhileSilent(circumstances: Circumstance[], inputs: Input[]): Promise<void> {
+    for (const circumstance of circumstances) if (!this.isAwake()) await this.visit(circumstance, inputs);
+  }
+
+  /** Failing on some inputs only also counts: a guard may take exit 1 for a refusal, and say nothing. */
+  isAwake(): boolean {
+    const ran = this.lab.trials.filter(({ fired }) => fired);
+    const endings = distinct(ran.map(({ execution }) => execution.exitCode === 0));
+    return (this.#canRefuse ? hasRefused(this.lab) : ran.some(isDecision)) || endings.length > 1;
+  }
+
+  /** How many different decisions the hook has shown. */
+  branches(): number {
+    return new Set(this.lab.trials.filter(isDecision).map(branchOf)).size;
+  }
+}
+
+function hasChoked(trial: Trial): boolean {
+  return crashLine(trial.execution.stderr) !== undefined || CANNOT_READ.test(ownWords(trial));
+}

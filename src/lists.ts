@@ -1,0 +1,25 @@
+/** The first of each list, then the second of each, and so on. */
+export function interleave<T>(lists: T[][]): T[] {
+  return lists
+    .flatMap((list) => list.map((item, round) => ({ item, round })))
+    .sort((one, other) => one.round - other.round)
+    .map(({ item }) => item);
+}
+
+/** The first item with each key. */
+export function distinct<T>(items: T[], keyOf: (item: T) => unknown = (item) => JSON.stringify(item)): T[] {
+  const seen = new Set<unknown>();
+  return items.filter((item) => seen.size < seen.add(keyOf(item)).size);
+}
+
+/** The items with each key, in the order in which the keys first occur. */
+export function groupBy<T>(items: T[], keyOf: (item: T) => string): T[][] {
+  const groups = new Map<string, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key) ?? [];
+    groups.set(key, group);
+    group.push(item);
+  }
+  return [...groups.values()];
+}

@@ -1,8 +1,0 @@
-/** Signals the group of a process that we started detached. Returns whether any of it was still there. */
-export function killGroup(leader: number | undefined, signal: NodeJS.Signals | 0 = 'SIGKILL'): boolean {
-  try {
-    return leader !== undefined && process.kill(-leader, signal);
-  } catch {
-    return false;
-  }
-}
