@@ -7,7 +7,7 @@ import type { Lab, Trial } from '../types.ts';
 import { wake } from './wake.ts';
 
 const MOST_BRANCHES = 4;
-const WAKING_SHARE = 0.6;
+const WAKING_SHARE = 0.5;
 
 /** Harmless inputs in each form that the event takes. */
 export async function survey(lab: Lab): Promise<void> {

@@ -50,7 +50,7 @@ export function suspectsIn(source: string, event: string): Phantom[] {
     .filter((name) => name !== 'hook_event_name' && name.includes('_'))
     .map((name): [string, string[]] => [name, [name.replace(/_(.)/g, (_, letter) => letter.toUpperCase())]]);
   const renamed = [...Object.entries(FIELDS), ...camelCased]
-    .filter(([path]) => real.includes(path.split('.')[0] ?? '') && !code.includes(path.split('.').at(-1) ?? ''))
+    .filter(([path]) => real.includes(path.split('.')[0] ?? '') && !reads(path))
     .flatMap(([path, names]) => names.filter(reads).map((name): Phantom => ({ name, kind: 'field', real: path })));
   const lifted =
     real.includes('tool_input') && !code.includes('tool_input') ? ['command', 'file_path'].filter(reads) : [];
