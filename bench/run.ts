@@ -8,7 +8,7 @@ import { growing, starting } from './scaling.ts';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { time: { type: 'string', default: '30' }, collection: { type: 'string' } },
+  options: { time: { type: 'string', default: '20' }, collection: { type: 'string' } },
 });
 
 const parts: Record<string, () => Iterable<Row | string> | AsyncIterable<Row>> = {

@@ -79,7 +79,7 @@ export class HookLab implements Lab {
     if (options.fresh || options.bare || options.pipes) return this.#runAlone(this.sandbox.run, input, options);
     const position = this.#asked++;
     return this.#log.once(input, async (isNew) => {
-      const trial = await this.#runAlone(options.timeoutMs ? this.sandbox.run : this.#warmRun, input, options);
+      const trial = await this.#runAlone(this.#warmRun, input, options);
       if (!trial.fired || !isNew) return trial;
       this.tally.add(trial);
       if (!(trial.execution.timedOut && options.timeoutMs)) this.onTrial?.(trial, position);

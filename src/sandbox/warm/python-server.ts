@@ -4,14 +4,15 @@
  */
 export const PYTHON_SERVER = `import os, sys
 if os.path.realpath(sys.argv[0]) == os.environ.get("WARM_SCRIPT"):
-    import atexit, gc, json, tempfile, types
+    import atexit, gc, json, types
     path = os.path.abspath(sys.argv[0])
     sys.path.insert(0, os.path.dirname(os.environ.pop("WARM_SCRIPT")))
     for name in os.environ.pop("WARM_IMPORTS").split():
         if name.split(".")[0] in getattr(sys, "stdlib_module_names", ()):
             __import__(name)
     code = compile(open(path, "rb").read(), path, "exec")
-    streams = [tempfile.TemporaryFile(buffering=0) for _ in range(3)]
+    names = ["%s/warm-%d" % (os.environ["TMPDIR"], number) for number in range(3)]
+    streams = [(open(name, "w+b", 0), os.unlink(name))[0] for name in names]
     gc.freeze()
     os.write(3, b"{}\\n")
     for line in open(3, "rb"):
