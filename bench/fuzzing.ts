@@ -48,7 +48,7 @@ function serialLoop(command: string, root: string): number {
     const { status, stderr } = spawnSync('/bin/sh', ['-c', command], {
       cwd: root,
       input,
-      env: { ...process.env, ...env, CLAUDE_PROJECT_DIR: root },
+      env: { ...env, CLAUDE_PROJECT_DIR: root },
     });
     if (status !== 0) throw new Error(`${command}: ${stderr}`);
   };

@@ -11,8 +11,9 @@ export const BIN = packageFile('bin/hook-selftests.js');
 setGracefulCleanup();
 export const scratch = realpathSync(dirSync({ unsafeCleanup: true }).name);
 
-/** Saved findings go to the scratch folder, and the guards find this package's `tsx`. */
+/** All that either side gets: a variable such as NODE_EXTRA_CA_CERTS would slow every start of Node. */
 export const env = {
+  HOME: process.env.HOME,
   XDG_STATE_HOME: join(scratch, 'state'),
   PATH: `${process.env.PATH}:${packageFile('node_modules/.bin')}`,
 };
@@ -48,7 +49,12 @@ export function wiring(event: string, commands: string[], matcher?: string): Rec
 
 /** The whole process is timed, start-up included. */
 export function timed(program: string, args: string[], cwd: string): { ms: number; stdout: string; stderr: string } {
-  const { durationMs, stdout, stderr, exitCode } = execaSync(program, args, { cwd, env, reject: false });
+  const { durationMs, stdout, stderr, exitCode } = execaSync(program, args, {
+    cwd,
+    env,
+    extendEnv: false,
+    reject: false,
+  });
   if (exitCode !== 0 && exitCode !== 1) throw new Error(`${program} ${args.join(' ')}: ${stderr}`);
   return { ms: durationMs, stdout, stderr };
 }

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { readdirSync, rmSync } from 'node:fs';
 import { basename } from 'node:path';
 import { build } from 'esbuild';
 
@@ -18,8 +18,9 @@ rmSync('dist', { recursive: true, force: true });
 await Promise.all([
   build({
     ...withLibraries,
-    entryPoints: existsSync('src/cli/main.ts') ? { cli: 'src/cli/main.ts' } : [],
+    entryPoints: { cli: 'src/cli/main.ts' },
     splitting: true,
+    minifyWhitespace: true,
     chunkNames: 'cli-[name]-[hash]',
     banner: { js: requireShim },
   }),
@@ -27,7 +28,7 @@ await Promise.all([
   // The library's users share its fast-check and their vitest with it.
   build({
     ...shared,
-    entryPoints: ['src/index.ts', 'src/vitest.ts'].filter(existsSync),
+    entryPoints: ['src/index.ts', 'src/vitest.ts'],
     splitting: true,
     packages: 'external',
   }),

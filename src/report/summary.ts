@@ -2,8 +2,9 @@ import type { Report, Severity } from '../engine/types.ts';
 
 const SEVERITIES: Severity[] = ['error', 'warning', 'note'];
 
+/** Without `toLocaleString`, whose first call takes longer than all of `list`'s own work. */
 export function plural(count: number, noun: string): string {
-  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+  return `${String(count).replace(/\B(?=(\d{3})+$)/g, ',')} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 /** What was found, and how much was done to find it. */

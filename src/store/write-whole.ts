@@ -43,7 +43,7 @@ export function writeWhole(path: string, file: string, makeText: () => string): 
 
 /** The empty draft doubles as the lock: the turn is ours once it is the only live one. */
 function awaitTurn(target: string): string {
-  const draft = join(dirname(target), `.${basename(target)}.${process.pid}-${randomUUID().slice(0, 8)}.draft`);
+  const draft = join(dirname(target), `.${basename(target)}.${process.pid}-${crypto.randomUUID().slice(0, 8)}.draft`);
   for (;;) {
     writeFileSync(draft, '', { flag: 'wx' });
     if (sweepDrafts(target).every((other) => other === draft)) return draft;
