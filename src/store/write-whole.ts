@@ -1,4 +1,3 @@
-import { randomInt, randomUUID } from 'node:crypto';
 import {
   chmodSync,
   existsSync,
@@ -48,7 +47,7 @@ function awaitTurn(target: string): string {
     writeFileSync(draft, '', { flag: 'wx' });
     if (sweepDrafts(target).every((other) => other === draft)) return draft;
     rmSync(draft, { force: true });
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, randomInt(5, 50));
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5 + Math.random() * 45);
   }
 }
 
