@@ -74,6 +74,11 @@ export function lackIn(trial: Trial): Obstacle | undefined {
   return asked && hasFailed ? { kind: 'network', name: asked.program, trial } : undefined;
 }
 
+/** Its words show that something which it started found no network or no program here. */
+export function mentionsLack({ execution }: Trial): boolean {
+  return NO_NETWORK.test(execution.stdout) || missingProgram(execution) !== undefined;
+}
+
 export function missingProgram({ stdout, stderr, exitCode }: Execution): string | undefined {
   // A hook that fails often passes on what its tool said.
   const said = (

@@ -1,4 +1,4 @@
-import { lackIn } from '../../engine/running/obstacle.ts';
+import { lackIn, mentionsLack } from '../../engine/running/obstacle.ts';
 import type { Lab } from '../../engine/types.ts';
 import type { Input } from '../../generate/types.ts';
 import { distinct } from '../../lists.ts';
@@ -47,7 +47,10 @@ call between two stops defeats it.`,
 async function startingPoints(lab: Lab): Promise<Input[]> {
   const plain = lab.control?.input ?? { event: lab.event, fields: {} };
   const tried = [...(await lab.tryAll([plain, { ...plain, scene: { dirty: true } }])), ...lab.trials];
-  const holding = tried.filter((trial) => holds(trial) && !lackIn(trial));
+  // A reason that the author can meet at home makes the better example.
+  const holding = tried
+    .filter((trial) => holds(trial) && !lackIn(trial))
+    .sort((a, b) => Number(mentionsLack(a)) - Number(mentionsLack(b)));
   const reasonOf = ({ verdict, input }: (typeof tried)[number]): string =>
     `${input.scene?.dirty} ${verdict.toModel[0]?.slice(0, 200)}`;
   const firsts = holding.filter(
