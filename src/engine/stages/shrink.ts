@@ -34,15 +34,19 @@ export async function shrink(input: Input, fails: (candidate: Input) => Promise<
   const pieces = subject.text.split(isCommand ? /(?=\n| (?:&&|\|\|) |; )/ : /(?=\s)/);
   if (pieces.length < 2 || pieces.length > MOST_PIECES) return plain;
   const textOf = (kept: string[]): string => kept.join('').replace(/^\s*(&&|\|\||;)?\s*/, '');
-  // Bash takes a heredoc without its last line, but nobody writes one so.
-  const endsAsBefore = (text: string): boolean => !text.includes('<<') || text.endsWith(pieces.at(-1) ?? '');
   const isSendable = (text: string): boolean =>
-    text !== '' && (!isCommand || (isSoundShell(text) && endsAsBefore(text)));
+    text !== '' && (!isCommand || (isSoundShell(text) && closesHeredocs(text)));
   const kept = await fewest(
     pieces,
     async (some) => isSendable(textOf(some)) && stillFails(withSubject(plain, textOf(some))),
   );
   return kept.length === pieces.length ? plain : withSubject(plain, textOf(kept));
+}
+
+/** Bash takes a heredoc without its last line, but nobody writes one so. */
+function closesHeredocs(command: string): boolean {
+  const lines = command.split('\n').map((line) => line.trim());
+  return [...command.matchAll(/(?<!<)<<-?\s*["'\\]?(\w+)/g)].every(([, word = '']) => lines.includes(word));
 }
 
 /** fast-check shrinks the whole list, given as its only example. */

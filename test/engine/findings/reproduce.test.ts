@@ -49,5 +49,5 @@ test('shrinking keeps only the parts that matter', async () => {
 
 test('a heredoc keeps its last line', async () => {
   const fails = async ({ fields }) => /<<[\s\S]*it's/.test(fields.tool_input.command);
-  expect(await shrink(bash("cat <<'END'\none\nit's\ntwo\nEND"), fails)).toEqual(bash("cat <<'END'\nit's\nEND"));
+  expect(await shrink(bash("cat <<'END'\none\nit's\ntwo\nEND\nls"), fails)).toEqual(bash("cat <<'END'\nit's\nEND"));
 });
