@@ -15,6 +15,8 @@ import { namedSite, type Site, siteOf } from './wiring/sites.ts';
 import { filesIn, userSites } from './wiring/user-sites.ts';
 import { wireHooks } from './wiring/wire.ts';
 
+const TEST_FILE = /[/._-](test|spec)s?(__)?[/._-].*\b(sh|bash|py|rb|go|[cm]?[jt]s)$|\.bats$/;
+
 /** Finds a project's hooks. It reads files and runs nothing but `git ls-files`. */
 export function discover({ cwd, paths = [], user = false, ...options }: DiscoverOptions): Project {
   const home = realPath(options.home ?? homedir());
@@ -40,6 +42,7 @@ export function discover({ cwd, paths = [], user = false, ...options }: Discover
     hooks: withIds([...wired, ...unwired.map((script) => ({ script }))]),
     wiringFiles: loaded.map(({ file }) => file),
     problems: problemsOf(search),
+    testFiles: files.filter((path) => TEST_FILE.test(path.slice(root.length))),
     skipped: skipped.filter((folder) => isWanted(folder, search)).map((folder) => displayName(folder, root, home)),
     pathFolders: [...search.pathFolders],
     claudeHome: search.claudeHome,

@@ -106,6 +106,8 @@ export interface Project {
   hooks: Hook[];
   wiringFiles: WiringFile[];
   problems: Problem[];
+  /** The absolute paths of scripts that are named or placed as tests are. */
+  testFiles: string[];
   /** Folders of fixtures and templates with hooks of their own, which are checked only when they are named. */
   skipped: string[];
   /** Absolute folders of the project that belong on PATH, because hooks in them are wired by bare name. */

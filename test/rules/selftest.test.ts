@@ -44,7 +44,9 @@ test('a test that the value 1 does not reach is vacuous', async () => {
 
 test('a guard with a test file of its own is not untested', async () => {
   const example = { wire: { event: 'PreToolUse' }, script: onWord("echo 'No.' >&2; exit 2") };
-  expect(await verdictsOf({ ...example, files: { 'tests/test_hook.py': '' } }, 'selftest/')).toEqual([]);
+  expect(await verdictsOf({ ...example, files: { 'ci/test_my_hook.py': '' } }, 'selftest/')).toEqual([]);
+  const files = { 'hook-selftests.json': '{ "version": 1 }', 'tests/webhook.py': '' };
+  expect(await verdictsOf({ ...example, files }, 'selftest/')).toEqual(['warning selftest/missing']);
 });
 
 const SENT = '{"tool_input": {"command": "zq7 purge"}}';
