@@ -4,7 +4,7 @@ import { plural } from '../summary.ts';
 import { type Paint, table } from './paint.ts';
 
 const MOST_NAMES = 5;
-const WIDTH = 110;
+const WIDTH = 80;
 
 /** What a search has learned about one hook, beside its findings. */
 export function hookTables(
