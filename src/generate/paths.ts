@@ -15,3 +15,8 @@ export function absolutePath(path: string, cwd: string = PROJECT): string {
 export function projectRelative(path: string): string {
   return path.startsWith(`${PROJECT}/`) ? path.slice(PROJECT.length + 1) : path;
 }
+
+/** The project and the home folder, as a person would write them. */
+export function withShortPaths(text: string): string {
+  return text.replaceAll(PROJECT, '.').replaceAll(HOME, '~');
+}

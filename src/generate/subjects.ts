@@ -1,6 +1,5 @@
-import { HOME, PROJECT } from '../sandbox/types.ts';
 import { textAt, withTextAt } from './json.ts';
-import { projectRelative } from './paths.ts';
+import { projectRelative, withShortPaths } from './paths.ts';
 import { eventTemplate, type Slots, toolTemplate } from './templates.ts';
 import type { Input, Subject } from './types.ts';
 
@@ -53,9 +52,7 @@ export function describeInput(input: Input): string {
   const subject = subjectOf(input);
   const rest = { ...tool_input, ...others };
   const plain = subject?.kind === 'path' ? projectRelative(subject.text) : subject?.text;
-  const text = (plain ?? (Object.keys(rest).length > 0 ? JSON.stringify(rest) : ''))
-    .replaceAll(PROJECT, '.')
-    .replaceAll(HOME, '~');
+  const text = withShortPaths(plain ?? (Object.keys(rest).length > 0 ? JSON.stringify(rest) : ''));
   const cut = text.length > SHOWN_LENGTH ? `${text.slice(0, SHOWN_LENGTH)}… (${text.length} characters)` : text;
   const line = cut.replace(/\p{Cc}/gu, (control) => JSON.stringify(control).slice(1, -1));
   return subject?.kind === 'command' ? line : `${tool_name ?? input.event} ${line}`.trim();

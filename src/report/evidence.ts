@@ -1,7 +1,7 @@
 import type { Finding } from '../engine/types.ts';
+import { withShortPaths } from '../generate/paths.ts';
 import { subjectOf } from '../generate/subjects.ts';
 import type { Input } from '../generate/types.ts';
-import { HOME, PROJECT } from '../sandbox/types.ts';
 
 const SHOWN_LENGTH = 1200;
 const LONGEST_LINE = 140;
@@ -17,11 +17,6 @@ export function showFields({ event = '' }: Finding, fields: Input['fields']): st
   }
   const line = JSON.stringify(fields);
   return shorten(withShortPaths(line.length <= LONGEST_LINE ? line : JSON.stringify(fields, null, 2)));
-}
-
-/** The project and the home folder, as a person would write them. */
-export function withShortPaths(text: string): string {
-  return text.replaceAll(PROJECT, '.').replaceAll(HOME, '~');
 }
 
 /** What else backs a finding, beside its inputs, as label and text. */

@@ -1,8 +1,9 @@
 import type { ClientOpinion, Firing, HandlerFiring } from '../engine/firing/types.ts';
+import { withShortPaths } from '../generate/paths.ts';
 import { describeInput } from '../generate/subjects.ts';
 import { factsOf } from '../protocol/events.ts';
 import type { Answer, Effect } from '../protocol/types.ts';
-import { HOME, PROJECT } from '../sandbox/types.ts';
+import { HOME } from '../sandbox/types.ts';
 import { plural } from './summary.ts';
 import { type Paint, painter, type Style } from './text/paint.ts';
 
@@ -133,7 +134,7 @@ function rows(list: Row[], indent: string, paint: Paint): string {
 }
 
 function excerpt(text: string): string[] {
-  const lines = text.trim() ? text.trimEnd().replaceAll(PROJECT, '.').replaceAll(HOME, '~').split(/\r?\n/) : [];
+  const lines = text.trim() ? withShortPaths(text.trimEnd()).split(/\r?\n/) : [];
   const cut = lines
     .slice(0, MOST_LINES)
     .map((line) => (line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE)}…` : line));

@@ -1,4 +1,5 @@
 import { isRefusal } from '../../rules/refusal.ts';
+import { ownWrites } from '../../sandbox/writes.ts';
 import type { HookResult, Trial } from '../types.ts';
 
 const MOST_TIMES = 1000;
@@ -19,8 +20,7 @@ export class Tally {
     if (execution.warm) return;
     if (this.#times.length < MOST_TIMES) this.#times.push(execution.ms);
     this.#worst = Math.max(this.#worst, execution.ms);
-    // Even `git status` writes the index.
-    const paths = execution.written.map(({ path }) => path).filter((path) => !path.endsWith('.git/index'));
+    const paths = ownWrites(execution.written).map(({ path }) => path);
     for (const path of paths) if (this.#wrote.size < MOST_EFFECTS) this.#wrote.add(path);
     for (const { program } of execution.calls) this.#called.add(program);
   }

@@ -4,6 +4,7 @@ import type { Lab, Trial } from '../../engine/types.ts';
 import { stage } from '../../generate/payload.ts';
 import type { Input } from '../../generate/types.ts';
 import { factsOf } from '../../protocol/events.ts';
+import { ownWrites } from '../../sandbox/writes.ts';
 
 export const MOST_ROUNDS = 100;
 
@@ -58,11 +59,7 @@ export function roundInput(start: Input, told: string[], round: number): Input {
 }
 
 function repeats(previous: Trial, trial: Trial): boolean {
-  const state = ({ execution: { stdout, stderr, written } }: Trial): unknown => [
-    stdout,
-    stderr,
-    written.filter(({ path }) => !path.endsWith('.git/index')),
-  ];
+  const state = ({ execution: { stdout, stderr, written } }: Trial): unknown => [stdout, stderr, ownWrites(written)];
   // The same write twice is no change, unless it is empty: then its time may be what counts.
   const touches = trial.execution.written.some(({ text }) => text === '');
   return !touches && isDeepStrictEqual(state(previous), state(trial));
