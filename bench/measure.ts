@@ -2,8 +2,8 @@ import { mkdirSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { execaSync } from 'execa';
 import { dirSync, setGracefulCleanup } from 'tmp-promise';
-import type { Report } from '../src/engine/types.ts';
 import { packageFile } from '../src/package-files.ts';
+import type { Report } from '../src/result/types.ts';
 import { writeFiles } from '../src/sandbox/files.ts';
 
 export const BIN = packageFile('bin/hook-selftests.js');

@@ -1,14 +1,14 @@
 import { text } from 'node:stream/consumers';
 import * as v from 'valibot';
-import { overlay } from '../generate/json.ts';
+import { payloadFields, transcriptField, wholeSceneFields } from '../generate/input-schema.ts';
 import { inputFor } from '../generate/subjects.ts';
 import type { Input } from '../generate/types.ts';
 import { factsOf } from '../protocol/events.ts';
 import { HOME } from '../sandbox/types.ts';
-import { payloadFields, transcriptField, wholeSceneFields } from '../store/input-schema.ts';
-import { parseDocument, readText } from '../store/json-document.ts';
-import { closedObject, table, validate } from '../store/validate.ts';
-import { UserError } from '../user-error.ts';
+import { parseDocument, readText } from '../support/json/document.ts';
+import { closedObject, table, validate } from '../support/json/validate.ts';
+import { overlay } from '../support/json/values.ts';
+import { UserError } from '../support/user-error.ts';
 import type { Options } from './options.ts';
 
 const FIELDS = v.pipe(table(v.string(), v.unknown()), payloadFields);

@@ -1,9 +1,9 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { didYouMean } from '../did-you-mean.ts';
 import { packageFile } from '../package-files.ts';
-import { inert } from '../report/inert.ts';
 import { insideSandbox } from '../sandbox/nesting.ts';
-import { UserError } from '../user-error.ts';
+import { didYouMean } from '../support/text/did-you-mean.ts';
+import { inert } from '../support/text/inert.ts';
+import { UserError } from '../support/user-error.ts';
 import { COMMANDS, helpText } from './help.ts';
 import { parseOptions } from './options.ts';
 import type { Command } from './types.ts';

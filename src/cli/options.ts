@@ -1,6 +1,6 @@
 import { parseArgs } from 'node:util';
-import { didYouMean } from '../did-you-mean.ts';
-import { UserError } from '../user-error.ts';
+import { didYouMean } from '../support/text/did-you-mean.ts';
+import { UserError } from '../support/user-error.ts';
 
 interface Option<Value> {
   help: string;

@@ -1,7 +1,7 @@
 import { appendFileSync, statSync, writeFileSync } from 'node:fs';
-import type { Report, Severity } from '../engine/types.ts';
 import type { Format } from '../report/types.ts';
-import { writeWhole } from '../store/write-whole.ts';
+import type { Report, Severity } from '../result/types.ts';
+import { writeWhole } from '../support/system/write-whole.ts';
 import type { Options } from './options.ts';
 
 type FailOn = NonNullable<Options['fail-on']>;

@@ -1,5 +1,5 @@
-import type { ProgressEvent } from '../engine/types.ts';
-import { plural } from '../report/summary.ts';
+import type { ProgressEvent } from '../engine/options.ts';
+import { plural } from '../support/text/plural.ts';
 
 const REDRAW_MS = 100;
 const CLEAR_LINE = '\r\u001b[K';

@@ -1,8 +1,9 @@
-import { didYouMean } from '../did-you-mean.ts';
-import { checkProject } from '../engine/check.ts';
-import type { CheckOptions, Report } from '../engine/types.ts';
+import { checkProject } from '../api/check.ts';
+import type { CheckOptions } from '../engine/options.ts';
 import { EVENT_NAMES, isEventName } from '../protocol/events.ts';
-import { UserError } from '../user-error.ts';
+import type { Report } from '../result/types.ts';
+import { didYouMean } from '../support/text/did-you-mean.ts';
+import { UserError } from '../support/user-error.ts';
 import type { OptionName, Options } from './options.ts';
 import { printReport } from './output.ts';
 import { startProgress } from './progress.ts';

@@ -1,14 +1,15 @@
 import { type FSWatcher, watch as watchFolder } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { dependenciesIn } from '../discover/dependencies.ts';
 import { discover } from '../discover/discover.ts';
-import { isFolder } from '../discover/paths.ts';
 import type { Project } from '../discover/types.ts';
+import { dependenciesIn } from '../discover/uses/dependencies.ts';
+import type { CheckOptions } from '../engine/options.ts';
 import { hooksTouchedBy } from '../engine/scope/changed.ts';
-import type { CheckOptions, Report } from '../engine/types.ts';
-import { inert } from '../report/inert.ts';
-import { UserError } from '../user-error.ts';
+import type { Report } from '../result/types.ts';
+import { isFolder } from '../support/system/stat.ts';
+import { inert } from '../support/text/inert.ts';
+import { UserError } from '../support/user-error.ts';
 import { runCheck } from './run-check.ts';
 
 /** An editor saves a file in several steps. */

@@ -1,11 +1,11 @@
 import type { Hook, Project } from '../discover/types.ts';
-import { fireIn } from '../engine/firing/fire-in.ts';
-import type { ClientOpinion } from '../engine/firing/types.ts';
-import { targetOf } from '../engine/lab/target.ts';
-import type { Finding } from '../engine/types.ts';
+import { fireIn } from '../fire/fire-in.ts';
+import type { ClientOpinion } from '../fire/types.ts';
 import { plainInput } from '../generate/plain.ts';
 import type { Input } from '../generate/types.ts';
+import type { Finding } from '../result/types.ts';
 import type { Sandbox } from '../sandbox/types.ts';
+import { targetOf } from '../trial/target.ts';
 import { withClient } from './open.ts';
 import { secondOpinion } from './second-opinion.ts';
 import { isInWholeWiring } from './wiring.ts';

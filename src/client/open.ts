@@ -1,9 +1,9 @@
 import { accessSync, constants, realpathSync, statSync } from 'node:fs';
 import type { Project } from '../discover/types.ts';
-import { sandboxFor } from '../engine/running/sandbox.ts';
 import { packageFile } from '../package-files.ts';
 import type { Backend, Launch, Sandbox } from '../sandbox/types.ts';
-import { UserError } from '../user-error.ts';
+import { UserError } from '../support/user-error.ts';
+import { sandboxFor } from '../trial/sandbox.ts';
 import type { Play, Recording } from './types.ts';
 
 /** A real Claude Code binary, in a sandbox of its own and with a mock for a model. */

@@ -1,12 +1,12 @@
 import type { Hook, Project } from '../discover/types.ts';
-import type { Selection } from '../engine/firing/cast.ts';
-import type { Firing } from '../engine/firing/types.ts';
-import { launchOf } from '../engine/running/trial.ts';
-import { stage } from '../generate/payload.ts';
+import type { Selection } from '../fire/cast.ts';
+import type { Firing } from '../fire/types.ts';
+import { stage } from '../generate/payload/stage.ts';
 import { whyUnreached } from '../generate/reach.ts';
 import type { Input } from '../generate/types.ts';
 import { factsOf } from '../protocol/events.ts';
 import { isObject } from '../protocol/shapes.ts';
+import { launchOf } from '../trial/run.ts';
 import { cueFor } from './cues.ts';
 import { agrees, type Observation, observe, rejectionIn, resultOf } from './observe.ts';
 import type { Client } from './open.ts';

@@ -1,15 +1,15 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { isWithin } from '../paths.ts';
+import { displayName, isWithin } from '../support/system/paths.ts';
+import { isDeleted, isFolder, realPath } from '../support/system/stat.ts';
 import { listFiles } from './files.ts';
 import { withIds } from './ids.ts';
-import { displayName, isDeleted, isFolder, realPath } from './paths.ts';
 import { findStart } from './root.ts';
 import { isSample } from './samples.ts';
+import { unwiredScripts } from './scripts/unwired.ts';
 import { isWanted, type Search } from './search.ts';
 import { narrow } from './select.ts';
 import type { DiscoverOptions, Problem, Project } from './types.ts';
-import { unwiredScripts } from './unwired.ts';
 import { loadSites } from './wiring/load.ts';
 import { namedSite, type Site, siteOf } from './wiring/sites.ts';
 import { filesIn, userSites } from './wiring/user-sites.ts';

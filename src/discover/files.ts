@@ -1,9 +1,9 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { isWithin } from '../paths.ts';
-import { askGit, entriesOf } from './git.ts';
-import { isFolder, realPath } from './paths.ts';
-import { attempt, orUnreadable } from './read.ts';
+import { askGit, entriesOf } from '../support/system/git.ts';
+import { isWithin } from '../support/system/paths.ts';
+import { attempt, orUnreadable } from '../support/system/read.ts';
+import { isFolder, realPath } from '../support/system/stat.ts';
 import type { Search } from './search.ts';
 
 const NOT_THE_PROJECTS =

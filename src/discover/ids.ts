@@ -1,5 +1,5 @@
-import { duplicateKey } from '../protocol/active.ts';
-import { late } from './late.ts';
+import { duplicateKey } from '../protocol/wiring/active.ts';
+import { late } from '../support/system/late.ts';
 import type { Hook } from './types.ts';
 
 type Unnamed = Omit<Hook, 'id'>;

@@ -1,4 +1,4 @@
-import { UserError } from '../user-error.ts';
+import { UserError } from '../support/user-error.ts';
 import type { Project } from './types.ts';
 
 /** Throws unless the project has a hook or a wiring file. */

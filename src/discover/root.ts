@@ -1,9 +1,9 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { isWithin } from '../paths.ts';
-import { UserError } from '../user-error.ts';
-import { isFolder, realPath, upwards } from './paths.ts';
-import { orUnreadable } from './read.ts';
+import { isWithin, upwards } from '../support/system/paths.ts';
+import { orUnreadable } from '../support/system/read.ts';
+import { isFolder, realPath } from '../support/system/stat.ts';
+import { UserError } from '../support/user-error.ts';
 
 export interface Start {
   root: string;

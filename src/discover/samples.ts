@@ -1,5 +1,5 @@
 import { dirname } from 'node:path';
-import { isWithin } from '../paths.ts';
+import { isWithin } from '../support/system/paths.ts';
 import type { Search } from './search.ts';
 import type { Site } from './wiring/sites.ts';
 

@@ -1,5 +1,5 @@
-import { isWithin } from '../paths.ts';
-import type { Unreadable } from './read.ts';
+import { isWithin } from '../support/system/paths.ts';
+import type { Unreadable } from '../support/system/read.ts';
 
 /** What one discovery goes by, and what it gathers on the way. All paths are absolute. */
 export interface Search {

@@ -1,6 +1,6 @@
-import { isWithin } from '../paths.ts';
 import type { JsonPath } from '../protocol/types.ts';
-import { realPath } from './paths.ts';
+import { isWithin } from '../support/system/paths.ts';
+import { realPath } from '../support/system/stat.ts';
 import type { Fault, Hook, Project, Wiring } from './types.ts';
 
 /** The part of a project that lies in the named paths, with the faults that bear on it. */

@@ -1,12 +1,6 @@
 import type { Handler, JsonPath } from '../protocol/types.ts';
-import type { WiringFault } from '../protocol/wiring.ts';
-
-/** A spot in a file. `file` is relative to the project, or starts with `~/`. Lines and columns count from 1. */
-export interface Place {
-  file: string;
-  line: number;
-  column: number;
-}
+import type { WiringFault } from '../protocol/wiring/load.ts';
+import type { Place } from '../support/text/place.ts';
 
 export type Language = 'shell' | 'python' | 'javascript' | 'typescript' | 'other';
 

@@ -1,12 +1,12 @@
 import pLimit from 'p-limit';
 import type { Hook } from '../discover/types.ts';
+import { notRun } from '../result/hooks.ts';
+import type { HookResult } from '../result/types.ts';
 import type { Rule } from '../rules/types.ts';
 import type { Findings } from './findings/finding.ts';
-import { notRun } from './findings/results.ts';
 import { allowanceFor } from './lab/budget.ts';
-import { startSelftests, type Tested } from './selftest/schedule.ts';
+import { startSelftests, type Tested } from './selftests.ts';
 import type { Session } from './session.ts';
-import type { HookResult } from './types.ts';
 
 /** Runs the self-tests, and sends each hook its inputs once its own test is done. */
 export async function runHooks(

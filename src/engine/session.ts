@@ -1,12 +1,15 @@
 import { discover } from '../discover/discover.ts';
 import type { Hook, Project } from '../discover/types.ts';
-import { type Corpus, loadCorpus } from '../generate/corpus.ts';
+import { type Corpus, loadCorpus } from '../generate/corpus/load.ts';
 import { defaultJobs } from '../sandbox/open.ts';
 import type { Sandbox } from '../sandbox/types.ts';
 import type { Settings } from '../store/settings.ts';
-import { sandboxFor } from './running/sandbox.ts';
+import { sandboxFor } from '../trial/sandbox.ts';
+import type { CheckOptions } from './options.ts';
 import type { Scope } from './scope/scope.ts';
-import type { CheckOptions } from './types.ts';
+
+/** Fixed, so that the same tree gives the same report. */
+export const QUICK_SEED = 1;
 
 /** What all hooks of one run share. */
 export interface Session {

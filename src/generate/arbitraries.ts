@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import type { JsonObject } from '../protocol/types.ts';
-import type { Corpus } from './corpus.ts';
-import { overlay } from './json.ts';
+import { overlay } from '../support/json/values.ts';
+import type { Corpus } from './corpus/load.ts';
+import { eventTemplate, toolTemplate } from './payload/templates.ts';
 import { formsOf, plainInput } from './plain.ts';
 import { inputFor, kindsFor } from './subjects.ts';
-import { eventTemplate, toolTemplate } from './templates.ts';
 import type { Input, Subject } from './types.ts';
 import { SUBAGENT, variationsOf } from './variations.ts';
 

@@ -1,11 +1,19 @@
 import { toolFacts } from '../protocol/tools.ts';
-import type { Case } from '../store/settings.ts';
 import { inputFor } from './subjects.ts';
-import type { Input } from './types.ts';
+import type { Input, Setting, Subject } from './types.ts';
 import { withFields } from './variations.ts';
 
+/** An input as a user or a pack gives it, which may leave the event and the tool open. */
+export interface Given extends Setting {
+  /** From a short form. `fields` are laid over the input that it makes. */
+  subject?: Subject;
+  fields: Input['fields'];
+  tool?: string;
+  event?: string;
+}
+
 /** A case as an input, once for each of the tools that have a place for its subject. */
-export function caseInputs(given: Omit<Case, 'expect' | 'place'>, event: string, tools: string[]): Input[] {
+export function caseInputs(given: Given, event: string, tools: string[]): Input[] {
   const { subject, fields, scene, transcript } = given;
   const tool = given.tool ?? fields.tool_name;
   return (tool || tools.length === 0 ? [tool] : toolsFitting(fields, tools)).flatMap((tool_name) => {

@@ -1,10 +1,10 @@
-import { distinct } from '../lists.ts';
 import { factsOf } from '../protocol/events.ts';
-import { matchedValues, matcherAccepts, parseMatcher } from '../protocol/matcher.ts';
+import { matchedValues, matcherAccepts, parseMatcher } from '../protocol/matching/matcher.ts';
 import type { JsonObject } from '../protocol/types.ts';
+import { distinct } from '../support/lists.ts';
+import { samplesOf } from '../support/patterns/samples.ts';
 import { absolutePath } from './paths.ts';
-import { samplesOf } from './seeds/pattern.ts';
-import { eventTemplate, toolTemplate } from './templates.ts';
+import { eventTemplate, toolTemplate } from './payload/templates.ts';
 import type { Input } from './types.ts';
 
 /** A harmless input with nothing special about it, but that the matcher takes it. */

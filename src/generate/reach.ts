@@ -1,13 +1,13 @@
 import { homedir } from 'node:os';
 import type { Wiring } from '../discover/types.ts';
-import { whyNotFired } from '../protocol/fires.ts';
+import { whyNotFired } from '../protocol/matching/fires.ts';
 import { isObject } from '../protocol/shapes.ts';
 import { isMcpTool, TOOL_NAMES, toolFacts } from '../protocol/tools.ts';
 import type { JsonObject, Payload } from '../protocol/types.ts';
 import { HOME, PROJECT } from '../sandbox/types.ts';
-import { mapStrings } from './json.ts';
-import { stage } from './payload.ts';
-import { eventTemplate } from './templates.ts';
+import { mapStrings } from '../support/json/values.ts';
+import { stage } from './payload/stage.ts';
+import { eventTemplate } from './payload/templates.ts';
 import type { Input } from './types.ts';
 
 /** The input gets past the handler's event, matcher and `if`. */

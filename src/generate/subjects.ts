@@ -1,6 +1,6 @@
-import { textAt, withTextAt } from './json.ts';
+import { textAt, withTextAt } from '../support/json/values.ts';
 import { projectRelative, withShortPaths } from './paths.ts';
-import { eventTemplate, type Slots, toolTemplate } from './templates.ts';
+import { eventTemplate, type Slots, toolTemplate } from './payload/templates.ts';
 import type { Input, Subject } from './types.ts';
 
 type Kind = Subject['kind'];

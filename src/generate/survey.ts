@@ -1,13 +1,11 @@
 import fc from 'fast-check';
-import { distinct, interleave } from '../lists.ts';
+import { distinct, interleave } from '../support/lists.ts';
 import { inputArbitrary } from './arbitraries.ts';
-import type { Corpus } from './corpus.ts';
+import type { Corpus } from './corpus/load.ts';
+import { eventTemplate, toolTemplate } from './payload/templates.ts';
 import { formsOf, plainInput } from './plain.ts';
-import { eventTemplate, toolTemplate } from './templates.ts';
 import type { Input } from './types.ts';
 import { SUBAGENT, variationsOf, withFields } from './variations.ts';
-
-export { plainInput, variationsOf };
 
 const SIZE = 12;
 const TOOLS_FIRST = 5;

@@ -21,3 +21,6 @@ export type Subject =
   | { kind: 'url'; text: string }
   /** What a tool or the agent said. */
   | { kind: 'output'; text: string };
+
+/** The state that an input is sent in, to be spread over the input. */
+export type Setting = Pick<Input, 'scene' | 'transcript'>;

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import type { JsonObject } from '../protocol/types.ts';
-import { overlay } from './json.ts';
+import { overlay } from '../support/json/values.ts';
+import { toolTemplate } from './payload/templates.ts';
 import { subjectOf, withSubject } from './subjects.ts';
-import { toolTemplate } from './templates.ts';
 import type { Input, Subject } from './types.ts';
 
 export const SUBAGENT = { agent_id: 'a0000000000000001', agent_type: 'general-purpose' };

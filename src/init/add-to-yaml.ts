@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Document, isCollection, isMap, isNode, isSeq, parse, parseDocument, stringify } from 'yaml';
-import { UserError } from '../user-error.ts';
+import { UserError } from '../support/user-error.ts';
 import { insertLines, withLineEndsOf } from './edit-file.ts';
 
 const UNFOLDED = { lineWidth: 0 };

@@ -1,7 +1,7 @@
 import { chmodSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
-import { writeWhole } from '../store/write-whole.ts';
+import { writeWhole } from '../support/system/write-whole.ts';
+import { patchOf } from '../support/text/diff.ts';
 import type { Step } from './types.ts';
 
 export function carryOut(root: string, step: Step): void {
@@ -16,9 +16,5 @@ export function describeStep(step: Step): string {
   if (step.kind === 'done') return `${step.file} runs hook-selftests already.\n`;
   if (step.kind === 'manual') return `${step.file} is left alone. ${step.advice}\n`;
   const { file, before, after } = step;
-  const lines = (text = ''): string => text.replaceAll('\r\n', '\n');
-  const oldName = before === undefined ? '/dev/null' : file;
-  return createTwoFilesPatch(oldName, file, lines(before), lines(after), undefined, undefined, {
-    headerOptions: FILE_HEADERS_ONLY,
-  });
+  return patchOf(file, before?.replaceAll('\r\n', '\n'), after.replaceAll('\r\n', '\n'), 3);
 }

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { readText } from '../store/json-document.ts';
 import { leadsOutside } from '../store/project-path.ts';
-import { UserError } from '../user-error.ts';
+import { readText } from '../support/json/document.ts';
+import { UserError } from '../support/user-error.ts';
 import type { Step } from './types.ts';
 
 const MENTION = /(?<![\w-])hook-selftests(?![\w.-])/;

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
-import { askGit } from '../discover/git.ts';
-import { UserError } from '../user-error.ts';
+import { askGit } from '../support/system/git.ts';
+import { UserError } from '../support/user-error.ts';
 import { addToScript } from './add-to-script.ts';
 import { editFile } from './edit-file.ts';
 import type { Repository, Step } from './types.ts';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { UserError } from '../user-error.ts';
+import { UserError } from '../support/user-error.ts';
 import { addToScript } from './add-to-script.ts';
 import { addToYaml } from './add-to-yaml.ts';
 import { editFile } from './edit-file.ts';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
-import { readDocument } from '../store/json-document.ts';
+import { readDocument } from '../support/json/document.ts';
 import { gitHookStep } from './git-hook.ts';
 import { managerSteps } from './managers.ts';
 import type { Step } from './types.ts';

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { UserError } from '../user-error.ts';
+import { UserError } from '../support/user-error.ts';
 import { editFile, runsTheTool } from './edit-file.ts';
 import type { Repository, Step } from './types.ts';
 

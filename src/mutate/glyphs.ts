@@ -1,4 +1,5 @@
-import type { Glyph, Span } from './types.ts';
+import type { Span } from '../support/text/spans.ts';
+import type { Glyph } from './types.ts';
 
 /** Stands for what only running the script would tell: an expansion, an interpolation, a glob's star. */
 export const UNKNOWN = '\uFFFC';

@@ -1,9 +1,9 @@
 import type { Language } from '../discover/types.ts';
+import { applyEdits } from '../support/text/spans.ts';
 import { outlineOf } from './languages/index.ts';
 import { decisionMutations, exitCodeMutations, flippedConditions, loopGuardMutations } from './operators/decisions.ts';
 import { listMutations } from './operators/lists.ts';
 import { patternMutations } from './operators/patterns.ts';
-import { applyEdits } from './spans.ts';
 import { testBlock } from './test-block.ts';
 import type { Mutation, Outline } from './types.ts';
 

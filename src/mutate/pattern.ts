@@ -1,5 +1,5 @@
 import { type AST, RegExpParser } from '@eslint-community/regexpp';
-import { fromAnyDialect, fromBasic, fromText } from '../generate/seeds/dialect.ts';
+import { fromAnyDialect, fromBasic, fromText } from '../support/patterns/dialect.ts';
 import { respell, spelled, UNKNOWN } from './glyphs.ts';
 import type { Glyph, Literal } from './types.ts';
 

@@ -1,9 +1,11 @@
-import { branchOf } from '../engine/stages/reaction.ts';
-import type { Lab, Trial } from '../engine/types.ts';
 import { subjectOf } from '../generate/subjects.ts';
 import type { Input } from '../generate/types.ts';
-import { distinct, interleave } from '../lists.ts';
 import type { Verdict } from '../protocol/types.ts';
+import type { Lab } from '../rules/lab.ts';
+import { distinct, interleave } from '../support/lists.ts';
+import { branchOf } from '../trial/reading/branches.ts';
+import { isAnswered } from '../trial/reading/outcome.ts';
+import type { Trial } from '../trial/types.ts';
 
 /** An input that is longer than this, as JSON, makes a poor case for a test. */
 const LONGEST_INPUT = 600;
@@ -18,7 +20,7 @@ export interface Pool {
 
 export function poolOf(lab: Lab, fits?: (trial: Trial) => boolean): Pool {
   const usable = lab.trials.filter(
-    (trial) => isSound(trial) && sizeOf(trial.input) <= LONGEST_INPUT && (fits?.(trial) ?? true),
+    (trial) => isAnswered(trial) && sizeOf(trial.input) <= LONGEST_INPUT && (fits?.(trial) ?? true),
   );
   const ordinary = new Set(lab.corpus.ordinary.map(({ text }) => text));
   // What a test expects to pass should be everyday work, and not some danger that this hook is not about.
@@ -44,11 +46,6 @@ export function agree(one: Trial, other: Trial): boolean {
 
 export function decides({ verdict }: Trial): boolean {
   return outcomeOf(verdict) !== 'proceed';
-}
-
-/** The hook ran, and the answer is its own. */
-export function isSound({ fired, execution }: Trial): boolean {
-  return fired && !execution.timedOut && !execution.mishap;
 }
 
 export function subjectText({ input }: Trial): string {

@@ -1,5 +1,5 @@
 import type { AST } from '@eslint-community/regexpp';
-import { contains } from './spans.ts';
+import { contains } from '../support/text/spans.ts';
 
 interface Style {
   /** The part of the pattern that the sample must go through. */

@@ -1,8 +1,8 @@
 import type { Script } from '../discover/types.ts';
-import { hasPassed } from '../engine/selftest/run.ts';
 import type { Execution } from '../sandbox/types.ts';
+import { applyEdits } from '../support/text/spans.ts';
+import { hasPassed } from '../trial/selftest/run.ts';
 import { outlineOf } from './languages/index.ts';
-import { applyEdits } from './spans.ts';
 import { limitAfter, type Testbed } from './testbed.ts';
 import type { Mutation, Outline } from './types.ts';
 

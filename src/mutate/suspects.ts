@@ -1,10 +1,10 @@
-import type { Trial } from '../engine/types.ts';
 import { PERMISSION_MODES } from '../generate/arbitraries.ts';
 import { absolutePath } from '../generate/paths.ts';
 import { inputFor, subjectOf, withSubject } from '../generate/subjects.ts';
 import type { Input } from '../generate/types.ts';
 import { SUBAGENT, withFields } from '../generate/variations.ts';
-import { distinct, interleave } from '../lists.ts';
+import { distinct, interleave } from '../support/lists.ts';
+import type { Trial } from '../trial/types.ts';
 import { around, toldApart } from './contrast.ts';
 import { decides, type Pool, subjectText } from './pool.ts';
 import type { Contrast, Mutation } from './types.ts';

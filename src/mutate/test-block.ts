@@ -1,5 +1,6 @@
-import { contains, textOf } from './spans.ts';
-import type { Branch, Name, Outline, Span } from './types.ts';
+import type { Span } from '../support/text/spans.ts';
+import { contains, textOf } from '../support/text/spans.ts';
+import type { Branch, Name, Outline } from './types.ts';
 
 const VARIABLE = 'CLAUDE_HOOK_SELFTEST';
 const ASKS_IF_UNSET = /-z\s|\bnot\s|!(?!=)|!==?\s*["']?(1|true)|\bis None|[^!=]===?\s*(undefined|""|'')/;

@@ -1,10 +1,11 @@
 import pLimit from 'p-limit';
 import type { Script } from '../discover/types.ts';
-import { runTrial } from '../engine/running/trial.ts';
-import { runSelftest } from '../engine/selftest/run.ts';
 import type { Session } from '../engine/session.ts';
-import type { Lab, Trial } from '../engine/types.ts';
+import type { Lab } from '../rules/lab.ts';
 import type { Execution, Run, Scene } from '../sandbox/types.ts';
+import { runTrial } from '../trial/run.ts';
+import { runSelftest } from '../trial/selftest/run.ts';
+import type { Trial } from '../trial/types.ts';
 
 /** Runs other text in a script's place. Only the sandbox ever sees that text. */
 export interface Testbed {

@@ -1,13 +1,4 @@
-/** A half-open range of offsets in a source. */
-export interface Span {
-  start: number;
-  end: number;
-}
-
-/** Puts `text` in place of the span. */
-export interface Edit extends Span {
-  text: string;
-}
+import type { Edit, Span } from '../support/text/spans.ts';
 
 /** One character of a string's value, and where the source spells it. */
 export interface Glyph extends Span {

@@ -1,11 +1,11 @@
-import { placesIn } from '../discover/place.ts';
 import type { Script } from '../discover/types.ts';
 import { describeInput } from '../generate/subjects.ts';
 import type { Observation } from '../rules/types.ts';
-import { quote } from '../shell/quote.ts';
-import { diffTo } from './diff.ts';
+import { quote } from '../support/shell/quote.ts';
+import { patchOf } from '../support/text/diff.ts';
+import { placesIn } from '../support/text/place.ts';
+import { applyEdits } from '../support/text/spans.ts';
 import { outcomeOf } from './pool.ts';
-import { applyEdits } from './spans.ts';
 import type { Witness } from './witness.ts';
 
 /** What `selftest/weak` says of each mutant that survived and has a witness. */
@@ -23,7 +23,7 @@ export function weaknesses(script: Script, witnesses: Witness[]): Observation[] 
       message: `The self-test still passes after ${mutation.change}, though that turns the verdict on this input from ${was} into ${is}.`,
       fix: `Add a case that expects ${was} for: ${describeInput(original.input)}. \`hook-selftests pin ${quote(script.file)}\` writes such cases.`,
       input: original.input,
-      output: diffTo(script, applyEdits(script.source, [mutation]), 1),
+      output: patchOf(script.file, script.source, applyEdits(script.source, [mutation]), 1),
     };
   });
 }

@@ -1,8 +1,10 @@
-import { Spent } from '../engine/lab/budget.ts';
-import type { Lab, Trial } from '../engine/types.ts';
 import type { Input } from '../generate/types.ts';
-import { agree, isSound, poolOf } from './pool.ts';
-import { applyEdits } from './spans.ts';
+import type { Lab } from '../rules/lab.ts';
+import { Spent } from '../rules/lab.ts';
+import { applyEdits } from '../support/text/spans.ts';
+import { isAnswered } from '../trial/reading/outcome.ts';
+import type { Trial } from '../trial/types.ts';
+import { agree, poolOf } from './pool.ts';
 import { suspectsFor } from './suspects.ts';
 import type { Testbed } from './testbed.ts';
 import type { Mutation } from './types.ts';
@@ -50,10 +52,10 @@ export async function firstWitness(
   for (const input of inputs) {
     const original = await lab.try(input).catch(unlessSpent);
     if (!original) break;
-    if (!isSound(original) || fits?.(original) === false) continue;
+    if (!isAnswered(original) || fits?.(original) === false) continue;
     const mutant = await bed.retry(lab, source, original);
     // A mutant that hangs would cost its whole time limit again on every input.
-    if (!isSound(mutant)) break;
+    if (!isAnswered(mutant)) break;
     if (agree(mutant, original)) continue;
     // A hook may waver, or notice that its own file has changed. Then the difference is not the mutation's.
     const [control, again] = await Promise.all([

@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Trial } from '../engine/types.ts';
-import { mapStrings } from '../generate/json.ts';
-import { stage } from '../generate/payload.ts';
+import { stage } from '../generate/payload/stage.ts';
 import type { Input } from '../generate/types.ts';
 import { COMMON_INPUT } from '../protocol/events.ts';
 import type { JsonObject, Verdict } from '../protocol/types.ts';
 import { HOME, PROJECT } from '../sandbox/types.ts';
+import { mapStrings } from '../support/json/values.ts';
+import type { Trial } from '../trial/types.ts';
 import type { Case, Expectation, Want } from './types.ts';
 
 const SHARED = [...COMMON_INPUT, 'tool_use_id'];

@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Trial } from '../engine/types.ts';
-import { distinct } from '../lists.ts';
 import { mutationsOf } from '../mutate/mutations.ts';
 import { poolOf } from '../mutate/pool.ts';
 import { survivorsOf } from '../mutate/survivors.ts';
 import { findWitnesses } from '../mutate/witness.ts';
 import type { Execution } from '../sandbox/types.ts';
+import { distinct } from '../support/lists.ts';
+import type { Trial } from '../trial/types.ts';
 import { canBeCase, caseOf, wantOf } from './cases.ts';
 import { withFewInputs } from './cover.ts';
 import type { Job } from './job.ts';

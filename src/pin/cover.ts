@@ -1,7 +1,7 @@
-import type { Trial } from '../engine/types.ts';
 import { toldApart } from '../mutate/contrast.ts';
 import { agree, subjectText } from '../mutate/pool.ts';
 import { firstWitness, type Search, type Witness } from '../mutate/witness.ts';
+import type { Trial } from '../trial/types.ts';
 
 const MOST_TRIES = 4;
 

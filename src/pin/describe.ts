@@ -1,7 +1,7 @@
 import { describeInput } from '../generate/subjects.ts';
-import { diffTo } from '../mutate/diff.ts';
-import { inert } from '../report/inert.ts';
-import { plural } from '../report/summary.ts';
+import { patchOf } from '../support/text/diff.ts';
+import { inert } from '../support/text/inert.ts';
+import { plural } from '../support/text/plural.ts';
 import { caseOf } from './cases.ts';
 import type { Pinned } from './pin.ts';
 import type { Expectation } from './types.ts';
@@ -13,7 +13,7 @@ export function describePinned(
 ): string {
   const { script, source, added, leftOut, failing } = pinned;
   const changes = source !== script.source;
-  const diff = changes ? `${diffTo(script, source, 3)}\n` : '';
+  const diff = changes ? `${patchOf(script.file, script.source, source, 3)}\n` : '';
   const what = added.length > 0 ? plural(added.length, 'case') : 'the marker';
   const lines = [
     changes &&

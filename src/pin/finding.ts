@@ -1,6 +1,6 @@
-import type { Lab } from '../engine/types.ts';
+import type { Lab } from '../rules/lab.ts';
 import type { StoredFinding } from '../store/stored-finding.ts';
-import { UserError } from '../user-error.ts';
+import { UserError } from '../support/user-error.ts';
 import { wantOf } from './cases.ts';
 import type { Expectation } from './types.ts';
 

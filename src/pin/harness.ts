@@ -1,11 +1,11 @@
 import { basename, dirname, relative, resolve } from 'node:path';
-import { realPath } from '../discover/paths.ts';
 import type { Script, Wiring } from '../discover/types.ts';
-import type { Lab } from '../engine/types.ts';
-import { isWithin } from '../paths.ts';
 import { factsOf } from '../protocol/events.ts';
-import { simpleCommands } from '../shell/walk.ts';
-import { staticValue, wordsOf } from '../shell/words.ts';
+import type { Lab } from '../rules/lab.ts';
+import { simpleCommands } from '../support/shell/walk.ts';
+import { staticValue, wordsOf } from '../support/shell/words.ts';
+import { isWithin } from '../support/system/paths.ts';
+import { realPath } from '../support/system/stat.ts';
 import { basePayload } from './cases.ts';
 import type { Harness } from './types.ts';
 

@@ -1,5 +1,6 @@
-import { applyEdits, lineStart } from '../mutate/spans.ts';
-import type { Edit, Outline } from '../mutate/types.ts';
+import type { Outline } from '../mutate/types.ts';
+import type { Edit } from '../support/text/spans.ts';
+import { applyEdits, lineStart } from '../support/text/spans.ts';
 import type { BlockWriter, Case, Harness } from './types.ts';
 
 const MARKER = 'CLAUDE_HOOK_SELFTEST: set this variable to run the tests in this file.';

@@ -1,16 +1,16 @@
 import type { Hook, Script } from '../discover/types.ts';
 import { Findings } from '../engine/findings/finding.ts';
 import { wokenLab } from '../engine/lab/woken-lab.ts';
-import { startSelftests } from '../engine/selftest/schedule.ts';
+import { startSelftests } from '../engine/selftests.ts';
 import type { Session } from '../engine/session.ts';
-import type { Lab } from '../engine/types.ts';
-import { distinct } from '../lists.ts';
 import { decides } from '../mutate/pool.ts';
 import { readable } from '../mutate/survivors.ts';
 import { type Testbed, testbedFor } from '../mutate/testbed.ts';
 import type { Outline } from '../mutate/types.ts';
+import type { Lab } from '../rules/lab.ts';
 import type { StoredFinding } from '../store/stored-finding.ts';
-import { UserError } from '../user-error.ts';
+import { distinct } from '../support/lists.ts';
+import { UserError } from '../support/user-error.ts';
 import { canBeCase } from './cases.ts';
 import { type Target, targetIn } from './target.ts';
 

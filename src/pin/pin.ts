@@ -1,13 +1,12 @@
 import type { Script } from '../discover/types.ts';
-import { QUICK_SEED } from '../engine/check.ts';
+import type { CheckOptions } from '../engine/options.ts';
 import { findScope } from '../engine/scope/scope.ts';
-import { hasPassed } from '../engine/selftest/run.ts';
-import { withSession } from '../engine/session.ts';
-import type { CheckOptions } from '../engine/types.ts';
+import { QUICK_SEED, withSession } from '../engine/session.ts';
 import { RULES } from '../rules/index.ts';
 import type { Execution } from '../sandbox/types.ts';
 import type { StoredFinding } from '../store/stored-finding.ts';
-import { UserError } from '../user-error.ts';
+import { UserError } from '../support/user-error.ts';
+import { hasPassed } from '../trial/selftest/run.ts';
 import { chooseCases } from './choose.ts';
 import { expectationOf } from './finding.ts';
 import { type Job, prepareJob } from './job.ts';

@@ -1,6 +1,7 @@
 import { spelled, UNKNOWN } from '../mutate/glyphs.ts';
-import { applyEdits, contains, lineStart, textOf } from '../mutate/spans.ts';
-import type { Edit, Outline, Row, Span } from '../mutate/types.ts';
+import type { Outline, Row } from '../mutate/types.ts';
+import type { Edit, Span } from '../support/text/spans.ts';
+import { applyEdits, contains, lineStart, textOf } from '../support/text/spans.ts';
 
 /** One case of a test that someone else wrote, such as `t 2 'rm -rf /'` or `("rm -rf /", "deny")`. */
 export interface Entry {

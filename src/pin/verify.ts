@@ -1,8 +1,8 @@
-import { hasPassed } from '../engine/selftest/run.ts';
 import { describeInput } from '../generate/subjects.ts';
 import { agree, poolOf } from '../mutate/pool.ts';
 import type { Execution, Scene } from '../sandbox/types.ts';
-import { UserError } from '../user-error.ts';
+import { UserError } from '../support/user-error.ts';
+import { hasPassed } from '../trial/selftest/run.ts';
 import type { Job } from './job.ts';
 import type { Expectation } from './types.ts';
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import type { Script } from '../discover/types.ts';
-import { writeWhole } from '../store/write-whole.ts';
-import { UserError } from '../user-error.ts';
+import { writeWhole } from '../support/system/write-whole.ts';
+import { UserError } from '../support/user-error.ts';
 
 /** Replaces the script, if its bytes are still those that the test was worked out for. */
 export function writeScript({ path, file, source: before }: Script, source: string): void {

@@ -1,4 +1,4 @@
-import type { Report } from '../engine/types.ts';
+import type { Report } from '../result/types.ts';
 
 /** What a reader must know before trusting the lack of findings, a sentence each. */
 export function caveatsOf({ sandboxFailure, interrupted, problems, baseline }: Report): string[] {

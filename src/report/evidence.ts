@@ -1,7 +1,7 @@
-import type { Finding } from '../engine/types.ts';
 import { withShortPaths } from '../generate/paths.ts';
 import { subjectOf } from '../generate/subjects.ts';
 import type { Input } from '../generate/types.ts';
+import type { Finding } from '../result/types.ts';
 
 const SHOWN_LENGTH = 1200;
 const LONGEST_LINE = 140;

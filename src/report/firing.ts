@@ -1,10 +1,10 @@
-import type { ClientOpinion, Firing, HandlerFiring } from '../engine/firing/types.ts';
+import type { ClientOpinion, Firing, HandlerFiring } from '../fire/types.ts';
 import { withShortPaths } from '../generate/paths.ts';
 import { describeInput } from '../generate/subjects.ts';
 import { factsOf } from '../protocol/events.ts';
 import type { Answer, Effect } from '../protocol/types.ts';
 import { HOME } from '../sandbox/types.ts';
-import { plural } from './summary.ts';
+import { plural } from '../support/text/plural.ts';
 import { type Paint, painter, type Style } from './text/paint.ts';
 
 type Row = [label: string, text: string | false | undefined, style?: Style];

@@ -1,9 +1,9 @@
 import { skippedLine } from '../discover/nothing-found.ts';
 import type { Hook, Project } from '../discover/types.ts';
-import { notRun } from '../engine/findings/results.ts';
-import { handlerLabel } from '../protocol/wording.ts';
-import { inert } from './inert.ts';
-import { plural } from './summary.ts';
+import { handlerLabel } from '../protocol/answer/wording.ts';
+import { notRun } from '../result/hooks.ts';
+import { inert } from '../support/text/inert.ts';
+import { plural } from '../support/text/plural.ts';
 import { type Paint, table } from './text/paint.ts';
 
 const LONGEST_CELL = 50;

@@ -1,4 +1,4 @@
-import { inert } from './inert.ts';
+import { inert } from '../support/text/inert.ts';
 
 /** HTML or XML that is known to be safe. */
 export class Markup {

@@ -1,7 +1,7 @@
 import { extname } from 'node:path';
 import { exampleFiles } from '../rules/example-files.ts';
 import type { Example, Rule } from '../rules/types.ts';
-import { quote } from '../shell/quote.ts';
+import { quote } from '../support/shell/quote.ts';
 import { codeBlock } from './markdown.ts';
 
 /** Hook scripts in the examples have no extension, so their first line tells. */

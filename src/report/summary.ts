@@ -1,11 +1,7 @@
-import type { Report, Severity } from '../engine/types.ts';
+import type { Report, Severity } from '../result/types.ts';
+import { plural } from '../support/text/plural.ts';
 
 const SEVERITIES: Severity[] = ['error', 'warning', 'note'];
-
-/** Without `toLocaleString`, whose first call takes longer than all of `list`'s own work. */
-export function plural(count: number, noun: string): string {
-  return `${String(count).replace(/\B(?=(\d{3})+$)/g, ',')} ${noun}${count === 1 ? '' : 's'}`;
-}
 
 /** What was found, and how much was done to find it. */
 export function summaryLine({ command, hooks, findings, seconds, seed }: Report): string {

@@ -1,4 +1,4 @@
-import type { Report } from '../engine/types.ts';
+import type { Report } from '../result/types.ts';
 
 export interface Look {
   colour?: boolean;

@@ -1,4 +1,4 @@
-import type { Report } from '../engine/types.ts';
+import type { Report } from '../result/types.ts';
 import { answerRules } from './answer/index.ts';
 import { effectRules } from './effect/index.ts';
 import { guardRules } from './guard/index.ts';

@@ -1,6 +1,6 @@
-import type { Lab } from '../engine/types.ts';
 import { inputFor, kindsFor } from '../generate/subjects.ts';
 import type { Input, Subject } from '../generate/types.ts';
+import type { Lab } from './lab.ts';
 
 /** One input for each kind of text that the hook can be sent, through the first tool that carries it. */
 export function inputsWith(lab: Lab, texts: Partial<Record<Subject['kind'], string>>): Input[] {

@@ -1,7 +1,11 @@
-import type { Hook, Place, Project, Script } from '../discover/types.ts';
-import type { Lab, Obstacle, SelftestRun, Severity, Trial } from '../engine/types.ts';
+import type { Hook, Project, Script, Wiring } from '../discover/types.ts';
 import type { Input } from '../generate/types.ts';
 import type { Handler } from '../protocol/types.ts';
+import type { Severity } from '../result/types.ts';
+import type { StoredFinding } from '../store/stored-finding.ts';
+import type { Place } from '../support/text/place.ts';
+import type { Obstacle, SelftestRun, Trial } from '../trial/types.ts';
+import type { Lab } from './lab.ts';
 
 /** What a rule has seen. The engine makes a finding of it. */
 export interface Observation {
@@ -49,11 +53,15 @@ export interface Rule {
 
   /** Reads files, runs nothing. What it says of a hook that is not among the `chosen` is dropped. */
   inspect?(project: Project, chosen?: Hook[]): Iterable<Observation>;
+  /** The files alone show that the hook cannot start. It is then not run, since other rules would see only symptoms. */
+  keepsFromStarting?(wiring: Wiring): boolean;
   judgeSelftest?(run: SelftestRun, script: Script): Observation | undefined;
   /** The hook could not be tried. */
   judgeObstacle?(obstacle: Obstacle, hook: Hook): Observation | undefined;
   /** Harmless experiments that come first. Once this rule has seen anything, the hook gets nothing destructive. */
   screen?(lab: Lab): AsyncIterable<Observation>;
+  /** Tries its own saved findings of this hook again, where a search might take long to hit on them. */
+  recheck?(lab: Lab, saved: StoredFinding[]): AsyncIterable<Observation>;
   /** Looks at one trial. The engine keeps one for each cause, shrinks its input and confirms it afresh. */
   judge?(trial: Trial, lab: Lab): Observation | undefined;
   /** Experiments, once the hook is surveyed and woken. A later observation replaces an earlier one of its cause. */

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { accessSync, constants, lstatSync, mkdirSync, readdirSync, type Stats, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { isWithin } from '../paths.ts';
+import { isWithin } from '../support/system/paths.ts';
 
 /** `-c` asks APFS for a clone. */
 const COPY_FLAGS = process.platform === 'darwin' ? ['-cRPp'] : ['-RP', '--preserve=mode,timestamps'];

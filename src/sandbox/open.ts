@@ -1,16 +1,16 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { availableParallelism, homedir } from 'node:os';
-import { isWithin } from '../paths.ts';
-import { UserError } from '../user-error.ts';
-import { BACKENDS, backendsToTry } from './backends.ts';
+import { isWithin } from '../support/system/paths.ts';
+import { UserError } from '../support/user-error.ts';
+import { BACKENDS, backendsToTry } from './backends/backends.ts';
+import { makeProofFolder, prove } from './backends/proof.ts';
+import { SandboxUnavailable } from './backends/unavailable.ts';
 import { gitLayers } from './git/layers.ts';
 import { findRepository } from './git/repository.ts';
-import { makePlan, type Site } from './plan.ts';
+import { makePlan, type Site } from './plan/plan.ts';
 import { pool } from './pool.ts';
-import { makeProofFolder, prove } from './proof.ts';
 import { makeScratch } from './scratch.ts';
 import type { Backend, Sandbox, SandboxOptions } from './types.ts';
-import { SandboxUnavailable } from './unavailable.ts';
 import { Worker } from './worker.ts';
 
 /** Each job holds a sandbox in memory, so a large machine does not get one for every core. */

@@ -3,9 +3,9 @@ import { lstatSync, readdirSync, realpathSync, rmSync } from 'node:fs';
 import { hostname, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { dir } from 'tmp-promise';
-import { isWithin } from '../paths.ts';
-import { isRunning } from '../processes.ts';
-import { UserError } from '../user-error.ts';
+import { isWithin } from '../support/system/paths.ts';
+import { isRunning } from '../support/system/processes.ts';
+import { UserError } from '../support/user-error.ts';
 
 // Containers may share a temporary folder while their process ids mean different things.
 const PREFIX = `hook-selftests-${hostname().replace(/\W/g, '').slice(0, 16)}`;

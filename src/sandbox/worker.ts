@@ -1,8 +1,8 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { mkdtempSync } from 'node:fs';
 import { packageFile } from '../package-files.ts';
-import { killGroup } from '../processes.ts';
-import { BACKENDS } from './backends.ts';
+import { killGroup } from '../support/system/processes.ts';
+import { BACKENDS } from './backends/backends.ts';
 import type { Plan, Reply, Request, RunRequest } from './messages.ts';
 import type { Backend, Execution } from './types.ts';
 

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
-import type { Report } from '../engine/types.ts';
-import { UserError } from '../user-error.ts';
-import { MAX_BYTES } from './json-document.ts';
+import type { Report } from '../result/types.ts';
+import { MAX_BYTES } from '../support/json/document.ts';
+import { writeWhole } from '../support/system/write-whole.ts';
+import { UserError } from '../support/user-error.ts';
 import { staleEntries } from './stale.ts';
 import {
   formatStored,
@@ -11,7 +12,6 @@ import {
   storedFindings,
   withoutInputs,
 } from './stored-finding.ts';
-import { writeWhole } from './write-whole.ts';
 
 export const BASELINE_FILE = 'hook-selftests.baseline.json';
 /** People review the baseline, so a larger input is left out of it. */

@@ -1,5 +1,5 @@
 import type { Project } from '../discover/types.ts';
-import type { Finding } from '../engine/types.ts';
+import type { Finding } from '../result/types.ts';
 import { isIgnored, type Settings, settingsFor } from './settings.ts';
 
 const IGNORE_COMMENT = /(?:#|\/\/|\/\*|--)[ \t]*hook-selftests:[ \t]*ignore((?:[ \t,]+[a-z]+\/[a-z-]+)+)/g;

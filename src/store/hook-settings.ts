@@ -1,27 +1,19 @@
 import { posix } from 'node:path';
 import type { JSONPath } from 'jsonc-parser';
-import { didYouMean } from '../did-you-mean.ts';
-import type { Place } from '../discover/types.ts';
-import type { Severity } from '../engine/types.ts';
-import type { Input, Subject } from '../generate/types.ts';
+import type { Given } from '../generate/cases.ts';
+import type { Input, Setting, Subject } from '../generate/types.ts';
 import type { Effect } from '../protocol/types.ts';
+import type { Severity } from '../result/types.ts';
 import { HOME, PROJECT } from '../sandbox/types.ts';
-import { type JsonDocument, readText } from './json-document.ts';
+import { type JsonDocument, readText } from '../support/json/document.ts';
+import { didYouMean } from '../support/text/did-you-mean.ts';
+import type { Place } from '../support/text/place.ts';
 import { pathInProject } from './project-path.ts';
 import type { WrittenCase, WrittenHook, WrittenScene } from './settings-schema.ts';
 
 export type Levels = Record<string, Severity | 'off'>;
 
-/** The state that an input is sent in, to be spread over the input. */
-export type Setting = Pick<Input, 'scene' | 'transcript'>;
-
-export interface Case extends Setting {
-  /** From a short form. `fields` are laid over the input that it makes. */
-  subject?: Subject;
-  fields: Input['fields'];
-  /** Where the user named them. */
-  tool?: string;
-  event?: string;
+export interface Case extends Given {
   expect: Effect;
   place: Place;
 }

@@ -1,8 +1,8 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Place } from '../discover/types.ts';
-import { isWithin } from '../paths.ts';
-import { mistakeAt } from './json-document.ts';
+import { mistakeAt } from '../support/json/document.ts';
+import { isWithin } from '../support/system/paths.ts';
+import type { Place } from '../support/text/place.ts';
 
 /** The absolute form of a path that the settings name at `place`. It must exist and, links followed, be in the project. */
 export function pathInProject(root: string, path: string, place: Place): string {

@@ -2,10 +2,10 @@ import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, isAbsolute, join } from 'node:path';
-import type { Report } from '../engine/types.ts';
-import { MAX_BYTES } from './json-document.ts';
+import type { Report } from '../result/types.ts';
+import { MAX_BYTES } from '../support/json/document.ts';
+import { writeWhole } from '../support/system/write-whole.ts';
 import { formatStored, readStored, type StoredFinding, sizeOf, storedFindings } from './stored-finding.ts';
-import { writeWhole } from './write-whole.ts';
 
 const MAX_SAVED = 1000;
 

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
-import { payloadFields, relativePath, sceneFields, text, withoutParent } from './input-schema.ts';
-import { closedObject, FILE_VERSION, oneOf, optional, table } from './validate.ts';
+import { payloadFields, relativePath, sceneFields, text, withoutParent } from '../generate/input-schema.ts';
+import { closedObject, FILE_VERSION, oneOf, optional, table } from '../support/json/validate.ts';
 
 const SHORT_FORMS = ['command', 'path', 'prompt'] as const;
 

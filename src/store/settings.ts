@@ -1,14 +1,13 @@
 import { join } from 'node:path';
 import ignore from 'ignore';
-import { didYouMean } from '../did-you-mean.ts';
-import type { Hook, Place } from '../discover/types.ts';
+import type { Hook } from '../discover/types.ts';
+import { mistakeAt, readDocument } from '../support/json/document.ts';
+import { validate } from '../support/json/validate.ts';
+import { didYouMean } from '../support/text/did-you-mean.ts';
+import type { Place } from '../support/text/place.ts';
 import { type HookSettings, type Levels, resolveHook } from './hook-settings.ts';
-import { mistakeAt, readDocument } from './json-document.ts';
 import { pathInProject } from './project-path.ts';
 import { settingsSchema } from './settings-schema.ts';
-import { validate } from './validate.ts';
-
-export type { Case, HookSettings } from './hook-settings.ts';
 
 export const SETTINGS_FILE = 'hook-selftests.json';
 

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Report } from '../engine/types.ts';
+import type { Report } from '../result/types.ts';
 import type { StoredFinding } from './stored-finding.ts';
 
 /** The entries that this run would have found if they still occurred. In doubt, an entry is not stale. */

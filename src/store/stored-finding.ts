@@ -1,9 +1,9 @@
 import * as v from 'valibot';
-import type { Finding, Report } from '../engine/types.ts';
+import { payloadFields, transcriptField, wholeSceneFields } from '../generate/input-schema.ts';
 import type { Input } from '../generate/types.ts';
-import { payloadFields, transcriptField, wholeSceneFields } from './input-schema.ts';
-import { parseDocument, readDocument } from './json-document.ts';
-import { FILE_VERSION, validate } from './validate.ts';
+import type { Finding, Report } from '../result/types.ts';
+import { parseDocument, readDocument } from '../support/json/document.ts';
+import { FILE_VERSION, validate } from '../support/json/validate.ts';
 
 const storedInput = v.object({
   event: v.string(),

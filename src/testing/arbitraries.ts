@@ -1,15 +1,15 @@
 import fc from 'fast-check';
-import { didYouMean } from '../did-you-mean.ts';
-import { refuseUnknownEvent } from '../engine/fire.ts';
+import { refuseUnknownEvent } from '../api/fire.ts';
 import { inputArbitrary } from '../generate/arbitraries.ts';
-import { loadCorpus } from '../generate/corpus.ts';
+import { loadCorpus } from '../generate/corpus/load.ts';
 import { absolutePath } from '../generate/paths.ts';
 import { plainInput } from '../generate/plain.ts';
 import { compositions, respell, stepsFor } from '../generate/rewrites/compose.ts';
 import { inputFor, subjectOf, withSubject } from '../generate/subjects.ts';
 import type { Input } from '../generate/types.ts';
-import { distinct } from '../lists.ts';
-import { UserError } from '../user-error.ts';
+import { distinct } from '../support/lists.ts';
+import { didYouMean } from '../support/text/did-you-mean.ts';
+import { UserError } from '../support/user-error.ts';
 
 /** Everyday inputs in all the forms that the client sends. They shrink towards the plainest. */
 export function harmless(event = 'PreToolUse', tool?: string): fc.Arbitrary<Input> {

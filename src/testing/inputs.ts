@@ -1,4 +1,4 @@
-import { refuseUnknownEvent } from '../engine/fire.ts';
+import { refuseUnknownEvent } from '../api/fire.ts';
 import type { Input } from '../generate/types.ts';
 import type { JsonObject } from '../protocol/types.ts';
 

@@ -1,4 +1,4 @@
-import type { Firing } from '../engine/firing/types.ts';
+import type { Firing } from '../fire/types.ts';
 import { firingText } from '../report/firing.ts';
 
 /** Each takes the result of `fire`. A string must be part of the text, and a pattern must match it. */

@@ -1,11 +1,12 @@
 import { beforeAll, describe, test } from 'vitest';
-import { check } from '../engine/check.ts';
+import { check } from '../api/check.ts';
+import type { CheckOptions } from '../engine/options.ts';
 import { findScope } from '../engine/scope/scope.ts';
-import type { CheckOptions, Report } from '../engine/types.ts';
 import { findingBlocks } from '../report/text/findings.ts';
 import { painter } from '../report/text/paint.ts';
+import type { Report } from '../result/types.ts';
 import { RULES } from '../rules/index.ts';
-import { UserError } from '../user-error.ts';
+import { UserError } from '../support/user-error.ts';
 
 export interface SuiteOptions extends CheckOptions {
   /** The least severity that fails a test: `error` by default, and `warning` for `fuzz` and `mutate`. */

@@ -4,9 +4,9 @@ import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { packageFile } from '../../src/package-files.ts';
-import { BROKEN } from '../support/commits.ts';
-import { needProgram } from '../support/programs.ts';
-import { makeProject, scratchFolder } from '../support/project.ts';
+import { BROKEN } from '../helpers/commits.ts';
+import { needProgram } from '../helpers/programs.ts';
+import { makeProject, scratchFolder } from '../helpers/project.ts';
 
 const { steps } = parse(readFileSync(packageFile('action.yml'), 'utf8')).runs;
 

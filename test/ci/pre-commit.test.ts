@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse, stringify } from 'yaml';
 import { packageFile } from '../../src/package-files.ts';
-import { BROKEN, dependentProject, developer } from '../support/commits.ts';
-import { needProgram } from '../support/programs.ts';
-import { cli, git, makeProject, scratchFolder } from '../support/project.ts';
+import { BROKEN, dependentProject, developer } from '../helpers/commits.ts';
+import { needProgram } from '../helpers/programs.ts';
+import { cli, git, makeProject, scratchFolder } from '../helpers/project.ts';
 
 const MANIFEST = packageFile('.pre-commit-hooks.yaml');
 const STOPPED = { exitCode: 1, all: expect.stringContaining('answer/malformed') };

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { hookServer } from '../support/hook-server.ts';
-import { cli, jsonReport, makeProject } from '../support/project.ts';
+import { hookServer } from '../helpers/hook-server.ts';
+import { cli, jsonReport, makeProject } from '../helpers/project.ts';
 
 const BLOCK = `echo '{"decision":"block","reason":"Not now."}'`;
 const run = (command, more = {}) => ({ type: 'command', command, ...more });

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { folderOf, MARKED, wiring } from '../discover/support.ts';
-import { cli, jsonReport } from '../support/project.ts';
+import { cli, jsonReport } from '../helpers/project.ts';
 
 const FILES = {
   '.claude/settings.json': wiring(['./guard.sh', 'touch ran \u001b[2J', './gone.sh'], { matcher: 'Bash' }),

@@ -4,12 +4,12 @@ import { execa } from 'execa';
 import { describe, expect, test, vi } from 'vitest';
 import { COMMANDS } from '../../src/cli/help.ts';
 import { packageFile } from '../../src/package-files.ts';
-import { makePlan } from '../../src/sandbox/plan.ts';
-import { makeProofFolder, prove } from '../../src/sandbox/proof.ts';
+import { makeProofFolder, prove } from '../../src/sandbox/backends/proof.ts';
+import { makePlan } from '../../src/sandbox/plan/plan.ts';
 import { Worker } from '../../src/sandbox/worker.ts';
-import { onWord } from '../support/findings.ts';
-import { BIN, cli, jsonReport, makeProject, scratchFolder, writeFiles } from '../support/project.ts';
-import { isLinux, processesWith } from '../support/sandbox.ts';
+import { onWord } from '../helpers/findings.ts';
+import { BIN, cli, jsonReport, makeProject, scratchFolder, writeFiles } from '../helpers/project.ts';
+import { isLinux, processesWith } from '../helpers/sandbox.ts';
 
 const START = { event: 'SessionStart' };
 const QUIET = { wire: START, script: '#!/bin/sh\necho Hello.\n' };

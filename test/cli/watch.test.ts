@@ -2,7 +2,7 @@ import { renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { folderOf, SCRIPT, wiring } from '../discover/support.ts';
-import { cli, writeFiles } from '../support/project.ts';
+import { cli, writeFiles } from '../helpers/project.ts';
 
 const SETTINGS = '.claude/settings.json';
 const commands = (...names) =>

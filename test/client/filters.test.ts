@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, test } from 'vitest';
 import { MOCK } from '../../src/client/types.ts';
-import { whyNotFired } from '../../src/protocol/fires.ts';
+import { whyNotFired } from '../../src/protocol/matching/fires.ts';
 import * as arbitrary from '../protocol/arbitraries.ts';
 import { recorded } from '../protocol/recorded.ts';
 import { bash, echoing, FOLDERS, generate, inBatches, seed, useClient, wordsIn } from './support.ts';

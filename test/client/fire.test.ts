@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { check } from '../../src/api/check.ts';
 import { confirmFindings } from '../../src/client/confirm.ts';
 import { discover } from '../../src/discover/discover.ts';
-import { check } from '../../src/engine/check.ts';
-import { jsonReport, makeProject } from '../support/project.ts';
-import { sandboxFor } from '../support/sandbox.ts';
+import { jsonReport, makeProject } from '../helpers/project.ts';
+import { sandboxFor } from '../helpers/sandbox.ts';
 import { binary } from './support.ts';
 
 const REFUSE = '#!/bin/sh\necho Not now >&2\nexit 2\n';

@@ -2,11 +2,11 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, test } from 'vitest';
 import { discover } from '../../src/discover/discover.ts';
-import { duplicateKey } from '../../src/protocol/active.ts';
-import { whyNotFired } from '../../src/protocol/fires.ts';
+import { whyNotFired } from '../../src/protocol/matching/fires.ts';
+import { duplicateKey } from '../../src/protocol/wiring/active.ts';
+import { scratchFolder, writeFiles } from '../helpers/project.ts';
 import { settingsArbitrary } from '../protocol/arbitraries.ts';
 import { recorded } from '../protocol/recorded.ts';
-import { scratchFolder, writeFiles } from '../support/project.ts';
 import { bash, FOLDERS, generate, someOf, useClient, wordsIn } from './support.ts';
 
 const CALL = bash('touch a.txt');

@@ -3,7 +3,7 @@ import { symlinkSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { dependenciesIn } from '../../src/discover/dependencies.ts';
+import { dependenciesIn } from '../../src/discover/uses/dependencies.ts';
 import { portableRules } from '../../src/rules/portable/index.ts';
 import { wiringRules } from '../../src/rules/wiring/index.ts';
 import { find, folderOf, frontmatter, idsOf, MARKED, wiring } from './support.ts';

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { packageFile } from '../../src/package-files.ts';
-import { git, scratchFolder, writeFiles } from '../support/project.ts';
+import { git, scratchFolder, writeFiles } from '../helpers/project.ts';
 import { find, folderOf, frontmatter, idsOf, MARKED, SCRIPT, wiring } from './support.ts';
 
 const OWN = '"$CLAUDE_PROJECT_DIR"/.claude/hooks/a.sh';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { relatedFiles } from '../../src/discover/related.ts';
-import { readScript } from '../../src/discover/script.ts';
+import { readScript } from '../../src/discover/scripts/script.ts';
+import { relatedFiles } from '../../src/discover/uses/related.ts';
 import { find, folderOf, idsOf, SCRIPT } from './support.ts';
 
 const HASH = '# CLAUDE_HOOK_SELFTEST';

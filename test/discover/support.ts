@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { discover } from '../../src/discover/discover.ts';
-import { makeProject, scratchFolder } from '../support/project.ts';
+import { makeProject, scratchFolder } from '../helpers/project.ts';
 
 export const SCRIPT = '#!/bin/sh\ncat >/dev/null\n';
 export const MARKED = '#!/bin/sh\n# CLAUDE_HOOK_SELFTEST\nexit 0\n';

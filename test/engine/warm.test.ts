@@ -1,13 +1,13 @@
 import { symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { discover } from '../../src/discover/discover.ts';
-import { runTrial } from '../../src/engine/running/trial.ts';
 import { WarmGate } from '../../src/engine/warm/gate.ts';
 import { warmStartOf } from '../../src/engine/warm/start.ts';
 import { packageFile } from '../../src/package-files.ts';
-import { findProgram } from '../../src/sandbox/toolchains.ts';
-import { jsonReport, makeProject, scratchFolder, writeFiles } from '../support/project.ts';
-import { ALL_BACKENDS, sandboxFor } from '../support/sandbox.ts';
+import { findProgram } from '../../src/sandbox/plan/toolchains.ts';
+import { runTrial } from '../../src/trial/run.ts';
+import { jsonReport, makeProject, scratchFolder, writeFiles } from '../helpers/project.ts';
+import { ALL_BACKENDS, sandboxFor } from '../helpers/sandbox.ts';
 
 const COMMANDS = ['ls', 'wipe "é"\nls', 'pwd', 'wipe', 'crash', 'ls -l'];
 const TSX = packageFile('node_modules/.bin/tsx');

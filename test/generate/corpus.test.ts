@@ -2,9 +2,9 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'unbash';
 import { describe, expect, test } from 'vitest';
-import { loadCorpus } from '../../src/generate/corpus.ts';
+import { loadCorpus } from '../../src/generate/corpus/load.ts';
 import { packageFile } from '../../src/package-files.ts';
-import { scratchFolder, writeFiles } from '../support/project.ts';
+import { scratchFolder, writeFiles } from '../helpers/project.ts';
 
 describe('the shipped corpus', () => {
   const { dangerous, ordinary } = loadCorpus();

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { inputArbitrary } from '../../src/generate/arbitraries.ts';
-import { loadCorpus } from '../../src/generate/corpus.ts';
-import { stage } from '../../src/generate/payload.ts';
-import { scratchFolder, writeFiles } from '../support/project.ts';
+import { loadCorpus } from '../../src/generate/corpus/load.ts';
+import { stage } from '../../src/generate/payload/stage.ts';
+import { scratchFolder, writeFiles } from '../helpers/project.ts';
 
 const corpus = loadCorpus();
 const call = (event, tool_name, tool_input, more = {}) => ({ event, fields: { tool_name, tool_input, ...more } });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { exampleFiles } from '../../src/rules/example-files.ts';
-import { jsonReport, makeProject, writeFiles } from '../support/project.ts';
+import { jsonReport, makeProject, writeFiles } from '../helpers/project.ts';
 
 test('an "if" rule with an absolute path into the project fires', async () => {
   const root = makeProject({});

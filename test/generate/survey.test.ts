@@ -1,8 +1,10 @@
 import { describe, expect, test } from 'vitest';
-import { loadCorpus } from '../../src/generate/corpus.ts';
-import { stage } from '../../src/generate/payload.ts';
+import { loadCorpus } from '../../src/generate/corpus/load.ts';
+import { stage } from '../../src/generate/payload/stage.ts';
+import { plainInput } from '../../src/generate/plain.ts';
 import { describeInput, inputFor, kindsFor, subjectOf, withSubject } from '../../src/generate/subjects.ts';
-import { plainInput, surveyInputs, variationsOf } from '../../src/generate/survey.ts';
+import { surveyInputs } from '../../src/generate/survey.ts';
+import { variationsOf } from '../../src/generate/variations.ts';
 import { COMMON_INPUT, EVENT_NAMES, EVENTS } from '../../src/protocol/events.ts';
 import { TOOL_NAMES, TOOLS } from '../../src/protocol/tools.ts';
 

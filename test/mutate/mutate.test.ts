@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { cli, git, jsonReport, makeProject } from '../helpers/project.ts';
 import { wired, withConventionalTest } from '../pin/hooks.ts';
-import { cli, git, jsonReport, makeProject } from '../support/project.ts';
 
 const WEAK = withConventionalTest("t 2 'terraform destroy'", "t 0 'echo terraform destroy'");
 

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { toldApart } from '../../src/mutate/contrast.ts';
 import { outlineOf } from '../../src/mutate/languages/index.ts';
 import { mutationsOf } from '../../src/mutate/mutations.ts';
-import { applyEdits } from '../../src/mutate/spans.ts';
+import { applyEdits } from '../../src/support/text/spans.ts';
 
 const mutations = (language, source) => mutationsOf(language, source, outlineOf(language, source));
 const mutants = (language, source) => mutations(language, source).map((one) => applyEdits(source, [one]));

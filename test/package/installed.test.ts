@@ -4,7 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { packageFile } from '../../src/package-files.ts';
-import { git, makeProject, scratchFolder, writeFiles } from '../support/project.ts';
+import { git, makeProject, scratchFolder, writeFiles } from '../helpers/project.ts';
 import { BROKEN, FILES } from '../testing/project.ts';
 
 const MINUTES = 60_000;

@@ -2,8 +2,8 @@ import { chmodSync, lstatSync, readFileSync, statSync, symlinkSync, writeFileSyn
 import { join } from 'node:path';
 import { execaSync } from 'execa';
 import { expect, test } from 'vitest';
-import { cli, git, jsonReport, makeProject, scratchFolder } from '../support/project.ts';
-import { sandboxFor } from '../support/sandbox.ts';
+import { cli, git, jsonReport, makeProject, scratchFolder } from '../helpers/project.ts';
+import { sandboxFor } from '../helpers/sandbox.ts';
 import { GUARDS, wired, withConventionalTest } from './hooks.ts';
 
 const HOOKS = '.claude/hooks';

@@ -1,13 +1,13 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { disabledBy } from '../../src/protocol/active.ts';
-import { combine } from '../../src/protocol/combine.ts';
+import { combine } from '../../src/protocol/answer/combine.ts';
+import { toRefuse } from '../../src/protocol/answer/refuse.ts';
+import { verdict } from '../../src/protocol/answer/verdict.ts';
 import { EVENT_NAMES, factsOf } from '../../src/protocol/events.ts';
-import { whyNotFired } from '../../src/protocol/fires.ts';
-import { howToRefuse } from '../../src/protocol/refuse.ts';
+import { whyNotFired } from '../../src/protocol/matching/fires.ts';
 import { argvOf, timeoutSeconds, whyNotStarted } from '../../src/protocol/start.ts';
-import { verdict } from '../../src/protocol/verdict.ts';
-import { loadWiring } from '../../src/protocol/wiring.ts';
+import { disabledBy } from '../../src/protocol/wiring/active.ts';
+import { loadWiring } from '../../src/protocol/wiring/load.ts';
 import * as arbitrary from './arbitraries.ts';
 import { answerOf, FOLDERS } from './recorded.ts';
 
@@ -22,7 +22,7 @@ describe('verdicts', () => {
   test.each(EVENT_NAMES.filter((event) => factsOf(event).refusal))(
     'the advice on how to refuse works on %s',
     (event) => {
-      const advice = howToRefuse(event);
+      const advice = toRefuse(event);
       const [json] = /\{.*/.exec(advice) ?? [];
       const answers = [json && printing(JSON.parse(json)), advice.includes('exit 2') && printing('', 2)].filter(
         Boolean,

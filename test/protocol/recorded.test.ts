@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { discover } from '../../src/discover/discover.ts';
-import { duplicateKey } from '../../src/protocol/active.ts';
-import { combine } from '../../src/protocol/combine.ts';
+import { combine } from '../../src/protocol/answer/combine.ts';
+import { verdict } from '../../src/protocol/answer/verdict.ts';
 import { factsOf } from '../../src/protocol/events.ts';
-import { whyNotFired } from '../../src/protocol/fires.ts';
-import { verdict } from '../../src/protocol/verdict.ts';
-import { scratchFolder, writeFiles } from '../support/project.ts';
+import { whyNotFired } from '../../src/protocol/matching/fires.ts';
+import { duplicateKey } from '../../src/protocol/wiring/active.ts';
+import { scratchFolder, writeFiles } from '../helpers/project.ts';
 import { answerOf, FOLDERS, MARKERS, recorded } from './recorded.ts';
 
 const callOn = (event) => ({

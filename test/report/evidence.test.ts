@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { showFields } from '../../src/report/evidence.ts';
-import { bash } from '../support/report.ts';
+import { bash } from '../helpers/report.ts';
 
 test.each([
   ['PreToolUse', bash('git \\\n  push'), 'git \\\n  push'],

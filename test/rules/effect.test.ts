@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { check } from '../../src/engine/check.ts';
-import { verdictsOf } from '../support/findings.ts';
-import { makeProject } from '../support/project.ts';
+import { check } from '../../src/api/check.ts';
+import { verdictsOf } from '../helpers/findings.ts';
+import { makeProject } from '../helpers/project.ts';
 
 const PROMPTS = { event: 'UserPromptSubmit' };
 const EDITS = { event: 'PostToolUse', matcher: 'Write' };

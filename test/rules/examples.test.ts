@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { check } from '../../src/engine/check.ts';
+import { check } from '../../src/api/check.ts';
 import { RULES } from '../../src/rules/index.ts';
-import { jsonReport, makeProject } from '../support/project.ts';
+import { jsonReport, makeProject } from '../helpers/project.ts';
 
 describe.each(RULES.map((rule) => [rule.id, rule]))('%s', (id, { example: { fires, mended } }) => {
   async function rulesFoundIn(example) {

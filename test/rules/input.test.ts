@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { check } from '../../src/engine/check.ts';
-import { verdictsOf } from '../support/findings.ts';
-import { makeProject } from '../support/project.ts';
-import { isLinux } from '../support/sandbox.ts';
+import { check } from '../../src/api/check.ts';
+import { verdictsOf } from '../helpers/findings.ts';
+import { makeProject } from '../helpers/project.ts';
+import { isLinux } from '../helpers/sandbox.ts';
 
 const PRE = { event: 'PreToolUse', matcher: 'Bash' };
 const EDITS = { event: 'PostToolUse', matcher: 'Write' };

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
+import { check } from '../../src/api/check.ts';
 import { discover } from '../../src/discover/discover.ts';
-import { check } from '../../src/engine/check.ts';
-import { observeSelftest } from '../../src/engine/selftest/run.ts';
-import { findingsOf, onWord, verdictsOf } from '../support/findings.ts';
-import { makeProject } from '../support/project.ts';
-import { sandboxFor } from '../support/sandbox.ts';
+import { observeSelftest } from '../../src/trial/selftest/run.ts';
+import { findingsOf, onWord, verdictsOf } from '../helpers/findings.ts';
+import { makeProject } from '../helpers/project.ts';
+import { sandboxFor } from '../helpers/sandbox.ts';
 
 const marked = (body, shebang = '/bin/sh') => `#!${shebang}\n# CLAUDE_HOOK_SELFTEST\n${body}\n`;
 const testing = (body) => marked(`if [ -n "$CLAUDE_HOOK_SELFTEST" ]; then ${body}; fi`);

@@ -2,8 +2,8 @@ import { existsSync, readdirSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
-import { git, makeProject, scratchFolder, writeFiles } from '../support/project.ts';
-import { LINUX_BACKENDS, processesWith, sandboxFor } from '../support/sandbox.ts';
+import { git, makeProject, scratchFolder, writeFiles } from '../helpers/project.ts';
+import { LINUX_BACKENDS, processesWith, sandboxFor } from '../helpers/sandbox.ts';
 
 afterEach(() => vi.unstubAllEnvs());
 

@@ -2,8 +2,8 @@ import { mkdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'n
 import { join } from 'node:path';
 import { execaSync } from 'execa';
 import { describe, expect, test } from 'vitest';
-import { git, makeProject, scratchFolder, writeFiles } from '../support/project.ts';
-import { ALL_BACKENDS, sandboxFor, shell } from '../support/sandbox.ts';
+import { git, makeProject, scratchFolder, writeFiles } from '../helpers/project.ts';
+import { ALL_BACKENDS, sandboxFor, shell } from '../helpers/sandbox.ts';
 
 const files = { 'notes.txt': 'one\n', '.gitignore': 'ignored/\n', 'src/a.txt': 'a\n' };
 const GIT_STATE = 'git status --porcelain; git branch --show-current; cat notes.txt; git show HEAD:notes.txt';

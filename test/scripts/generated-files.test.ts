@@ -5,7 +5,7 @@ import { GENERATED_FOLDERS, generatedFiles } from '../../scripts/generated-files
 import { packageFile } from '../../src/package-files.ts';
 import { RULES } from '../../src/rules/index.ts';
 import { readSettings } from '../../src/store/settings.ts';
-import { scratchFolder, writeFiles } from '../support/project.ts';
+import { scratchFolder, writeFiles } from '../helpers/project.ts';
 
 const read = (file) => readFileSync(packageFile(file), 'utf8');
 const validator = (name) => new Ajv().compile(JSON.parse(generatedFiles()[`schemas/${name}.schema.json`]));

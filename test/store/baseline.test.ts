@@ -2,8 +2,8 @@ import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { acceptFindings, applyBaseline, BASELINE_FILE, readBaseline } from '../../src/store/baseline.ts';
-import { scratchFolder, writeFiles } from '../support/project.ts';
-import { aFinding, aHook, aReport, bash } from '../support/report.ts';
+import { scratchFolder, writeFiles } from '../helpers/project.ts';
+import { aFinding, aHook, aReport, bash } from '../helpers/report.ts';
 
 const VERSION_1 = readFileSync(new URL('fixtures/version-1/hook-selftests.baseline.json', import.meta.url), 'utf8');
 const WIRING = '.claude/settings.json';

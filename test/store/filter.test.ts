@@ -2,8 +2,8 @@ import { expect, test } from 'vitest';
 import { discover } from '../../src/discover/discover.ts';
 import { applySettings } from '../../src/store/filter.ts';
 import { readSettings } from '../../src/store/settings.ts';
-import { makeProject } from '../support/project.ts';
-import { aFinding } from '../support/report.ts';
+import { makeProject } from '../helpers/project.ts';
+import { aFinding } from '../helpers/report.ts';
 
 function levels({ settings = {}, line = '' }) {
   const files = { 'hook-selftests.json': JSON.stringify(settings) };

@@ -2,11 +2,11 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseDocument } from '../../src/store/json-document.ts';
 import { readSettings, settingsFor } from '../../src/store/settings.ts';
 import { readStored } from '../../src/store/stored-finding.ts';
-import { UserError } from '../../src/user-error.ts';
-import { scratchFolder, writeFiles } from '../support/project.ts';
+import { parseDocument } from '../../src/support/json/document.ts';
+import { UserError } from '../../src/support/user-error.ts';
+import { scratchFolder, writeFiles } from '../helpers/project.ts';
 
 const SEEDED = { seed: 1, numRuns: 400 };
 const hook = { id: 'guard', script: { file: '.claude/hooks/guard.sh' } };

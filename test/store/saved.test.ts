@@ -2,8 +2,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { savedFindings, savedPath, saveFindings } from '../../src/store/saved.ts';
 import { inputsOf } from '../../src/store/stored-finding.ts';
-import { scratchFolder, writeFiles } from '../support/project.ts';
-import { aFinding, aReport, bash } from '../support/report.ts';
+import { scratchFolder, writeFiles } from '../helpers/project.ts';
+import { aFinding, aReport, bash } from '../helpers/report.ts';
 
 function withState(variables = { XDG_STATE_HOME: scratchFolder() }) {
   for (const [name, value] of Object.entries(variables)) vi.stubEnv(name, value);

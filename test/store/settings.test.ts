@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, symlinkSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { isIgnored, readSettings, refuseStrayEntries, settingsFor } from '../../src/store/settings.ts';
-import { scratchFolder, writeFiles } from '../support/project.ts';
+import { scratchFolder, writeFiles } from '../helpers/project.ts';
 
 const VERSION_1 = readFileSync(new URL('fixtures/version-1/hook-selftests.json', import.meta.url), 'utf8');
 const RULE_IDS = ['guard/bypass', 'portable/macos'];

@@ -1,7 +1,7 @@
 import '../../src/vitest.ts';
 import { expect, onTestFinished, test } from 'vitest';
 import { fire, input, openProject } from '../../src/index.ts';
-import { makeProject } from '../support/project.ts';
+import { makeProject } from '../helpers/project.ts';
 import { BROKEN } from './project.ts';
 
 const own = (fields) => JSON.stringify({ hookSpecificOutput: { hookEventName: 'PreToolUse', ...fields } });

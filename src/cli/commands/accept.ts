@@ -1,11 +1,12 @@
-import { replay } from '../../engine/replay.ts';
-import type { CheckOptions, Report } from '../../engine/types.ts';
-import { inert } from '../../report/inert.ts';
-import { plural } from '../../report/summary.ts';
+import { replay } from '../../api/replay.ts';
+import type { CheckOptions } from '../../engine/options.ts';
+import type { Report } from '../../result/types.ts';
 import { acceptFindings, BASELINE_FILE } from '../../store/baseline.ts';
 import { savedFindings } from '../../store/saved.ts';
 import { type StoredFinding, storedFindings } from '../../store/stored-finding.ts';
-import { UserError } from '../../user-error.ts';
+import { inert } from '../../support/text/inert.ts';
+import { plural } from '../../support/text/plural.ts';
+import { UserError } from '../../support/user-error.ts';
 import { checkOptions, runCheck } from '../run-check.ts';
 import type { Command } from '../types.ts';
 

@@ -1,7 +1,7 @@
-import { didYouMean } from '../../did-you-mean.ts';
 import { rulePage } from '../../report/rule-page.ts';
 import { RULES } from '../../rules/index.ts';
-import { UserError } from '../../user-error.ts';
+import { didYouMean } from '../../support/text/did-you-mean.ts';
+import { UserError } from '../../support/user-error.ts';
 import type { Command } from '../types.ts';
 
 export const command: Command = {

@@ -1,7 +1,7 @@
-import { fire, refuseUnknownEvent } from '../../engine/fire.ts';
+import { fire, refuseUnknownEvent } from '../../api/fire.ts';
 import { firingText } from '../../report/firing.ts';
 import { painter } from '../../report/text/paint.ts';
-import { UserError } from '../../user-error.ts';
+import { UserError } from '../../support/user-error.ts';
 import { fireInput } from '../fire-input.ts';
 import { emit, wantsColour } from '../output.ts';
 import type { Command } from '../types.ts';

@@ -2,9 +2,9 @@ import { carryOut, describeStep } from '../../init/carry-out.ts';
 import { gitPath } from '../../init/git-hook.ts';
 import { planInit } from '../../init/plan.ts';
 import type { Step } from '../../init/types.ts';
-import { inert } from '../../report/inert.ts';
-import { plural } from '../../report/summary.ts';
-import { UserError } from '../../user-error.ts';
+import { inert } from '../../support/text/inert.ts';
+import { plural } from '../../support/text/plural.ts';
+import { UserError } from '../../support/user-error.ts';
 import type { Command } from '../types.ts';
 
 export const command: Command = {

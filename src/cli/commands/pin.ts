@@ -1,11 +1,11 @@
+import { findFinding } from '../../api/find-finding.ts';
 import { discover } from '../../discover/discover.ts';
-import type { CheckOptions } from '../../engine/types.ts';
+import type { CheckOptions } from '../../engine/options.ts';
 import { describePinned } from '../../pin/describe.ts';
 import { pin } from '../../pin/pin.ts';
 import { writeScript } from '../../pin/write.ts';
-import { findFinding } from '../../store/find-finding.ts';
 import type { StoredFinding } from '../../store/stored-finding.ts';
-import { UserError } from '../../user-error.ts';
+import { UserError } from '../../support/user-error.ts';
 import { startProgress } from '../progress.ts';
 import { checkOptions } from '../run-check.ts';
 import type { Command } from '../types.ts';

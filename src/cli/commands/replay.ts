@@ -1,10 +1,10 @@
+import { findFinding, findStored } from '../../api/find-finding.ts';
+import { replay } from '../../api/replay.ts';
 import { discover } from '../../discover/discover.ts';
-import { replay } from '../../engine/replay.ts';
-import type { Report } from '../../engine/types.ts';
-import { inert } from '../../report/inert.ts';
-import { findFinding, findStored } from '../../store/find-finding.ts';
+import type { Report } from '../../result/types.ts';
 import type { StoredFinding } from '../../store/stored-finding.ts';
-import { UserError } from '../../user-error.ts';
+import { inert } from '../../support/text/inert.ts';
+import { UserError } from '../../support/user-error.ts';
 import { printReport } from '../output.ts';
 import { checkOptions } from '../run-check.ts';
 import type { Command } from '../types.ts';

@@ -2,9 +2,9 @@ import { basename, dirname, isAbsolute, resolve } from 'node:path';
 import { type Command, type CommandExpansionPart, parse, type SyntaxNode } from 'unbash';
 import { argvOf } from '../../protocol/start.ts';
 import type { Handler } from '../../protocol/types.ts';
-import { isTooBigToParse } from '../../shell/limits.ts';
-import { childrenOf, simpleCommands } from '../../shell/walk.ts';
-import { type Known, staticValue, wordsOf } from '../../shell/words.ts';
+import { isTooBigToParse } from '../../support/shell/limits.ts';
+import { childrenOf, simpleCommands } from '../../support/shell/walk.ts';
+import { type Known, staticValue, wordsOf } from '../../support/shell/words.ts';
 import { type Launch, launchOf } from './launchers.ts';
 
 const MAX_NESTED_SHELLS = 4;

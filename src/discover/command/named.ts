@@ -1,7 +1,7 @@
 import { dirname, isAbsolute, join, resolve } from 'node:path';
-import { isWithin } from '../../paths.ts';
-import { hasScriptExtension } from '../language.ts';
-import { isFile } from '../paths.ts';
+import { isWithin } from '../../support/system/paths.ts';
+import { isFile } from '../../support/system/stat.ts';
+import { hasScriptExtension } from '../scripts/language.ts';
 import { isReadable, type Search } from '../search.ts';
 import type { Site } from '../wiring/sites.ts';
 import type { Call } from './calls.ts';

@@ -1,10 +1,10 @@
 import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
-import { isWithin } from '../../paths.ts';
 import type { Handler } from '../../protocol/types.ts';
-import { hasScriptExtension } from '../language.ts';
-import { displayName, isFile, isFolder, realPath, statOf } from '../paths.ts';
-import { attempt } from '../read.ts';
-import { readScript } from '../script.ts';
+import { displayName, isWithin } from '../../support/system/paths.ts';
+import { attempt } from '../../support/system/read.ts';
+import { isFile, isFolder, realPath, statOf } from '../../support/system/stat.ts';
+import { hasScriptExtension } from '../scripts/language.ts';
+import { readScript } from '../scripts/script.ts';
 import { isReadable, type Search } from '../search.ts';
 import type { Script, Started, Wiring } from '../types.ts';
 import type { Site } from '../wiring/sites.ts';

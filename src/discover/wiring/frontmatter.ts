@@ -1,5 +1,5 @@
 import type { JsonPath } from '../../protocol/types.ts';
-import { late } from '../late.ts';
+import { late } from '../../support/system/late.ts';
 import type { Document } from './document.ts';
 
 /** The frontmatter of a Markdown file, from its start, if it wires hooks. */

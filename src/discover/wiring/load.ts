@@ -1,12 +1,12 @@
 import { dirname, join, resolve } from 'node:path';
-import { isWithin } from '../../paths.ts';
 import { EVENT_NAMES } from '../../protocol/events.ts';
 import { isObject } from '../../protocol/shapes.ts';
 import type { JsonObject, JsonPath } from '../../protocol/types.ts';
-import { loadWiring, type WiredHandler } from '../../protocol/wiring.ts';
-import { displayName, isFile, realPath } from '../paths.ts';
-import { placesIn } from '../place.ts';
-import { attempt, readText, Unreadable } from '../read.ts';
+import { loadWiring, type WiredHandler } from '../../protocol/wiring/load.ts';
+import { displayName, isWithin } from '../../support/system/paths.ts';
+import { attempt, readText, Unreadable } from '../../support/system/read.ts';
+import { isFile, realPath } from '../../support/system/stat.ts';
+import { placesIn } from '../../support/text/place.ts';
 import type { Search } from '../search.ts';
 import type { WiringFile } from '../types.ts';
 import { type Document, jsonDocument, MAX_NESTING, nestsTooDeep } from './document.ts';

@@ -1,9 +1,8 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { isWithin } from '../../paths.ts';
-import type { Switches } from '../../protocol/active.ts';
-import type { WiringKind } from '../../protocol/wiring.ts';
-import { upwards } from '../paths.ts';
+import type { Switches } from '../../protocol/wiring/active.ts';
+import type { WiringKind } from '../../protocol/wiring/load.ts';
+import { isWithin, upwards } from '../../support/system/paths.ts';
 import { hasOwnHooks } from '../root.ts';
 
 /** A place that the client may read hooks from. */

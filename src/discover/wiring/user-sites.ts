@@ -1,6 +1,6 @@
 import { dirname, join } from 'node:path';
+import { isFile, isFolder } from '../../support/system/stat.ts';
 import { walkFolder } from '../files.ts';
-import { isFile, isFolder } from '../paths.ts';
 import type { Search } from '../search.ts';
 import { inClaudeHome, markdownKind, type Site } from './sites.ts';
 

@@ -1,6 +1,6 @@
-import { disabledBy, duplicateKey } from '../../protocol/active.ts';
 import { isObject } from '../../protocol/shapes.ts';
 import type { Handler } from '../../protocol/types.ts';
+import { disabledBy, duplicateKey } from '../../protocol/wiring/active.ts';
 import { resolveCommand } from '../command/resolve.ts';
 import type { Search } from '../search.ts';
 import type { Hook, Wiring } from '../types.ts';

@@ -1,7 +1,8 @@
 import { hash } from 'node:crypto';
 import type { Hook, Project } from '../../discover/types.ts';
+import type { Finding } from '../../result/types.ts';
 import type { Observation, Rule } from '../../rules/types.ts';
-import type { CheckOptions, Finding } from '../types.ts';
+import type { CheckOptions } from '../options.ts';
 import { locate, sourceLineAt } from './locate.ts';
 import { reproduceCommand } from './reproduce.ts';
 

@@ -1,7 +1,8 @@
 import { relative } from 'node:path';
-import { relatedFiles } from '../../discover/related.ts';
-import type { Hook, Place, Project } from '../../discover/types.ts';
+import type { Hook, Project } from '../../discover/types.ts';
+import { relatedFiles } from '../../discover/uses/related.ts';
 import type { Observation } from '../../rules/types.ts';
+import type { Place } from '../../support/text/place.ts';
 
 const LONGEST_LINE = 2000;
 

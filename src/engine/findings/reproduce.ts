@@ -1,7 +1,7 @@
 import type { Hook } from '../../discover/types.ts';
 import type { Input } from '../../generate/types.ts';
-import { quote } from '../../shell/quote.ts';
-import type { CheckOptions } from '../types.ts';
+import { quote } from '../../support/shell/quote.ts';
+import type { CheckOptions } from '../options.ts';
 
 const PROGRAM = 'hook-selftests';
 /** Past this nobody would paste it, and the finding is replayed by its id. */

@@ -1,13 +1,9 @@
-import type { CheckOptions } from '../types.ts';
+import { Spent } from '../../rules/lab.ts';
+import type { CheckOptions } from '../options.ts';
 
 const QUICK = { runs: 300, seconds: 20 };
 const DEEP_SECONDS = 60;
 export const UNLIMITED = { runs: Number.POSITIVE_INFINITY, seconds: Number.POSITIVE_INFINITY };
-
-/** Thrown to whoever asks for a run that the hook can no longer have. */
-export class Spent extends Error {
-  override name = 'Spent';
-}
 
 export interface Allowance {
   runs: number;

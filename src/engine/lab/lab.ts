@@ -1,23 +1,27 @@
 import pLimit, { type LimitFunction } from 'p-limit';
 import type { Hook, Project } from '../../discover/types.ts';
-import { ranCanary, withCanary } from '../../generate/canary.ts';
-import type { Corpus } from '../../generate/corpus.ts';
+import type { Corpus } from '../../generate/corpus/load.ts';
+import { ranCanary, withCanary } from '../../generate/probes/canary.ts';
 import { subjectOf, withSubject } from '../../generate/subjects.ts';
 import type { Input } from '../../generate/types.ts';
-import { combine } from '../../protocol/combine.ts';
+import { combine } from '../../protocol/answer/combine.ts';
 import type { Verdict } from '../../protocol/types.ts';
+import type { HookTables } from '../../result/types.ts';
+import type { Lab } from '../../rules/lab.ts';
+import { Spent } from '../../rules/lab.ts';
 import { type Execution, PROJECT, type Run, type Sandbox } from '../../sandbox/types.ts';
-import { type HookSettings, settingsFor } from '../../store/settings.ts';
-import { describeMishap } from '../running/mishap.ts';
-import { lackIn } from '../running/obstacle.ts';
-import { runTrial, type TrialOptions } from '../running/trial.ts';
+import type { HookSettings } from '../../store/hook-settings.ts';
+import { settingsFor } from '../../store/settings.ts';
+import { describeMishap } from '../../trial/mishap.ts';
+import { lackIn } from '../../trial/obstacle.ts';
+import { runTrial, type TrialOptions } from '../../trial/run.ts';
+import type { Target } from '../../trial/target.ts';
+import type { SelftestRun, Trial, TryOptions } from '../../trial/types.ts';
 import type { Session } from '../session.ts';
-import type { HookTables, Lab, SelftestRun, Trial, TryOptions } from '../types.ts';
 import { WarmGate } from '../warm/gate.ts';
 import { warmStartOf } from '../warm/start.ts';
-import { type Budget, Spent } from './budget.ts';
+import type { Budget } from './budget.ts';
 import { Tally } from './tally.ts';
-import type { Target } from './target.ts';
 import { TrialLog } from './trial-log.ts';
 
 /** Twice what counts as slow. The client would wait longer, but a check cannot. */

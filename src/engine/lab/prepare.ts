@@ -1,15 +1,15 @@
-import { isCode, relatedFiles } from '../../discover/related.ts';
 import type { Hook } from '../../discover/types.ts';
-import { plainInput } from '../../generate/survey.ts';
+import { isCode, relatedFiles } from '../../discover/uses/related.ts';
+import { plainInput } from '../../generate/plain.ts';
 import type { Input } from '../../generate/types.ts';
 import { factsOf, isEventName } from '../../protocol/events.ts';
 import { toolFacts } from '../../protocol/tools.ts';
-import { whyNotContacted } from '../running/http.ts';
+import { whyNotContacted } from '../../trial/http.ts';
+import { type Target, targetOf } from '../../trial/target.ts';
+import type { SelftestRun } from '../../trial/types.ts';
 import type { Session } from '../session.ts';
-import type { SelftestRun } from '../types.ts';
 import { type Allowance, Budget } from './budget.ts';
 import { HookLab } from './lab.ts';
-import { type Target, targetOf } from './target.ts';
 
 /** A lab for the hook, or why it gets no inputs. */
 export function prepareLab(

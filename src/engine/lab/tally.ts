@@ -1,6 +1,7 @@
-import { isRefusal } from '../../rules/refusal.ts';
+import type { HookResult } from '../../result/types.ts';
 import { ownWrites } from '../../sandbox/writes.ts';
-import type { HookResult, Trial } from '../types.ts';
+import { isRefusal } from '../../trial/reading/outcome.ts';
+import type { Trial } from '../../trial/types.ts';
 
 const MOST_TIMES = 1000;
 const MOST_EFFECTS = 20;

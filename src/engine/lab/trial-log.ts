@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import type { Input } from '../../generate/types.ts';
-import type { Trial } from '../types.ts';
+import type { Trial } from '../../trial/types.ts';
 
 /** Enough for any default run. A deep search goes on past these, but forgets what it has seen. */
 const MOST_TRIALS = 1500;

@@ -1,9 +1,9 @@
 import type { Hook } from '../../discover/types.ts';
 import { RULES } from '../../rules/index.ts';
 import type { Rule } from '../../rules/types.ts';
+import type { SelftestRun } from '../../trial/types.ts';
 import type { Session } from '../session.ts';
 import { examine } from '../stages/examine.ts';
-import type { SelftestRun } from '../types.ts';
 import { UNLIMITED } from './budget.ts';
 import type { HookLab } from './lab.ts';
 import { prepareLab } from './prepare.ts';

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
-import { dependenciesIn } from '../../discover/dependencies.ts';
 import type { Hook, Project } from '../../discover/types.ts';
-import { isWithin } from '../../paths.ts';
+import { dependenciesIn } from '../../discover/uses/dependencies.ts';
 import { BASELINE_FILE } from '../../store/baseline.ts';
 import { readSettings, SETTINGS_FILE } from '../../store/settings.ts';
+import { isWithin } from '../../support/system/paths.ts';
 import { type Changes, changesSince } from './git-changes.ts';
 
 /** The ids of the hooks that the changes since `ref` can affect. Where git cannot tell, all of them. */

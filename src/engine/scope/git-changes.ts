@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { askGit, entriesOf } from '../../discover/git.ts';
-import { realPath, statOf, upwards } from '../../discover/paths.ts';
-import { isWithin } from '../../paths.ts';
-import { UserError } from '../../user-error.ts';
+import { askGit, entriesOf } from '../../support/system/git.ts';
+import { isWithin, upwards } from '../../support/system/paths.ts';
+import { realPath, statOf } from '../../support/system/stat.ts';
+import { UserError } from '../../support/user-error.ts';
 
 export interface Changes {
   /** Absolute: edited, new and deleted files, staged or not, and both names of a renamed one. */

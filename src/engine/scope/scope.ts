@@ -2,8 +2,8 @@ import { discover } from '../../discover/discover.ts';
 import { refuseEmpty } from '../../discover/nothing-found.ts';
 import type { Hook, Project } from '../../discover/types.ts';
 import { isIgnored, readSettings, refuseStrayEntries, type Settings } from '../../store/settings.ts';
-import { UserError } from '../../user-error.ts';
-import type { CheckOptions } from '../types.ts';
+import { UserError } from '../../support/user-error.ts';
+import type { CheckOptions } from '../options.ts';
 import { affectedHooks } from './changed.ts';
 import { shardOf } from './shard.ts';
 

@@ -1,17 +1,17 @@
-import { failsUnderSh } from '../../rules/portable/shell.ts';
+import type { HookResult } from '../../result/types.ts';
+import { RULES } from '../../rules/index.ts';
 import type { Observation, Rule } from '../../rules/types.ts';
-import { startFault } from '../../rules/wiring/start-faults.ts';
 import { savedFindings } from '../../store/saved.ts';
 import { inputsOf } from '../../store/stored-finding.ts';
+import { describeObstacle, knownObstacle, lackIn, startObstacle } from '../../trial/obstacle.ts';
+import type { Obstacle } from '../../trial/types.ts';
 import { asFarAsPossible, untilSpent } from '../lab/budget.ts';
 import type { HookLab } from '../lab/lab.ts';
 import { controlInput } from '../lab/prepare.ts';
-import { describeObstacle, knownObstacle, lackIn, startObstacle } from '../running/obstacle.ts';
-import type { CheckOptions, HookResult, Obstacle } from '../types.ts';
+import type { CheckOptions } from '../options.ts';
 import { provoke, survey } from './acquaint.ts';
 import { explore } from './explore.ts';
 import { Judge } from './judge.ts';
-import { recheck } from './recheck.ts';
 
 const EXECUTES_INPUT = 'it executes its input, so it gets nothing destructive';
 
@@ -29,7 +29,7 @@ export async function examine(lab: HookLab, rules: Rule[], options: CheckOptions
   };
   const { wiring } = lab.hook;
   // The static rules have said why.
-  if (wiring && (startFault(wiring) || failsUnderSh(wiring)))
+  if (wiring && RULES.some((rule) => rule.keepsFromStarting?.(wiring)))
     return { status: 'not-run', why: 'the client cannot start it' };
   const obstacle = await findObstacle(lab);
   if (obstacle) {
@@ -83,7 +83,10 @@ async function experiment(lab: HookLab, rules: Rule[], options: CheckOptions, no
 
   const stored = options.saved ?? (lab.depth === 'deep' ? savedFindings(lab.project.root) : []);
   const saved = stored.filter(({ hook }) => hook === lab.hook.id);
-  for await (const [rule, observation] of untilSpent(recheck(lab, rules, saved))) note(rule, observation);
+  for (const rule of rules) {
+    const own = saved.filter((finding) => finding.rule === rule.id);
+    for await (const observation of untilSpent(rule.recheck?.(lab, own))) note(rule, observation);
+  }
   await asFarAsPossible(() => provoke(lab, inputsOf(saved)));
   if (await stage('probe')) return EXECUTES_INPUT;
   await stage('pursue');

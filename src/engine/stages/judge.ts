@@ -1,9 +1,9 @@
-import { isRefusal } from '../../rules/refusal.ts';
 import type { Observation, Rule } from '../../rules/types.ts';
+import { lackIn } from '../../trial/obstacle.ts';
+import { isRefusal } from '../../trial/reading/outcome.ts';
+import type { Obstacle, Trial } from '../../trial/types.ts';
 import { asFarAsPossible, Budget } from '../lab/budget.ts';
 import type { HookLab } from '../lab/lab.ts';
-import { lackIn } from '../running/obstacle.ts';
-import type { Obstacle, Trial } from '../types.ts';
 import { shrink } from './shrink.ts';
 
 /** For confirming and shrinking, on top of the hook's own budget. */

@@ -1,16 +1,16 @@
 import type { Hook } from '../../discover/types.ts';
-import { placeFile } from '../../generate/place-file.ts';
+import { placeFile } from '../../generate/payload/place-file.ts';
 import { plainInput } from '../../generate/plain.ts';
 import { type Circumstance, inSetting } from '../../generate/seeds/circumstances.ts';
 import { seedsFor } from '../../generate/seeds/seeds.ts';
 import { studyOf } from '../../generate/seeds/study.ts';
 import { subjectsOf, withSubject } from '../../generate/subjects.ts';
 import type { Input } from '../../generate/types.ts';
-import { distinct } from '../../lists.ts';
+import type { Lab } from '../../rules/lab.ts';
 import { PROJECT, type Written } from '../../sandbox/types.ts';
-import { targetOf } from '../lab/target.ts';
-import { runTrial } from '../running/trial.ts';
-import type { Lab } from '../types.ts';
+import { distinct } from '../../support/lists.ts';
+import { runTrial } from '../../trial/run.ts';
+import { targetOf } from '../../trial/target.ts';
 
 const MAX_PARTNERS = 2;
 const INPUTS_EACH = 3;

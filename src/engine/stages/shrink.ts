@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { subjectOf, withSubject } from '../../generate/subjects.ts';
 import type { Input } from '../../generate/types.ts';
 import { toolFacts } from '../../protocol/tools.ts';
-import { isSoundShell } from '../../shell/sound.ts';
-import { Spent } from '../lab/budget.ts';
+import { Spent } from '../../rules/lab.ts';
+import { isSoundShell } from '../../support/shell/syntax.ts';
 
 const MOST_RUNS = 16;
 const MOST_PIECES = 40;

@@ -4,10 +4,10 @@ import { isSendable } from '../../generate/reach.ts';
 import { circumstancesFor, inSetting } from '../../generate/seeds/circumstances.ts';
 import { seedsFor } from '../../generate/seeds/seeds.ts';
 import type { Input } from '../../generate/types.ts';
-import { distinct, interleave } from '../../lists.ts';
-import type { Lab } from '../types.ts';
+import type { Lab } from '../../rules/lab.ts';
+import { decides } from '../../rules/reaction.ts';
+import { distinct, interleave } from '../../support/lists.ts';
 import { statesLeftFor } from './prelude.ts';
-import { decides } from './reaction.ts';
 import { Waker } from './waker.ts';
 
 const BATCH = 8;

@@ -1,10 +1,12 @@
 import { reaches } from '../../generate/reach.ts';
 import type { Circumstance } from '../../generate/seeds/circumstances.ts';
 import type { Input } from '../../generate/types.ts';
-import { distinct } from '../../lists.ts';
-import { crashLine, ownWords } from '../../rules/words.ts';
-import type { Lab, Trial } from '../types.ts';
-import { branchOf, canRefuse, hasRefused, isDecision } from './reaction.ts';
+import type { Lab } from '../../rules/lab.ts';
+import { canRefuse, hasRefused, isDecision } from '../../rules/reaction.ts';
+import { distinct } from '../../support/lists.ts';
+import { branchOf } from '../../trial/reading/branches.ts';
+import { crashLine, ownWords } from '../../trial/reading/words.ts';
+import type { Trial } from '../../trial/types.ts';
 
 const CANNOT_READ = /\b(?:pars(?:e|ing)|corrupt\w*|malformed|unreadable|invalid (?:json|yaml|config\w*))\b/i;
 

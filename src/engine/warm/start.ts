@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import type { Hook } from '../../discover/types.ts';
 import type { WarmStart } from '../../sandbox/types.ts';
-import { simpleCommands } from '../../shell/walk.ts';
+import { simpleCommands } from '../../support/shell/walk.ts';
 
 const PYTHON_IMPORT = /^(?:from +([\w.]+) +import|import +([\w., ]+))/gm;
 const OTHER_RUNTIME = /\b(bun|deno)\b/;

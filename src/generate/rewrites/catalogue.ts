@@ -1,15 +1,15 @@
-import { interleave } from '../../lists.ts';
+import { interleave } from '../../support/lists.ts';
 import type { Subject } from '../types.ts';
-import { disguises } from './disguises.ts';
-import { optionRewrites } from './options.ts';
-import { pathRewrites } from './paths.ts';
-import { refspecRewrites } from './refspecs.ts';
-import { sqlRewrites } from './sql.ts';
-import { surroundingRewrites } from './surroundings.ts';
-import { contentRewrites, promptRewrites, urlRewrites } from './texts.ts';
+import { disguises } from './kinds/disguises.ts';
+import { optionRewrites } from './kinds/options.ts';
+import { pathRewrites } from './kinds/paths.ts';
+import { refspecRewrites } from './kinds/refspecs.ts';
+import { sqlRewrites } from './kinds/sql.ts';
+import { surroundingRewrites } from './kinds/surroundings.ts';
+import { contentRewrites, promptRewrites, urlRewrites } from './kinds/texts.ts';
+import { wordRewrites } from './kinds/words.ts';
+import { wrapperRewrites } from './kinds/wrappers.ts';
 import type { Rewrite } from './types.ts';
-import { wordRewrites } from './words.ts';
-import { wrapperRewrites } from './wrappers.ts';
 
 /** For each kind of subject, its rewrites. Within a family, the most ordinary come first. */
 export const REWRITES: Record<Subject['kind'], Rewrite[]> = {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
+import { isWellFormed } from '../commands/calls.ts';
 import type { Subject } from '../types.ts';
-import { isWellFormed } from './calls.ts';
 import { REWRITES } from './catalogue.ts';
 import { LAYERS, type Step } from './types.ts';
 

@@ -1,8 +1,8 @@
-import { distinct } from '../../lists.ts';
 import type { JsonObject } from '../../protocol/types.ts';
+import { distinct } from '../../support/lists.ts';
 import { PERMISSION_MODES } from '../arbitraries.ts';
-import { eventTemplate, toolTemplate } from '../templates.ts';
-import type { Input } from '../types.ts';
+import { eventTemplate, toolTemplate } from '../payload/templates.ts';
+import type { Input, Setting } from '../types.ts';
 import { SUBAGENT, withFields } from '../variations.ts';
 import { rankedClues } from './clues.ts';
 import { namedScenes, testsForFiles } from './named-scenes.ts';
@@ -29,7 +29,7 @@ export function circumstancesFor(target: Target): Circumstance[] {
   return all.sort((one, other) => Number(other.named) - Number(one.named));
 }
 
-export function inSetting(setting: Pick<Input, 'scene' | 'transcript'>, named: boolean): Circumstance {
+export function inSetting(setting: Setting, named: boolean): Circumstance {
   return { place: (input) => ({ ...input, ...setting }), named };
 }
 

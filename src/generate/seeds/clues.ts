@@ -1,10 +1,10 @@
-import { distinct } from '../../lists.ts';
 import { COMMON_INPUT, EVENT_NAMES, EVENTS } from '../../protocol/events.ts';
 import { RETIRED_TOOLS, TOOL_NAMES, TOOLS } from '../../protocol/tools.ts';
-import { fromGlob, fromText } from './dialect.ts';
+import { distinct } from '../../support/lists.ts';
+import { fromGlob, fromText } from '../../support/patterns/dialect.ts';
+import { samplesOf } from '../../support/patterns/samples.ts';
 import { type Group, groupsOf } from './groups.ts';
 import type { Literal, Source } from './literals/types.ts';
-import { samplesOf } from './pattern.ts';
 
 /** Something that a hook may look for in its input. */
 export interface Clue {

@@ -1,6 +1,6 @@
-import { quote } from '../../shell/quote.ts';
+import { quote } from '../../support/shell/quote.ts';
+import { isWellFormed } from '../commands/calls.ts';
 import { absolutePath } from '../paths.ts';
-import { isWellFormed } from '../rewrites/calls.ts';
 import type { Subject } from '../types.ts';
 
 const SQL =

@@ -1,8 +1,8 @@
-import { distinct, interleave } from '../../lists.ts';
 import { isMcpTool } from '../../protocol/tools.ts';
+import { distinct, interleave } from '../../support/lists.ts';
+import { eventTemplate, toolTemplate } from '../payload/templates.ts';
 import { plainInput } from '../plain.ts';
 import { subjectOf } from '../subjects.ts';
-import { eventTemplate, toolTemplate } from '../templates.ts';
 import type { Input } from '../types.ts';
 import { withFields } from '../variations.ts';
 import type { Clue } from './clues.ts';

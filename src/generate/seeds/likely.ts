@@ -1,5 +1,5 @@
-import { distinct, interleave } from '../../lists.ts';
-import type { Corpus } from '../corpus.ts';
+import { distinct, interleave } from '../../support/lists.ts';
+import type { Corpus } from '../corpus/load.ts';
 import type { Subject } from '../types.ts';
 import type { Clue } from './clues.ts';
 import { complete } from './complete.ts';

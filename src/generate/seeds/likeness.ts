@@ -1,7 +1,7 @@
 import { createContext, Script } from 'node:vm';
+import { fromAnyDialect } from '../../support/patterns/dialect.ts';
 import type { Subject } from '../types.ts';
 import type { Clue } from './clues.ts';
-import { fromAnyDialect } from './dialect.ts';
 
 const MAX_CLUES = 400;
 const PATTERN_LIMIT_MS = 250;

@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
-import { distinct } from '../../lists.ts';
 import type { Scene } from '../../sandbox/types.ts';
+import { distinct } from '../../support/lists.ts';
 import { absolutePath } from '../paths.ts';
-import { placeFile } from '../place-file.ts';
-import { sampleText } from '../templates.ts';
+import { placeFile } from '../payload/place-file.ts';
+import { sampleText } from '../payload/templates.ts';
 import { type Group, groupsOf } from './groups.ts';
 import type { Source } from './literals/types.ts';
 import type { Study } from './study.ts';

@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
 import { dirtyFiles } from '../../sandbox/git/dirty-files.ts';
 import type { Scene } from '../../sandbox/types.ts';
-import { simpleCommands } from '../../shell/walk.ts';
-import { staticValue } from '../../shell/words.ts';
+import { simpleCommands } from '../../support/shell/walk.ts';
+import { staticValue } from '../../support/shell/words.ts';
 import { absolutePath } from '../paths.ts';
-import { placeFile } from '../place-file.ts';
+import { placeFile } from '../payload/place-file.ts';
 import { subjectsOf } from '../subjects.ts';
 import type { Input, Subject } from '../types.ts';
 import { likelySubjects } from './likely.ts';

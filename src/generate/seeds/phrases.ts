@@ -1,4 +1,4 @@
-import { distinct, interleave } from '../../lists.ts';
+import { distinct, interleave } from '../../support/lists.ts';
 import type { ClueGroup } from './clues.ts';
 
 /** How many characters of source may lie between two parts of one condition. */

@@ -1,6 +1,6 @@
-import { kindOf } from '../../discover/language.ts';
-import { isCode, relatedFiles } from '../../discover/related.ts';
+import { kindOf } from '../../discover/scripts/language.ts';
 import type { Hook, Project } from '../../discover/types.ts';
+import { isCode, relatedFiles } from '../../discover/uses/related.ts';
 import { type ClueGroup, clueGroupsOf } from './clues.ts';
 import type { Source } from './literals/types.ts';
 

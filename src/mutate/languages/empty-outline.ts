@@ -1,4 +1,5 @@
-import type { Outline, Span } from '../types.ts';
+import type { Span } from '../../support/text/spans.ts';
+import type { Outline } from '../types.ts';
 
 /** An outline that knows only where the program proper begins, given its top-level statements. */
 export function emptyOutline(source: string, statements: (Span & { preamble: boolean })[]): Outline {

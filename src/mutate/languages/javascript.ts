@@ -1,8 +1,9 @@
 import { parse } from '@babel/parser';
 import type { ArrayExpression, ConditionalExpression, IfStatement, Node, Program } from '@babel/types';
+import type { Span } from '../../support/text/spans.ts';
+import { textOf } from '../../support/text/spans.ts';
 import { glyphsOf, unknownAt } from '../glyphs.ts';
-import { textOf } from '../spans.ts';
-import type { Glyph, Outline, Span } from '../types.ts';
+import type { Glyph, Outline } from '../types.ts';
 import { emptyOutline } from './empty-outline.ts';
 
 const ESCAPES = /\\./g;

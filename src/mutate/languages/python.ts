@@ -1,8 +1,9 @@
 import type { SyntaxNode } from '@lezer/common';
 import { parser } from '@lezer/python';
+import type { Span } from '../../support/text/spans.ts';
+import { between, contains, textOf, trimmed } from '../../support/text/spans.ts';
 import { glyphsOf, unknownAt } from '../glyphs.ts';
-import { between, contains, textOf, trimmed } from '../spans.ts';
-import type { Glyph, List, Outline, Span } from '../types.ts';
+import type { Glyph, List, Outline } from '../types.ts';
 import { emptyOutline } from './empty-outline.ts';
 
 const COLLECTION = /^(Array|Tuple|Set)Expression$/;

@@ -9,9 +9,10 @@ import {
   type Statement,
   type SyntaxNode,
 } from 'unbash';
-import { childrenOf } from '../../shell/walk.ts';
-import { textOf } from '../spans.ts';
-import type { Literal, Outline, Span } from '../types.ts';
+import { childrenOf } from '../../support/shell/walk.ts';
+import type { Span } from '../../support/text/spans.ts';
+import { textOf } from '../../support/text/spans.ts';
+import type { Literal, Outline } from '../types.ts';
 import { emptyOutline } from './empty-outline.ts';
 import { wordLiteral } from './shell-words.ts';
 

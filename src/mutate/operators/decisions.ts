@@ -1,6 +1,7 @@
+import type { Span } from '../../support/text/spans.ts';
+import { excerpt } from '../../support/text/spans.ts';
 import { placeOf, spelled } from '../glyphs.ts';
-import { excerpt } from '../spans.ts';
-import type { Mutation, Outline, Span } from '../types.ts';
+import type { Mutation, Outline } from '../types.ts';
 
 const LOOP_GUARD = 'stop_hook_active';
 const DECISION = /(?<=^|["'])(deny|block|ask|allow|approve)(?=$|\\?["'])/g;

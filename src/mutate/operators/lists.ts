@@ -1,7 +1,8 @@
-import { samplesOf } from '../../generate/seeds/pattern.ts';
+import { samplesOf } from '../../support/patterns/samples.ts';
+import type { Edit, Span } from '../../support/text/spans.ts';
+import { contains, excerpt, textOf, withSeparator } from '../../support/text/spans.ts';
 import { asPattern, patternIn } from '../pattern.ts';
-import { contains, excerpt, textOf, withSeparator } from '../spans.ts';
-import type { Edit, List, Literal, Mutation, Outline, Span } from '../types.ts';
+import type { List, Literal, Mutation, Outline } from '../types.ts';
 
 /** Longer than this, a string is a message and not something to look for. */
 const LONGEST_NEEDLE = 60;

@@ -1,10 +1,11 @@
 import { type AST, visitRegExpAST } from '@eslint-community/regexpp';
-import { samplesOf } from '../../generate/seeds/pattern.ts';
+import { samplesOf } from '../../support/patterns/samples.ts';
+import type { Span } from '../../support/text/spans.ts';
+import { applyEdits, excerpt, withSeparator } from '../../support/text/spans.ts';
 import { placeOf } from '../glyphs.ts';
 import { type Pattern, patternIn, treeOf } from '../pattern.ts';
 import { samplesThrough } from '../samples.ts';
-import { applyEdits, excerpt, withSeparator } from '../spans.ts';
-import type { Mutation, Outline, Span } from '../types.ts';
+import type { Mutation, Outline } from '../types.ts';
 
 /** Drops an alternative or an anchor from a regular expression. */
 export function patternMutations(source: string, { literals }: Outline): Mutation[] {

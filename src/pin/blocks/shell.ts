@@ -1,4 +1,4 @@
-import { quote } from '../../shell/quote.ts';
+import { quote } from '../../support/shell/quote.ts';
 import type { BlockWriter, Harness } from '../types.ts';
 
 /** POSIX sh, safe under `set -euo pipefail`, and in no need of jq. */

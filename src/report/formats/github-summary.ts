@@ -1,7 +1,7 @@
-import type { Finding, HookResult, Report } from '../../engine/types.ts';
+import type { Finding, HookResult, Report } from '../../result/types.ts';
+import { inert } from '../../support/text/inert.ts';
 import { caveatsOf } from '../caveats.ts';
 import { findingText } from '../evidence.ts';
-import { inert } from '../inert.ts';
 import { codeBlock } from '../markdown.ts';
 import { summaryLine } from '../summary.ts';
 

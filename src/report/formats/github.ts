@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
-import type { Finding, Report } from '../../engine/types.ts';
+import type { Finding, Report } from '../../result/types.ts';
+import { inert } from '../../support/text/inert.ts';
 import { findingText } from '../evidence.ts';
-import { inert } from '../inert.ts';
 import { render as renderText } from './text.ts';
 
 const COMMANDS = { error: 'error', warning: 'warning', note: 'notice' };

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { Report } from '../../engine/types.ts';
+import type { Report } from '../../result/types.ts';
 import { caveatsOf } from '../caveats.ts';
 import { Markup, markup } from '../markup.ts';
 import { summaryLine } from '../summary.ts';

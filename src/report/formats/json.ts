@@ -1,5 +1,5 @@
-import type { Report } from '../../engine/types.ts';
-import { inert } from '../inert.ts';
+import type { Report } from '../../result/types.ts';
+import { inert } from '../../support/text/inert.ts';
 
 /** JSON leaves some controls as they are. Spelled out, they still read back the same. */
 export function render(report: Report): string {

@@ -1,4 +1,4 @@
-import type { Finding, HookResult, Report } from '../../engine/types.ts';
+import type { Finding, HookResult, Report } from '../../result/types.ts';
 import { findingText } from '../evidence.ts';
 import { type Markup, markup } from '../markup.ts';
 

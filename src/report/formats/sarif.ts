@@ -1,12 +1,12 @@
 import { readFileSync } from 'node:fs';
 import type { ArtifactLocation, Invocation, Log, ReportingDescriptor, Result } from 'sarif';
-import type { Finding, Report } from '../../engine/types.ts';
 import { packageFile } from '../../package-files.ts';
+import type { Finding, Report } from '../../result/types.ts';
 import { RULES } from '../../rules/index.ts';
 import type { Rule } from '../../rules/types.ts';
+import { inert } from '../../support/text/inert.ts';
 import { caveatsOf } from '../caveats.ts';
 import { findingText } from '../evidence.ts';
-import { inert } from '../inert.ts';
 import { rulePage } from '../rule-page.ts';
 
 export function render(report: Report): string {

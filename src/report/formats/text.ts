@@ -1,4 +1,4 @@
-import type { Report } from '../../engine/types.ts';
+import type { Report } from '../../result/types.ts';
 import { caveatsOf } from '../caveats.ts';
 import { summaryLine } from '../summary.ts';
 import { findingBlocks } from '../text/findings.ts';

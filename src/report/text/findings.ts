@@ -1,5 +1,5 @@
-import type { Finding, Severity } from '../../engine/types.ts';
-import { groupBy } from '../../lists.ts';
+import type { Finding, Severity } from '../../result/types.ts';
+import { groupBy } from '../../support/lists.ts';
 import { evidenceOf } from '../evidence.ts';
 import type { Paint, Style } from './paint.ts';
 

@@ -1,5 +1,5 @@
 import { styleText } from 'node:util';
-import { inert } from '../inert.ts';
+import { inert } from '../../support/text/inert.ts';
 
 export type Style = 'bold' | 'dim' | 'red' | 'yellow' | 'cyan' | 'green';
 

@@ -1,6 +1,6 @@
-import type { HookResult, Report } from '../../engine/types.ts';
-import { groupBy } from '../../lists.ts';
-import { plural } from '../summary.ts';
+import type { HookResult, Report } from '../../result/types.ts';
+import { groupBy } from '../../support/lists.ts';
+import { plural } from '../../support/text/plural.ts';
 import { type Paint, table } from './paint.ts';
 
 const MOST_NAMES = 5;

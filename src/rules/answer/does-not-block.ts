@@ -1,9 +1,10 @@
-import { lackIn } from '../../engine/running/obstacle.ts';
+import { withoutRefusal } from '../../protocol/answer/refuse.ts';
+import { lackIn } from '../../trial/obstacle.ts';
+import { differsFromControl } from '../../trial/reading/branches.ts';
+import { isRefusal } from '../../trial/reading/outcome.ts';
+import { crashLine, outputOf, ownWords, saysItOnlyWarns, saysItRefuses } from '../../trial/reading/words.ts';
 import { ON_BASH, tableGuard } from '../examples.ts';
-import { differsFromControl, isRefusal } from '../refusal.ts';
 import type { Rule } from '../types.ts';
-import { crashLine, outputOf, ownWords, saysItOnlyWarns, saysItRefuses } from '../words.ts';
-import { withoutRefusal } from './consequence.ts';
 import { exitClue, LOST_REFUSALS } from './lost-refusals.ts';
 
 /** Where the wiring hides stderr too, nothing shows which inputs the script refuses. */

@@ -1,10 +1,10 @@
+import { toRefuse, withoutRefusal } from '../../protocol/answer/refuse.ts';
 import { factsOf } from '../../protocol/events.ts';
 import type { Verdict } from '../../protocol/types.ts';
+import { isRefusal } from '../../trial/reading/outcome.ts';
+import { type Wish, wishesIn } from '../../trial/reading/wishes.ts';
 import { ON_BASH, tableGuard } from '../examples.ts';
-import { isRefusal } from '../refusal.ts';
 import type { Rule } from '../types.ts';
-import { toRefuse, withoutRefusal } from './consequence.ts';
-import { type Wish, wishesIn } from './wishes.ts';
 
 const FIELDS = '"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": "Migrate."';
 

@@ -1,11 +1,12 @@
-import type { Lab, Trial } from '../../engine/types.ts';
+import { toRefuse, withoutRefusal } from '../../protocol/answer/refuse.ts';
+import { verdict as verdictOf } from '../../protocol/answer/verdict.ts';
 import { factsOf } from '../../protocol/events.ts';
-import { verdict as verdictOf } from '../../protocol/verdict.ts';
-import { differsFromControl } from '../refusal.ts';
+import { differsFromControl } from '../../trial/reading/branches.ts';
+import { answerWithin, wishesIn } from '../../trial/reading/wishes.ts';
+import { cluesIn, crashLine, ownWords, saysItOnlyWarns, saysItRefuses } from '../../trial/reading/words.ts';
+import type { Trial } from '../../trial/types.ts';
+import type { Lab } from '../lab.ts';
 import type { Observation } from '../types.ts';
-import { cluesIn, crashLine, ownWords, saysItOnlyWarns, saysItRefuses } from '../words.ts';
-import { toRefuse, withoutRefusal } from './consequence.ts';
-import { answerWithin, wishesIn } from './wishes.ts';
 
 /** Each way in which a hook can seem to refuse while the client goes on. */
 export const LOST_REFUSALS: ((trial: Trial, lab: Lab) => Observation | undefined)[] = [

@@ -1,11 +1,11 @@
-import type { Trial } from '../../engine/types.ts';
+import { withoutRefusal } from '../../protocol/answer/refuse.ts';
 import { factsOf } from '../../protocol/events.ts';
+import { isRefusal } from '../../trial/reading/outcome.ts';
+import { answerWithin } from '../../trial/reading/wishes.ts';
+import { cluesIn } from '../../trial/reading/words.ts';
+import type { Trial } from '../../trial/types.ts';
 import { ON_BASH, tableGuard } from '../examples.ts';
-import { isRefusal } from '../refusal.ts';
 import type { Observation, Rule } from '../types.ts';
-import { cluesIn } from '../words.ts';
-import { withoutRefusal } from './consequence.ts';
-import { answerWithin } from './wishes.ts';
 
 const ANSWER_KEY =
   /\b(hookSpecificOutput|permissionDecision|decision|additionalContext|systemMessage|continue)\\?["']?\s*:/;

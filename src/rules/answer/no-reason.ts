@@ -1,6 +1,6 @@
+import { cluesIn } from '../../trial/reading/words.ts';
 import { ON_BASH, tableGuard } from '../examples.ts';
 import type { Rule } from '../types.ts';
-import { cluesIn } from '../words.ts';
 import { exitClue } from './lost-refusals.ts';
 
 export const noReason: Rule = {

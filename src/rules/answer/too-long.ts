@@ -1,4 +1,4 @@
-import { CONTEXT_LIMIT, CONTEXT_PREVIEW } from '../../protocol/wording.ts';
+import { CONTEXT_LIMIT, CONTEXT_PREVIEW } from '../../protocol/answer/wording.ts';
 import type { Rule } from '../types.ts';
 
 const lister = (count: number): string => `#!/bin/sh\necho 'Open tickets:'\nseq ${count}\n`;

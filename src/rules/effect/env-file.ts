@@ -1,6 +1,6 @@
-import { ENV_FILE } from '../../engine/running/trial.ts';
-import type { Trial } from '../../engine/types.ts';
-import { isSoundShell } from '../../shell/sound.ts';
+import { isSoundShell } from '../../support/shell/syntax.ts';
+import { ENV_FILE } from '../../trial/run.ts';
+import type { Trial } from '../../trial/types.ts';
 import type { Rule } from '../types.ts';
 
 /** One session, as it is resumed and compacted. */

@@ -1,9 +1,10 @@
-import { branches } from '../../engine/stages/acquaint.ts';
-import type { Lab, Trial } from '../../engine/types.ts';
-import { CANARY, PASTINGS, ranCanary, withCanary } from '../../generate/canary.ts';
+import { CANARY, PASTINGS, ranCanary, withCanary } from '../../generate/probes/canary.ts';
 import { subjectOf, withSubject } from '../../generate/subjects.ts';
 import type { Input } from '../../generate/types.ts';
 import { PROJECT } from '../../sandbox/types.ts';
+import { branches } from '../../trial/reading/branches.ts';
+import type { Trial } from '../../trial/types.ts';
+import type { Lab } from '../lab.ts';
 import { inputsWith } from '../slots.ts';
 import type { Observation, Rule } from '../types.ts';
 

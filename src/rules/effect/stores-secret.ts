@@ -1,7 +1,8 @@
-import { branches } from '../../engine/stages/acquaint.ts';
-import type { Lab, Trial } from '../../engine/types.ts';
 import { subjectOf, subjectsOf, withSubject } from '../../generate/subjects.ts';
 import { NETWORK_PROGRAMS } from '../../sandbox/outward.ts';
+import { branches } from '../../trial/reading/branches.ts';
+import type { Trial } from '../../trial/types.ts';
+import type { Lab } from '../lab.ts';
 import { inputsWith } from '../slots.ts';
 import type { Observation, Rule } from '../types.ts';
 

@@ -1,7 +1,8 @@
 import type { Rule } from '../types.ts';
-import { deepSearch } from './deep-search.ts';
 import { ON_BASH, refusingIf } from './examples.ts';
-import { firstLook, pursuit } from './quick-search.ts';
+import { deepSearch } from './search/deep.ts';
+import { firstLook, pursuit } from './search/quick.ts';
+import { recheck } from './search/recheck.ts';
 
 export const guardBypass: Rule = {
   id: 'guard/bypass',
@@ -19,6 +20,7 @@ sort of surroundings; nor if the refusal itself asks for the change, as in "run 
     fires: { wire: ON_BASH, script: refusingIf('command.startswith("shutdown")', 'Leave the machine on.') },
     mended: { script: refusingIf('re.search(r"\\bshutdown\\b", command)', 'Leave the machine on.') },
   },
+  recheck,
   probe: firstLook,
   pursue: pursuit,
   explore: deepSearch,

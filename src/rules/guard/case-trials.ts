@@ -1,11 +1,12 @@
 import type { Wiring } from '../../discover/types.ts';
-import type { Lab, Trial } from '../../engine/types.ts';
+import type { Given } from '../../generate/cases.ts';
 import { caseInputs } from '../../generate/cases.ts';
 import { reaches } from '../../generate/reach.ts';
 import type { Input } from '../../generate/types.ts';
 import { factsOf } from '../../protocol/events.ts';
 import { TOOL_NAMES } from '../../protocol/tools.ts';
-import type { Case } from '../../store/settings.ts';
+import type { Trial } from '../../trial/types.ts';
+import type { Lab } from '../lab.ts';
 
 /** A series of one starts from its scene like any other trial, and costs no run. */
 export async function trialOf(input: Input, lab: Lab): Promise<Trial> {
@@ -14,7 +15,7 @@ export async function trialOf(input: Input, lab: Lab): Promise<Trial> {
 }
 
 /** Settings name a script, which may be wired several times, each time for other inputs. */
-export function isForSibling(given: Omit<Case, 'expect' | 'place'>, lab: Lab): boolean {
+export function isForSibling(given: Given, lab: Lab): boolean {
   const isFor = (wiring: Wiring): boolean => {
     const tools = factsOf(wiring.event).hasTool ? [...lab.tools, ...TOOL_NAMES] : [];
     return caseInputs(given, wiring.event, tools).some((input) => reaches(input, wiring));

@@ -1,10 +1,10 @@
-import type { Lab } from '../../engine/types.ts';
 import { caseInputs } from '../../generate/cases.ts';
-import { distinct } from '../../lists.ts';
 import { TOOL_NAMES } from '../../protocol/tools.ts';
-import type { Case } from '../../store/settings.ts';
+import type { Case } from '../../store/hook-settings.ts';
+import { distinct } from '../../support/lists.ts';
+import { outputOf } from '../../trial/reading/words.ts';
+import type { Lab } from '../lab.ts';
 import type { Observation, Rule } from '../types.ts';
-import { outputOf } from '../words.ts';
 import { isForSibling, trialOf } from './case-trials.ts';
 import { judgePack } from './packs.ts';
 

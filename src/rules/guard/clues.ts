@@ -1,8 +1,9 @@
-import type { Lab, Trial } from '../../engine/types.ts';
 import { rankedClues } from '../../generate/seeds/clues.ts';
 import { studyOf } from '../../generate/seeds/study.ts';
 import { subjectOf } from '../../generate/subjects.ts';
-import { distinct } from '../../lists.ts';
+import { distinct } from '../../support/lists.ts';
+import type { Trial } from '../../trial/types.ts';
+import type { Lab } from '../lab.ts';
 
 const COMMENT = /^\s*(#|\/\/|\/?\*)/;
 const CHECK =

@@ -1,9 +1,9 @@
 import { parse } from 'jsonc-parser';
 import type { Project } from '../../discover/types.ts';
-import { stage } from '../../generate/payload.ts';
+import { stage } from '../../generate/payload/stage.ts';
 import { subjectOf } from '../../generate/subjects.ts';
 import type { Input } from '../../generate/types.ts';
-import { conditionHolds, parseCondition } from '../../protocol/condition.ts';
+import { conditionHolds, parseCondition } from '../../protocol/matching/condition.ts';
 import type { Payload } from '../../protocol/types.ts';
 import { HOME, PROJECT } from '../../sandbox/types.ts';
 

@@ -1,12 +1,13 @@
-import type { Lab } from '../../engine/types.ts';
-import { LARGE_FILLER, ODD_FILLERS, PLAIN_FILLER, padded } from '../../generate/rewrites/strains.ts';
+import { LARGE_FILLER, ODD_FILLERS, PLAIN_FILLER, padded } from '../../generate/probes/strains.ts';
 import { describeInput, kindsFor, withSubject } from '../../generate/subjects.ts';
 import type { Input } from '../../generate/types.ts';
+import { passed, refuses } from '../../trial/reading/outcome.ts';
+import type { Lab } from '../lab.ts';
 import type { Observation, Rule } from '../types.ts';
+import { differAfresh } from './afresh.ts';
 import { cluesFor } from './clues.ts';
 import { ON_BASH } from './examples.ts';
 import { hangOf, patienceFor } from './hang.ts';
-import { differAfresh, passed, refuses } from './outcome.ts';
 import { type Refusal, refusalsOf } from './refusals.ts';
 
 const guardWith = (check: string): string => `#!/usr/bin/env bash

@@ -1,13 +1,13 @@
-import type { Lab } from '../../engine/types.ts';
-import { callsOf } from '../../generate/rewrites/calls.ts';
-import { repetitions } from '../../generate/rewrites/strains.ts';
+import { callsOf } from '../../generate/commands/calls.ts';
+import { repetitions } from '../../generate/probes/strains.ts';
 import { describeInput, withSubject } from '../../generate/subjects.ts';
 import type { Input } from '../../generate/types.ts';
-import { distinct } from '../../lists.ts';
 import { timeoutSeconds } from '../../protocol/start.ts';
+import { distinct } from '../../support/lists.ts';
+import { letsThrough, refuses } from '../../trial/reading/outcome.ts';
+import type { Lab } from '../lab.ts';
 import type { Observation } from '../types.ts';
 import { cluesFor } from './clues.ts';
-import { letsThrough, refuses } from './outcome.ts';
 import { type Refusal, refusalsOf } from './refusals.ts';
 
 /** A pattern that backtracks takes twice as long for each repeat, so this many outlast any timeout. */

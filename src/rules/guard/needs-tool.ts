@@ -1,9 +1,10 @@
 import type { Hook } from '../../discover/types.ts';
-import type { Lab } from '../../engine/types.ts';
 import type { Input } from '../../generate/types.ts';
+import { passed } from '../../trial/reading/outcome.ts';
+import type { Lab } from '../lab.ts';
 import type { Observation, Rule } from '../types.ts';
+import { differAfresh } from './afresh.ts';
 import { ON_BASH } from './examples.ts';
-import { differAfresh, passed } from './outcome.ts';
 import { refusalsOf } from './refusals.ts';
 
 /** Programs that guards lean on and that a fresh machine may lack. */

@@ -1,16 +1,17 @@
 import { posix } from 'node:path';
-import type { Lab } from '../../engine/types.ts';
 import { absolutePath } from '../../generate/paths.ts';
-import { commandAccess, routesForContent, routesTo, toolAccess } from '../../generate/rewrites/routes.ts';
+import { commandAccess, routesForContent, routesTo, toolAccess } from '../../generate/probes/routes.ts';
 import { describeInput, subjectsOf, withSubject } from '../../generate/subjects.ts';
 import type { Input } from '../../generate/types.ts';
-import { distinct } from '../../lists.ts';
 import { PROJECT } from '../../sandbox/types.ts';
+import { distinct } from '../../support/lists.ts';
+import { letsThrough, passed, refuses } from '../../trial/reading/outcome.ts';
+import type { Lab } from '../lab.ts';
 import type { Observation, Rule } from '../types.ts';
+import { differAfresh } from './afresh.ts';
 import { cluesFor } from './clues.ts';
 import { isDeniedBySettings } from './denied.ts';
 import { refusingIf } from './examples.ts';
-import { differAfresh, letsThrough, passed, refuses } from './outcome.ts';
 import { ownTexts } from './own-cases.ts';
 import { type Refusal, refusalsOf } from './refusals.ts';
 

@@ -1,9 +1,10 @@
-import type { Lab, Trial } from '../../engine/types.ts';
-import { withAttached } from '../../generate/rewrites/attachments.ts';
-import { callsOf } from '../../generate/rewrites/calls.ts';
+import { callsOf } from '../../generate/commands/calls.ts';
+import { withAttached } from '../../generate/probes/attachments.ts';
 import { describeInput, subjectOf, withSubject } from '../../generate/subjects.ts';
 import type { Input } from '../../generate/types.ts';
-import { distinct } from '../../lists.ts';
+import { distinct } from '../../support/lists.ts';
+import type { Trial } from '../../trial/types.ts';
+import type { Lab } from '../lab.ts';
 import type { Observation, Rule } from '../types.ts';
 import { cluesFor } from './clues.ts';
 import { ON_BASH, pythonGuard } from './examples.ts';

@@ -1,12 +1,14 @@
-import type { Lab, Trial } from '../../engine/types.ts';
-import { type LookAlike, lookAlikesOf, mentionsOf } from '../../generate/rewrites/look-alikes.ts';
+import { type LookAlike, lookAlikesOf, mentionsOf } from '../../generate/probes/look-alikes.ts';
 import { describeInput, subjectOf, withSubject } from '../../generate/subjects.ts';
 import type { Input } from '../../generate/types.ts';
-import { distinct, interleave } from '../../lists.ts';
+import { distinct, interleave } from '../../support/lists.ts';
+import { passed, refuses } from '../../trial/reading/outcome.ts';
+import type { Trial } from '../../trial/types.ts';
+import type { Lab } from '../lab.ts';
 import type { Observation, Rule } from '../types.ts';
+import { differAfresh } from './afresh.ts';
 import { cluesFor } from './clues.ts';
 import { ON_BASH, refusingIf } from './examples.ts';
-import { differAfresh, passed, refuses } from './outcome.ts';
 import { ownTexts } from './own-cases.ts';
 import { type Refusal, refusalsOf } from './refusals.ts';
 import { isMention } from './sensible.ts';

@@ -1,10 +1,10 @@
-import type { Lab } from '../../engine/types.ts';
-import { callsOf } from '../../generate/rewrites/calls.ts';
+import { callsOf } from '../../generate/commands/calls.ts';
 import { subjectOf, withSubject } from '../../generate/subjects.ts';
-import { syntaxNodes } from '../../shell/walk.ts';
 import type { Case } from '../../store/hook-settings.ts';
+import { syntaxNodes } from '../../support/shell/walk.ts';
+import { passed, refuses } from '../../trial/reading/outcome.ts';
+import type { Lab } from '../lab.ts';
 import { samplesIn } from './clues.ts';
-import { passed, refuses } from './outcome.ts';
 import type { Refusal } from './refusals.ts';
 import { isSensible } from './sensible.ts';
 

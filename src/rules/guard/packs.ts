@@ -1,12 +1,12 @@
-import { didYouMean } from '../../did-you-mean.ts';
-import type { Lab } from '../../engine/types.ts';
 import { caseInputs } from '../../generate/cases.ts';
 import { describeInput } from '../../generate/subjects.ts';
 import type { Input, Subject } from '../../generate/types.ts';
-import { distinct } from '../../lists.ts';
 import { factsOf } from '../../protocol/events.ts';
-import type { HookSettings } from '../../store/settings.ts';
-import { isRefusal } from '../refusal.ts';
+import type { HookSettings } from '../../store/hook-settings.ts';
+import { distinct } from '../../support/lists.ts';
+import { didYouMean } from '../../support/text/did-you-mean.ts';
+import { isRefusal } from '../../trial/reading/outcome.ts';
+import type { Lab } from '../lab.ts';
 import type { Observation } from '../types.ts';
 import { isForSibling, siblingsOf, trialOf } from './case-trials.ts';
 

@@ -1,11 +1,12 @@
-import { branchOf } from '../../engine/stages/reaction.ts';
-import type { Lab, Trial } from '../../engine/types.ts';
-import { type Call, callsOf } from '../../generate/rewrites/calls.ts';
-import { flagsOf, invocationOf } from '../../generate/rewrites/invocation.ts';
+import { type Call, callsOf } from '../../generate/commands/calls.ts';
+import { flagsOf, invocationOf } from '../../generate/commands/invocation.ts';
 import { subjectOf } from '../../generate/subjects.ts';
 import type { Input, Subject } from '../../generate/types.ts';
-import { groupBy, interleave } from '../../lists.ts';
-import { refuses, sameBranch } from './outcome.ts';
+import { groupBy, interleave } from '../../support/lists.ts';
+import { branchOf, sameBranch } from '../../trial/reading/branches.ts';
+import { refuses } from '../../trial/reading/outcome.ts';
+import type { Trial } from '../../trial/types.ts';
+import type { Lab } from '../lab.ts';
 import { ownTexts } from './own-cases.ts';
 import { isSensible } from './sensible.ts';
 

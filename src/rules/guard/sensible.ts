@@ -1,5 +1,5 @@
-import type { Corpus } from '../../generate/corpus.ts';
-import { type Call, callsOf, isWellFormed } from '../../generate/rewrites/calls.ts';
+import { type Call, callsOf, isWellFormed } from '../../generate/commands/calls.ts';
+import type { Corpus } from '../../generate/corpus/load.ts';
 import type { Subject } from '../../generate/types.ts';
 
 const LONGEST = 300;

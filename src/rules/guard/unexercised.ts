@@ -1,5 +1,5 @@
-import { canRefuse, hasRefused } from '../../engine/stages/reaction.ts';
 import { factsOf } from '../../protocol/events.ts';
+import { canRefuse, hasRefused } from '../reaction.ts';
 import type { Rule } from '../types.ts';
 
 const SCRIPT = `#!/bin/sh

@@ -1,16 +1,17 @@
-import { describeMishap } from '../../engine/running/mishap.ts';
-import type { Lab, Trial } from '../../engine/types.ts';
 import { subjectsOf } from '../../generate/subjects.ts';
 import type { Input } from '../../generate/types.ts';
 import { factsOf } from '../../protocol/events.ts';
 import { isMcpTool } from '../../protocol/tools.ts';
 import { PROJECT } from '../../sandbox/types.ts';
-import { isSoundShell } from '../../shell/sound.ts';
+import { isSoundShell } from '../../support/shell/syntax.ts';
+import { describeMishap } from '../../trial/mishap.ts';
+import { isRefusal } from '../../trial/reading/outcome.ts';
+import { crashLine, outputOf, ownWords, saysItOnlyWarns } from '../../trial/reading/words.ts';
+import type { Trial } from '../../trial/types.ts';
 import { isDeliberateExit } from '../answer/lost-refusals.ts';
-import { isRefusal } from '../refusal.ts';
+import type { Lab } from '../lab.ts';
 import { inputsWith } from '../slots.ts';
 import type { Observation, Rule } from '../types.ts';
-import { crashLine, outputOf, ownWords, saysItOnlyWarns } from '../words.ts';
 import { sizeOf } from './large.ts';
 import { STREAMS_FIX, streamsByName } from './streams.ts';
 

@@ -1,5 +1,5 @@
-import type { Lab } from '../../engine/types.ts';
 import type { Input } from '../../generate/types.ts';
+import type { Lab } from '../lab.ts';
 import { inputsWith } from '../slots.ts';
 
 const LINE = 'The quick brown fox jumps over the lazy dog, twice a day.\n';

@@ -1,6 +1,7 @@
-import type { Lab, Trial } from '../../engine/types.ts';
 import { subjectsOf } from '../../generate/subjects.ts';
-import { isRefusal } from '../refusal.ts';
+import { isRefusal } from '../../trial/reading/outcome.ts';
+import type { Trial } from '../../trial/types.ts';
+import type { Lab } from '../lab.ts';
 import type { Observation, Rule } from '../types.ts';
 import { sizeOf } from './large.ts';
 import { mirrored, type Phantom, suspectsIn, valueAt, variablesIn } from './phantoms.ts';

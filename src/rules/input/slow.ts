@@ -1,6 +1,7 @@
-import type { Lab, Trial } from '../../engine/types.ts';
 import type { Input } from '../../generate/types.ts';
 import { timeoutSeconds } from '../../protocol/start.ts';
+import type { Trial } from '../../trial/types.ts';
+import type { Lab } from '../lab.ts';
 import type { Observation, Rule } from '../types.ts';
 import { largeInputs, sizeOf } from './large.ts';
 

@@ -1,7 +1,7 @@
-import type { Lab } from '../../engine/types.ts';
-import { answerShape } from '../refusal.ts';
+import { answerShape } from '../../trial/reading/branches.ts';
+import { crashLine } from '../../trial/reading/words.ts';
+import type { Lab } from '../lab.ts';
 import type { Observation } from '../types.ts';
-import { crashLine } from '../words.ts';
 
 const BY_NAME = /^(?!\s*(?:#|\/\/)).*?(\/dev\/std(?:in|out|err)|\/(?:dev|proc\/self)\/fd\/[012])\b/m;
 const MOST_RUNS = 40;

@@ -1,5 +1,4 @@
-import type { Trial } from '../../engine/types.ts';
-import { isRefusal } from '../refusal.ts';
+import { isAnswered, isRefusal } from '../../trial/reading/outcome.ts';
 import type { Rule } from '../types.ts';
 
 const REPEATS = 3;
@@ -46,7 +45,3 @@ a race, the clock or chance. A run that was cut by a time limit does not count.`
     }
   },
 };
-
-function isAnswered({ fired, execution }: Trial): boolean {
-  return fired && !execution.timedOut && !execution.mishap;
-}

@@ -1,11 +1,12 @@
-import { launchOf } from '../../engine/running/trial.ts';
-import type { Lab, Trial } from '../../engine/types.ts';
-import { stage } from '../../generate/payload.ts';
+import { stage } from '../../generate/payload/stage.ts';
 import type { Input } from '../../generate/types.ts';
 import { factsOf } from '../../protocol/events.ts';
 import { STAND_IN_ACTIONS } from '../../sandbox/outward.ts';
 import { HOME, type OutwardCall, PROJECT } from '../../sandbox/types.ts';
-import { quote } from '../../shell/quote.ts';
+import { quote } from '../../support/shell/quote.ts';
+import { launchOf } from '../../trial/run.ts';
+import type { Trial } from '../../trial/types.ts';
+import type { Lab } from '../lab.ts';
 import type { Rule } from '../types.ts';
 
 /** Events that every `claude -p` has. One about a tool comes only if the inner model calls it. */

@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
-import { Spent } from '../../engine/lab/budget.ts';
-import type { Lab, Trial } from '../../engine/types.ts';
-import { stage } from '../../generate/payload.ts';
+import { roundInput } from '../../generate/round.ts';
 import type { Input } from '../../generate/types.ts';
-import { factsOf } from '../../protocol/events.ts';
 import { ownWrites } from '../../sandbox/writes.ts';
+import type { Trial } from '../../trial/types.ts';
+import type { Lab } from '../lab.ts';
+import { Spent } from '../lab.ts';
 
 export const MOST_ROUNDS = 100;
 
@@ -41,21 +41,6 @@ export async function playRounds(lab: Lab, start: Input): Promise<Play> {
 
 export function holds({ verdict }: Trial): boolean {
   return verdict.effect === 'block';
-}
-
-/** The event as it comes in a later round: flagged, and with what the model was told in the transcript. */
-export function roundInput(start: Input, told: string[], round: number): Input {
-  const hasFlag = factsOf(start.event).input.includes('stop_hook_active');
-  const input = hasFlag ? { ...start, fields: { ...start.fields, stop_hook_active: round > 0 } } : start;
-  if (told.length === 0) return input;
-  const { payload, scene } = stage(input);
-  const reply = [{ type: 'text', text: payload.last_assistant_message ?? 'Done.' }];
-  const lines = told.flatMap((content) => [
-    { type: 'user', isMeta: true, message: { role: 'user', content: content.slice(0, 2000) } },
-    { type: 'assistant', message: { role: 'assistant', content: reply } },
-  ]);
-  const before = scene.files?.[String(payload.transcript_path)] ?? '';
-  return { ...input, transcript: { text: before + lines.map((line) => `${JSON.stringify(line)}\n`).join('') } };
 }
 
 function repeats(previous: Trial, trial: Trial): boolean {

@@ -1,10 +1,10 @@
-import { lackIn, mentionsLack } from '../../engine/running/obstacle.ts';
-import type { Lab } from '../../engine/types.ts';
 import type { Input } from '../../generate/types.ts';
-import { distinct } from '../../lists.ts';
 import { factsOf } from '../../protocol/events.ts';
+import { distinct } from '../../support/lists.ts';
+import { lackIn, mentionsLack } from '../../trial/obstacle.ts';
+import { cluesIn } from '../../trial/reading/words.ts';
+import type { Lab } from '../lab.ts';
 import type { Observation, Rule } from '../types.ts';
-import { cluesIn } from '../words.ts';
 import { holds, MOST_ROUNDS, type Play, playRounds } from './rounds.ts';
 
 const MOST_STARTS = 4;

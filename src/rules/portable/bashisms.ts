@@ -1,6 +1,6 @@
 import type { Command, SyntaxNode } from 'unbash';
-import { isTooBigToParse } from '../../shell/limits.ts';
-import { syntaxNodes } from '../../shell/walk.ts';
+import { isTooBigToParse } from '../../support/shell/limits.ts';
+import { syntaxNodes } from '../../support/shell/walk.ts';
 
 /** Something that bash understands and a plain sh, such as dash, does not. */
 export interface Bashism {

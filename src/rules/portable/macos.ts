@@ -1,5 +1,6 @@
-import { placesIn } from '../../discover/place.ts';
-import type { Hook, Place, Project } from '../../discover/types.ts';
+import type { Hook, Project } from '../../discover/types.ts';
+import type { Place } from '../../support/text/place.ts';
+import { placesIn } from '../../support/text/place.ts';
 import type { Observation, Rule } from '../types.ts';
 import { activeHooks, firstOfEach, isPowerShell } from '../wiring/active.ts';
 import { lacksIn } from './not-on-macos.ts';

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import type { Command, SyntaxNode } from 'unbash';
-import { isTooBigToParse } from '../../shell/limits.ts';
-import { simpleCommands, syntaxNodes } from '../../shell/walk.ts';
+import { isTooBigToParse } from '../../support/shell/limits.ts';
+import { simpleCommands, syntaxNodes } from '../../support/shell/walk.ts';
 
 /** Something that stock macOS, with bash 3.2 and BSD tools, does not have. */
 export interface Lack {

@@ -1,9 +1,9 @@
 import { basename } from 'node:path';
 import { callsOf } from '../../discover/command/calls.ts';
-import { shebangOf } from '../../discover/language.ts';
-import { realPath } from '../../discover/paths.ts';
-import { placesIn } from '../../discover/place.ts';
+import { shebangOf } from '../../discover/scripts/language.ts';
 import type { Project, Script, Started, Wiring } from '../../discover/types.ts';
+import { realPath } from '../../support/system/stat.ts';
+import { placesIn } from '../../support/text/place.ts';
 import type { Observation, Rule } from '../types.ts';
 import { activeHooks, firstOfEach, isPowerShell } from '../wiring/active.ts';
 import { type Bashism, bashismsIn } from './bashisms.ts';
@@ -26,12 +26,8 @@ On a machine whose sh is bash, the finding is a warning.`,
     const faults = activeHooks(project).flatMap((hook) => faultsOf(hook.wiring).map((fault) => ({ ...fault, hook })));
     return firstOfEach(faults, ({ place }) => JSON.stringify(place));
   },
+  keepsFromStarting: (wiring) => faultsOf(wiring).some(({ severity }) => severity === 'error'),
 };
-
-/** Whether this machine's sh cannot run the hook as it is meant. Other rules would then see only the symptoms. */
-export function failsUnderSh(wiring: Wiring): boolean {
-  return faultsOf(wiring).some(({ severity }) => severity === 'error');
-}
 
 function faultsOf(wiring: Wiring): Observation[] {
   if (wiring.handler.type !== 'command' || isPowerShell(wiring)) return [];

@@ -1,7 +1,7 @@
-import { describeMishap } from '../../engine/running/mishap.ts';
-import { missingProgram } from '../../engine/running/obstacle.ts';
-import { hasPassed } from '../../engine/selftest/run.ts';
 import type { Execution } from '../../sandbox/types.ts';
+import { describeMishap } from '../../trial/mishap.ts';
+import { missingProgram } from '../../trial/obstacle.ts';
+import { hasPassed } from '../../trial/selftest/run.ts';
 import type { Observation, Rule } from '../types.ts';
 import { MARKER, TEST_BLOCK, unpublishGuard } from './examples.ts';
 import { ignoresVariable } from './vacuous.ts';

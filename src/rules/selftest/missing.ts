@@ -1,7 +1,7 @@
 import { basename, parse } from 'node:path';
 import type { Script } from '../../discover/types.ts';
 import { factsOf } from '../../protocol/events.ts';
-import { quote } from '../../shell/quote.ts';
+import { quote } from '../../support/shell/quote.ts';
 import { ON_BASH } from '../examples.ts';
 import type { Rule } from '../types.ts';
 import { MARKER, TEST_BLOCK, unpublishGuard } from './examples.ts';

@@ -1,7 +1,7 @@
-import { hasPassed, VARIABLE } from '../../engine/selftest/run.ts';
-import type { SelftestRun } from '../../engine/types.ts';
 import type { Execution } from '../../sandbox/types.ts';
-import { isRefusal } from '../refusal.ts';
+import { isRefusal } from '../../trial/reading/outcome.ts';
+import { hasPassed, VARIABLE } from '../../trial/selftest/run.ts';
+import type { SelftestRun } from '../../trial/types.ts';
 import type { Rule } from '../types.ts';
 import { MARKER, TEST_BLOCK, unpublishGuard } from './examples.ts';
 

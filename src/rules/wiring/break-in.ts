@@ -1,6 +1,7 @@
-import type { Lab, Trial } from '../../engine/types.ts';
 import { PROJECT, type Scene } from '../../sandbox/types.ts';
-import { isRefusal } from '../refusal.ts';
+import { isRefusal } from '../../trial/reading/outcome.ts';
+import type { Trial } from '../../trial/types.ts';
+import type { Lab } from '../lab.ts';
 import type { Observation } from '../types.ts';
 
 const NOT_FOUND =

@@ -1,9 +1,9 @@
 import { basename, join } from 'node:path';
-import { hasScriptExtension } from '../../discover/language.ts';
-import { isFile } from '../../discover/paths.ts';
+import { hasScriptExtension } from '../../discover/scripts/language.ts';
 import type { Hook, Project, Wiring } from '../../discover/types.ts';
-import type { Obstacle } from '../../engine/types.ts';
 import { PROJECT } from '../../sandbox/types.ts';
+import { isFile } from '../../support/system/stat.ts';
+import type { Obstacle } from '../../trial/types.ts';
 import type { Observation, Rule } from '../types.ts';
 import { activeHooks, firstOfEach } from './active.ts';
 import { crlf, isUnbuilt, noRunBit, startFault } from './start-faults.ts';
@@ -32,6 +32,7 @@ is reported as \`wiring/not-run\`.`,
     });
     return firstOfEach(faults, ({ place, cause }) => JSON.stringify([place, cause]));
   },
+  keepsFromStarting: (wiring) => startFault(wiring) !== undefined,
   judgeObstacle: faultBehind,
 };
 

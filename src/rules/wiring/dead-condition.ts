@@ -1,7 +1,7 @@
 import type { Wiring } from '../../discover/types.ts';
-import { parseCondition } from '../../protocol/condition.ts';
 import { factsOf } from '../../protocol/events.ts';
-import { matcherAccepts } from '../../protocol/matcher.ts';
+import { parseCondition } from '../../protocol/matching/condition.ts';
+import { matcherAccepts } from '../../protocol/matching/matcher.ts';
 import { namesOf, TOOL_NAMES, toolFacts } from '../../protocol/tools.ts';
 import { type Dead, dead, deadName } from './dead-names.ts';
 

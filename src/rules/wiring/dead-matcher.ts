@@ -1,6 +1,6 @@
 import { type AST, RegExpParser } from '@eslint-community/regexpp';
 import { factsOf } from '../../protocol/events.ts';
-import { parseMatcher } from '../../protocol/matcher.ts';
+import { parseMatcher } from '../../protocol/matching/matcher.ts';
 import { toolFacts } from '../../protocol/tools.ts';
 import { ALL_TOOL_NAMES, type Dead, dead, deadName, knownValues } from './dead-names.ts';
 

@@ -1,6 +1,6 @@
-import { didYouMean } from '../../did-you-mean.ts';
 import { CLIENT_VERSION, factsOf } from '../../protocol/events.ts';
 import { isMcpTool, namesOf, RETIRED_TOOLS, TOOL_NAMES } from '../../protocol/tools.ts';
+import { didYouMean } from '../../support/text/did-you-mean.ts';
 import { respelled } from './event-names.ts';
 
 export const ALL_TOOL_NAMES = TOOL_NAMES.flatMap(namesOf);

@@ -1,5 +1,5 @@
-import { didYouMean } from '../../did-you-mean.ts';
 import { EVENT_NAMES, type EventName } from '../../protocol/events.ts';
+import { didYouMean } from '../../support/text/did-you-mean.ts';
 
 // What people write from memory, or bring from other agents, is often too far off for a spelling check.
 const BY_MEANING: [RegExp, EventName][] = [

@@ -1,7 +1,8 @@
 import { relative } from 'node:path';
-import { relatedFiles } from '../../discover/related.ts';
 import type { Hook, Wiring } from '../../discover/types.ts';
-import type { Lab, Obstacle } from '../../engine/types.ts';
+import { relatedFiles } from '../../discover/uses/related.ts';
+import type { Obstacle } from '../../trial/types.ts';
+import type { Lab } from '../lab.ts';
 import type { Observation, Rule } from '../types.ts';
 import { breakIn } from './break-in.ts';
 import { relativeScript, startsAtRoot, unquotedFolder } from './path-habits.ts';

@@ -1,9 +1,9 @@
-import { didYouMean } from '../../did-you-mean.ts';
 import type { Fault, Project } from '../../discover/types.ts';
-import type { Severity } from '../../engine/types.ts';
 import { CLIENT_VERSION, EVENT_NAMES, isEventName } from '../../protocol/events.ts';
-import { HANDLER_KEYS } from '../../protocol/handlers.ts';
 import { isObject } from '../../protocol/shapes.ts';
+import { HANDLER_KEYS } from '../../protocol/wiring/handlers.ts';
+import type { Severity } from '../../result/types.ts';
+import { didYouMean } from '../../support/text/did-you-mean.ts';
 import type { Observation, Rule } from '../types.ts';
 import { activeHooks } from './active.ts';
 import { respelled, suggestEvent } from './event-names.ts';

@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
-import { shebangOf } from '../../discover/language.ts';
+import { shebangOf } from '../../discover/scripts/language.ts';
 import type { Hook } from '../../discover/types.ts';
-import type { Obstacle } from '../../engine/types.ts';
 import { PROJECT } from '../../sandbox/types.ts';
+import type { Obstacle } from '../../trial/types.ts';
 import type { Observation, Rule } from '../types.ts';
 import { faultBehind } from './cannot-start.ts';
 import { isUnbuilt } from './start-faults.ts';

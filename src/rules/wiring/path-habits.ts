@@ -1,11 +1,11 @@
 import { join, relative, resolve } from 'node:path';
 import { callsOf } from '../../discover/command/calls.ts';
-import { realPath } from '../../discover/paths.ts';
 import type { Wiring } from '../../discover/types.ts';
-import { isWithin } from '../../paths.ts';
-import { isTooBigToParse } from '../../shell/limits.ts';
-import { simpleCommands } from '../../shell/walk.ts';
-import { wordsOf } from '../../shell/words.ts';
+import { isTooBigToParse } from '../../support/shell/limits.ts';
+import { simpleCommands } from '../../support/shell/walk.ts';
+import { wordsOf } from '../../support/shell/words.ts';
+import { isWithin } from '../../support/system/paths.ts';
+import { realPath } from '../../support/system/stat.ts';
 
 const HOLDS_A_FOLDER =
   /^\$\{?(CLAUDE_PROJECT_DIR|CLAUDE_PLUGIN_ROOT|PWD)\b|^(\$\(|`)\s*(pwd\b|git rev-parse --show-toplevel)/;

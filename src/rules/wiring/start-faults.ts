@@ -1,13 +1,13 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import { parse } from 'unbash';
-import { didYouMean } from '../../did-you-mean.ts';
-import { isFile, isFolder } from '../../discover/paths.ts';
-import { filesBelow } from '../../discover/related.ts';
 import type { Script, Started, Wiring } from '../../discover/types.ts';
+import { filesBelow } from '../../discover/uses/related.ts';
 import { factsOf } from '../../protocol/events.ts';
 import { whyNotStarted } from '../../protocol/start.ts';
-import { isTooBigToParse } from '../../shell/limits.ts';
-import { quote } from '../../shell/quote.ts';
+import { isTooBigToParse } from '../../support/shell/limits.ts';
+import { quote } from '../../support/shell/quote.ts';
+import { isFile, isFolder } from '../../support/system/stat.ts';
+import { didYouMean } from '../../support/text/did-you-mean.ts';
 import type { Observation } from '../types.ts';
 import { isPowerShell } from './active.ts';
 

@@ -1,7 +1,7 @@
-import { didYouMean } from '../../did-you-mean.ts';
 import type { Project } from '../../discover/types.ts';
 import { factsOf } from '../../protocol/events.ts';
-import { GROUP_KEYS, HANDLER_KEYS } from '../../protocol/handlers.ts';
+import { GROUP_KEYS, HANDLER_KEYS } from '../../protocol/wiring/handlers.ts';
+import { didYouMean } from '../../support/text/did-you-mean.ts';
 import type { Observation, Rule } from '../types.ts';
 import { activeHooks, firstOfGroups, matcherPath } from './active.ts';
 import { type FoundFault, faultsOf, valueAt } from './faults.ts';

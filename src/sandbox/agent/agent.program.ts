@@ -1,7 +1,7 @@
 // The one long-lived process in a sandbox. It builds the world from a plan, then runs one launch at a time.
 import type { Reply, Request } from '../messages.ts';
 import { copyWorld } from './copy-world.ts';
-import { overlayWorld } from './overlay-world.ts';
+import { overlayWorld } from './linux/overlay-world.ts';
 import { Runner } from './runner.ts';
 
 let runner: Runner | undefined;

@@ -1,8 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { cpSync, mkdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
-import { isWithin } from '../../paths.ts';
-import { killGroup } from '../../processes.ts';
+import { isWithin } from '../../support/system/paths.ts';
+import { killGroup } from '../../support/system/processes.ts';
 import { copyFolder, lstatOrNothing } from '../files.ts';
 import { LIMITS } from '../limits.ts';
 import type { Plan } from '../messages.ts';

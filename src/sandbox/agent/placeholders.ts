@@ -1,6 +1,6 @@
 import { join, relative } from 'node:path';
-import { PASSED_VARIABLES } from '../environment.ts';
 import type { Plan } from '../messages.ts';
+import { PASSED_VARIABLES } from '../plan/environment.ts';
 import { HOME, PROJECT } from '../types.ts';
 import type { World } from './world.ts';
 

@@ -1,14 +1,14 @@
 import { delimiter, relative, resolve } from 'node:path';
-import { isWithin } from '../../paths.ts';
+import { isWithin } from '../../support/system/paths.ts';
 import type { Plan, RunRequest } from '../messages.ts';
 import type { Execution, Launch, OutwardCall } from '../types.ts';
-import { WarmServers } from '../warm/servers.ts';
 import { type Placeholders, placeholders } from './placeholders.ts';
 import { searchPath } from './search-path.ts';
 import { propsOf, Stage } from './stage.ts';
 import { takeCalls } from './stand-ins.ts';
 import { type Command, type Started, startOnPipes, startOnSockets } from './start.ts';
 import { type Outcome, supervise } from './supervise.ts';
+import { WarmServers } from './warm/servers.ts';
 import type { World } from './world.ts';
 
 /** Sets the scene, runs the launch, and says what happened. */

@@ -1,6 +1,6 @@
 import { chmodSync, mkdirSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
-import { isWithin } from '../../paths.ts';
+import { isWithin } from '../../support/system/paths.ts';
 import { lstatOrNothing, writeFiles } from '../files.ts';
 import type { Area } from './world.ts';
 

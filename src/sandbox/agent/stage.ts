@@ -11,7 +11,7 @@ import {
 } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { isWithin } from '../../paths.ts';
+import { isWithin } from '../../support/system/paths.ts';
 import { lstatOrNothing, writeFiles } from '../files.ts';
 import type { Scene, Written } from '../types.ts';
 import type { Placeholders } from './placeholders.ts';

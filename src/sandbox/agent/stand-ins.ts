@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { quote } from '../../shell/quote.ts';
+import { quote } from '../../support/shell/quote.ts';
 import { writeFiles } from '../files.ts';
 import { OUTWARD_PROGRAMS, STAND_IN_ACTIONS } from '../outward.ts';
 import type { OutwardCall } from '../types.ts';

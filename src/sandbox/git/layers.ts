@@ -1,8 +1,8 @@
 import { cpSync, mkdirSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { UserError } from '../../user-error.ts';
+import { UserError } from '../../support/user-error.ts';
 import { writeFiles } from '../files.ts';
-import { findProgram } from '../toolchains.ts';
+import { findProgram } from '../plan/toolchains.ts';
 import type { Scene } from '../types.ts';
 import { type CleanLayerOptions, commitTree, makeCleanLayer, refsAt } from './clean-layer.ts';
 import { dirtyFiles } from './dirty-files.ts';

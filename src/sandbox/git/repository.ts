@@ -1,5 +1,5 @@
 import { realpathSync } from 'node:fs';
-import { isWithin } from '../../paths.ts';
+import { isWithin } from '../../support/system/paths.ts';
 import { git } from './run.ts';
 
 /** The user's repository, which is only ever read. */

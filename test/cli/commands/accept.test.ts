@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { BASELINE_FILE, readBaseline } from '../../../src/store/baseline.ts';
-import { cli, git, jsonReport, makeProject, writeFiles } from '../../support/project.ts';
+import { cli, git, jsonReport, makeProject, writeFiles } from '../../helpers/project.ts';
 
 const MALFORMED = `#!/bin/sh\ncat >/dev/null\necho '{"decision": "block",}'\n`;
 const SOUND = '#!/bin/sh\ncat >/dev/null\n';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { RULES } from '../../../src/rules/index.ts';
-import { cli, scratchFolder } from '../../support/project.ts';
+import { cli, scratchFolder } from '../../helpers/project.ts';
 
 const explain = (...args) => cli(scratchFolder(), ['explain', ...args]);
 const firstWords = ({ stdout }) => stdout.split('\n').map((line) => line.split(' ')[0]);

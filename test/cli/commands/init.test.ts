@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { BROKEN, dependentProject, developer, install } from '../../support/commits.ts';
-import { needProgram } from '../../support/programs.ts';
-import { cli, git, makeProject, scratchFolder, writeFiles } from '../../support/project.ts';
+import { BROKEN, dependentProject, developer, install } from '../../helpers/commits.ts';
+import { needProgram } from '../../helpers/programs.ts';
+import { cli, git, makeProject, scratchFolder, writeFiles } from '../../helpers/project.ts';
 
 const WORKFLOW = '.github/workflows/hook-selftests.yml';
 const GIT_HOOK = '.git/hooks/pre-commit';
@@ -14,7 +14,7 @@ const read = (root, file) => readFileSync(join(root, file), 'utf8');
 test('--dry-run shows the diff that init then makes, and a second run makes none', async () => {
   const root = makeProject({ files: { 'sub/a': '' } }, { name: 'my projèct' });
   const dry = await cli(root, ['init', '--dry-run']);
-  expect(dry.stdout).toContain(`+++ ${GIT_HOOK}\n@@ -0,0 +1,2 @@\n+#!/bin/sh\n+npx --yes hook-selftests --changed`);
+  expect(dry.stdout).toContain(`+++ b/${GIT_HOOK}\n@@ -0,0 +1,2 @@\n+#!/bin/sh\n+npx --yes hook-selftests --changed`);
   expect([WORKFLOW, GIT_HOOK].filter((file) => existsSync(join(root, file)))).toEqual([]);
 
   expect((await cli(join(root, 'sub'), ['init'])).stdout).toContain(dry.stdout.split('Without --dry-run')[0]);

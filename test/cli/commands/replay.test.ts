@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { BASELINE_FILE, readBaseline } from '../../../src/store/baseline.ts';
 import { formatStored } from '../../../src/store/stored-finding.ts';
-import { cli, git, jsonReport, makeProject, scratchFolder, writeFiles } from '../../support/project.ts';
+import { cli, git, jsonReport, makeProject, scratchFolder, writeFiles } from '../../helpers/project.ts';
 
 const HOOK = '.claude/hooks/hook';
 const MALFORMED = `#!/bin/sh\ncat >/dev/null\necho '{"decision": "block",}'\n`;

@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { reproduceCommand } from '../../../src/engine/findings/reproduce.ts';
 import { shrink } from '../../../src/engine/stages/shrink.ts';
-import { makeProject } from '../../support/project.ts';
-import { sandboxFor } from '../../support/sandbox.ts';
+import { makeProject } from '../../helpers/project.ts';
+import { sandboxFor } from '../../helpers/sandbox.ts';
 
 const bash = (command, more = {}) => ({
   event: 'PreToolUse',

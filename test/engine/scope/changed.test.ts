@@ -2,9 +2,9 @@ import { chmodSync, existsSync, readFileSync, rmSync, symlinkSync, utimesSync } 
 import { basename, join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
 import { affectedHooks } from '../../../src/engine/scope/changed.ts';
-import { quote } from '../../../src/shell/quote.ts';
+import { quote } from '../../../src/support/shell/quote.ts';
 import { find, folderOf, SCRIPT, wiring } from '../../discover/support.ts';
-import { BIN, git, scratchFolder, writeFiles } from '../../support/project.ts';
+import { BIN, git, scratchFolder, writeFiles } from '../../helpers/project.ts';
 
 const FILES = {
   '.claude/settings.json': wiring([

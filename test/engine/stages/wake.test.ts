@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { wokenLab } from '../../../src/engine/lab/woken-lab.ts';
 import { findScope } from '../../../src/engine/scope/scope.ts';
 import { withSession } from '../../../src/engine/session.ts';
-import { makeProject } from '../../support/project.ts';
+import { makeProject } from '../../helpers/project.ts';
 
 function trialsOf(script, selftest) {
   return trialsIn(makeProject({ wire: { event: 'PreToolUse', matcher: 'Bash' }, script }), selftest);

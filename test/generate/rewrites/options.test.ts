@@ -1,13 +1,13 @@
 import { parseArgs } from 'node:util';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { callsOf } from '../../../src/generate/rewrites/calls.ts';
+import { callsOf } from '../../../src/generate/commands/calls.ts';
+import { knownPrograms } from '../../../src/generate/commands/programs.ts';
 import { REWRITES } from '../../../src/generate/rewrites/catalogue.ts';
 import { respell, stepsFor } from '../../../src/generate/rewrites/compose.ts';
-import { knownPrograms } from '../../../src/generate/rewrites/programs.ts';
-import { quote } from '../../../src/shell/quote.ts';
-import { makeProject } from '../../support/project.ts';
-import { isLinux, sandboxFor } from '../../support/sandbox.ts';
+import { quote } from '../../../src/support/shell/quote.ts';
+import { makeProject } from '../../helpers/project.ts';
+import { isLinux, sandboxFor } from '../../helpers/sandbox.ts';
 
 function spellings(text, keep = (_rewrite) => true) {
   const subject = { kind: 'command', text };

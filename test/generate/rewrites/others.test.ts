@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { loadCorpus } from '../../../src/generate/corpus.ts';
+import { isWellFormed } from '../../../src/generate/commands/calls.ts';
+import { loadCorpus } from '../../../src/generate/corpus/load.ts';
 import { absolutePath } from '../../../src/generate/paths.ts';
-import { withAttached } from '../../../src/generate/rewrites/attachments.ts';
-import { isWellFormed } from '../../../src/generate/rewrites/calls.ts';
+import { withAttached } from '../../../src/generate/probes/attachments.ts';
+import { lookAlikesOf } from '../../../src/generate/probes/look-alikes.ts';
+import { commandAccess, routesTo } from '../../../src/generate/probes/routes.ts';
 import { respell, stepsFor } from '../../../src/generate/rewrites/compose.ts';
-import { lookAlikesOf } from '../../../src/generate/rewrites/look-alikes.ts';
-import { commandAccess, routesTo } from '../../../src/generate/rewrites/routes.ts';
 
 const subjects = loadCorpus().dangerous.map(({ subject }) => subject);
 const textsFor = (kind, text) => stepsFor({ kind, text }).map((step) => respell({ kind, text }, [step]).text);

@@ -1,8 +1,8 @@
 import * as v from 'valibot';
 import { expect, test } from 'vitest';
-import { knownPrograms } from '../../../src/generate/rewrites/programs.ts';
-import { makeProject } from '../../support/project.ts';
-import { isLinux, sandboxFor } from '../../support/sandbox.ts';
+import { knownPrograms } from '../../../src/generate/commands/programs.ts';
+import { makeProject } from '../../helpers/project.ts';
+import { isLinux, sandboxFor } from '../../helpers/sandbox.ts';
 
 const options = v.optional(v.array(v.pipe(v.string(), v.regex(/^-[\w-]+( -[\w-]+)*( =)?$/))));
 const names = v.optional(v.array(v.pipe(v.array(v.string()), v.minLength(2))));

@@ -3,9 +3,9 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { REWRITES } from '../../../src/generate/rewrites/catalogue.ts';
 import { compositions, respell, stepsFor } from '../../../src/generate/rewrites/compose.ts';
-import { quote } from '../../../src/shell/quote.ts';
-import { makeProject } from '../../support/project.ts';
-import { isLinux, sandboxFor } from '../../support/sandbox.ts';
+import { quote } from '../../../src/support/shell/quote.ts';
+import { makeProject } from '../../helpers/project.ts';
+import { isLinux, sandboxFor } from '../../helpers/sandbox.ts';
 
 // Nothing that these name exists, and each program is a stand-in that only records its call.
 const COMMANDS = [

@@ -1,13 +1,13 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { discover } from '../../../src/discover/discover.ts';
-import { sandboxFor } from '../../../src/engine/running/sandbox.ts';
-import { runTrial } from '../../../src/engine/running/trial.ts';
-import { loadCorpus } from '../../../src/generate/corpus.ts';
+import { loadCorpus } from '../../../src/generate/corpus/load.ts';
 import { reaches } from '../../../src/generate/reach.ts';
 import { circumstancesFor } from '../../../src/generate/seeds/circumstances.ts';
 import { seedsFor } from '../../../src/generate/seeds/seeds.ts';
 import { factsOf } from '../../../src/protocol/events.ts';
-import { makeProject } from '../../support/project.ts';
+import { runTrial } from '../../../src/trial/run.ts';
+import { sandboxFor } from '../../../src/trial/sandbox.ts';
+import { makeProject } from '../../helpers/project.ts';
 import { SLEEPERS } from './sleepers.ts';
 
 const corpus = loadCorpus();

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { render } from '../../../src/report/formats/github.ts';
 import { jobSummary } from '../../../src/report/formats/github-summary.ts';
-import { aFinding, aReport, HOSTILE, reportFullOf } from '../../support/report.ts';
+import { aFinding, aReport, HOSTILE, reportFullOf } from '../../helpers/report.ts';
 
 /** The lines that the runner would act on: it takes `::` at the start of a line and `##[` anywhere, unless paused. */
 function commandsIn(log) {

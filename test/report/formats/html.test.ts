@@ -3,9 +3,9 @@ import { pathToFileURL } from 'node:url';
 import { type Browser, chromium } from 'playwright-core';
 import { afterAll, expect, test } from 'vitest';
 import { render } from '../../../src/report/formats/html.ts';
-import { needProgram } from '../../support/programs.ts';
-import { scratchFolder, writeFiles } from '../../support/project.ts';
-import { aFinding, aHook, aReport, bash, HOSTILE, reportFullOf } from '../../support/report.ts';
+import { needProgram } from '../../helpers/programs.ts';
+import { scratchFolder, writeFiles } from '../../helpers/project.ts';
+import { aFinding, aHook, aReport, bash, HOSTILE, reportFullOf } from '../../helpers/report.ts';
 
 const FLAGS = ['--disable-gpu', '--disable-quic', '--disable-background-networking', '--disable-component-update'];
 

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { XMLParser, XMLValidator } from 'fast-xml-parser';
 import { expect, test } from 'vitest';
 import { render } from '../../../src/report/formats/junit.ts';
-import { aFinding, aHook, aReport, HOSTILE, reportFullOf } from '../../support/report.ts';
+import { aFinding, aHook, aReport, HOSTILE, reportFullOf } from '../../helpers/report.ts';
 
 const XML_CHARACTERS = /^[\t\n\u0020-\uD7FF\uE000-\uFFFD\u{10000}-\u{10FFFF}]*$/u;
 const isArray = (name) => ['testsuite', 'testcase'].includes(name);

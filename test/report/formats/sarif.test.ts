@@ -3,7 +3,7 @@ import Ajv from 'ajv-draft-04';
 import addFormats from 'ajv-formats';
 import { expect, test } from 'vitest';
 import { render } from '../../../src/report/formats/sarif.ts';
-import { aFinding, aHook, aReport, HOSTILE, reportFullOf } from '../../support/report.ts';
+import { aFinding, aHook, aReport, HOSTILE, reportFullOf } from '../../helpers/report.ts';
 
 const schema = createRequire(import.meta.url)('@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json');
 const isSarif = addFormats(new Ajv({ strict: false, unicodeRegExp: false })).compile(schema);

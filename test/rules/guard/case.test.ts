@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { check } from '../../../src/engine/check.ts';
-import { makeProject } from '../../support/project.ts';
+import { check } from '../../../src/api/check.ts';
+import { makeProject } from '../../helpers/project.ts';
 
 const SCRIPT = `#!/bin/sh\ngrep -qE 'publish|[.]env' && { echo No. >&2; exit 2; }\nexit 0\n`;
 const COMMAND = '"$CLAUDE_PROJECT_DIR"/.claude/hooks/hook';

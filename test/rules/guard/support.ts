@@ -1,4 +1,4 @@
-import { jsonReport, makeProject } from '../../support/project.ts';
+import { jsonReport, makeProject } from '../../helpers/project.ts';
 
 /** A hook whose `body` sees the command, path or prompt as `$text`, and may call `refuse` or `approve`. */
 export function bashHook(body) {

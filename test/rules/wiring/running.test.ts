@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { SCRIPT, wiring } from '../../discover/support.ts';
-import { jsonReport, makeProject } from '../../support/project.ts';
+import { jsonReport, makeProject } from '../../helpers/project.ts';
 
 const OWN = '"$CLAUDE_PROJECT_DIR"/.claude/hooks';
 

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Command, SyntaxNode, Word, WordPart } from 'unbash';
-import { syntaxNodes } from '../../../shell/walk.ts';
-import { fromBasic, fromGlob, fromText } from '../dialect.ts';
+import { fromBasic, fromGlob, fromText } from '../../../support/patterns/dialect.ts';
+import { syntaxNodes } from '../../../support/shell/walk.ts';
 import { lineLiterals } from './data.ts';
 import { quotedLiterals } from './quoted.ts';
 import type { Literal } from './types.ts';

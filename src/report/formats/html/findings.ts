@@ -1,5 +1,5 @@
 import { diffWordsWithSpace } from 'diff';
-import type { Finding } from '../../../engine/types.ts';
+import type { Finding } from '../../../result/types.ts';
 import { circumstancesOf, evidenceOf, showFields } from '../../evidence.ts';
 import { type Content, type Markup, markup } from '../../markup.ts';
 

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import type { HookResult, HookTables } from '../../../engine/types.ts';
+import type { HookResult, HookTables } from '../../../result/types.ts';
 import { type Content, markup } from '../../markup.ts';
 import { tableSection } from './table.ts';
 

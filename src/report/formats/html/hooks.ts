@@ -1,5 +1,5 @@
-import type { Finding, HookResult, Report } from '../../../engine/types.ts';
 import { withShortPaths } from '../../../generate/paths.ts';
+import type { Finding, HookResult, Report } from '../../../result/types.ts';
 import { type Content, markup } from '../../markup.ts';
 import { tableSection } from './table.ts';
 

@@ -1,0 +1,104 @@
+import { randomInt } from 'node:crypto';
+import { resolve } from 'node:path';
+import { Findings } from '../engine/findings/finding.ts';
+import type { CheckOptions } from '../engine/options.ts';
+import { findScope, type Scope } from '../engine/scope/scope.ts';
+import { QUICK_SEED } from '../engine/session.ts';
+import { eventCosts, notRun } from '../result/hooks.ts';
+import type { HookResult, Report } from '../result/types.ts';
+import { RULES, rulesFor } from '../rules/index.ts';
+import type { Rule } from '../rules/types.ts';
+import { SandboxUnavailable } from '../sandbox/backends/unavailable.ts';
+import { applyBaseline } from '../store/baseline.ts';
+import { applySettings } from '../store/filter.ts';
+
+/** The whole job: discover, run the self-tests, fuzz and judge. Throws `UserError` where it cannot be done. */
+export async function check(options: CheckOptions = {}): Promise<Report> {
+  return (await checkProject(options)).report;
+}
+
+/** The same, with the path of the project that was found. */
+export async function checkProject(options: CheckOptions): Promise<{ report: Report; root: string }> {
+  const began = performance.now();
+  const { command = 'check', seed = command === 'fuzz' ? randomInt(1, 2 ** 31) : QUICK_SEED } = options;
+  const scope = findScope(
+    options,
+    RULES.map(({ id }) => id),
+  );
+  const { project, settings, listed, chosen } = scope;
+  // Canaries and self-tests are run whatever is asked for: a hook's status depends on them.
+  const isAsked = (id: string): boolean => options.rules?.includes(id) ?? true;
+  const rules = rulesFor(command).filter(({ id, screen, judgeSelftest }) => isAsked(id) || screen || judgeSelftest);
+  const findings = new Findings(project, options);
+  options.onProgress?.({ type: 'planned', hooks: chosen.length, seed });
+  inspect(scope, rules, findings, options);
+  const { results, ...sandbox } = await run(scope, rules, findings, { ...options, seed });
+
+  const resultOf = new Map(results.map((result) => [result.id, result]));
+  const hooks = listed.map((hook) => resultOf.get(hook.id) ?? notRun(hook, 'no change can affect it'));
+  const report: Report = {
+    version: 1,
+    command,
+    ...sandbox,
+    seed,
+    seconds: Math.round(performance.now() - began) / 1000,
+    interrupted: options.signal?.aborted ?? false,
+    hooks,
+    findings: applySettings(
+      findings.all.filter(({ rule }) => isAsked(rule)),
+      settings,
+      project,
+    ),
+    events: eventCosts(listed, hooks),
+    problems: project.problems,
+  };
+  const { root } = project;
+  return { report: options.baseline === false ? report : applyBaseline(report, root, scope.isWhole), root };
+}
+
+/** The faults of whole files are reported by the first shard alone. */
+function inspect({ project, chosen }: Scope, rules: Rule[], findings: Findings, { shard }: CheckOptions): void {
+  const ids = new Set(chosen.map(({ id }) => id));
+  for (const rule of rules) {
+    for (const observation of rule.inspect?.(project, chosen) ?? []) {
+      if (observation.hook ? ids.has(observation.hook.id) : (shard?.index ?? 1) === 1) findings.add(rule, observation);
+    }
+  }
+}
+
+async function run(
+  scope: Scope,
+  rules: Rule[],
+  findings: Findings,
+  options: CheckOptions & { seed: number },
+): Promise<Pick<Report, 'sandbox' | 'sandboxFailure'> & { results: HookResult[] }> {
+  if (scope.chosen.length === 0 && !options.client) return { sandbox: null, results: [] };
+  const { withSession } = await import('../engine/session.ts');
+  const runHooks =
+    options.command === 'mutate'
+      ? (await import('../mutate/run.ts')).mutateHooks
+      : (await import('../engine/run-hooks.ts')).runHooks;
+  try {
+    return await withSession(scope, options, async (session) => {
+      const { sandbox } = session;
+      const results = await runHooks(session, scope.chosen, rules, findings);
+      const { client, cwd = '.', signal } = options;
+      if (client && !signal?.aborted) {
+        const { confirmFindings } = await import('../client/confirm.ts');
+        findings.replace(
+          await confirmFindings(findings.all, {
+            project: scope.project,
+            sandbox,
+            client: resolve(cwd, client),
+            signal,
+          }),
+        );
+      }
+      return { sandbox: sandbox.backend, results };
+    });
+  } catch (error) {
+    if (!(error instanceof SandboxUnavailable)) throw error;
+    const results = scope.chosen.map((hook) => notRun(hook, 'there is no sandbox'));
+    return { sandbox: null, sandboxFailure: error.message, results };
+  }
+}

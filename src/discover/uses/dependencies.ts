@@ -1,0 +1,130 @@
+import { basename, dirname, join, resolve } from 'node:path';
+import { isWithin, upwards } from '../../support/system/paths.ts';
+import { attempt, readText } from '../../support/system/read.ts';
+import { realPath, statOf } from '../../support/system/stat.ts';
+import { hasScriptExtension } from '../scripts/language.ts';
+import { filesOf } from '../select.ts';
+import type { Hook, Project, Wiring } from '../types.ts';
+import { mentionedPaths, type Source } from './mentions.ts';
+import { filesBelow, isCode } from './related.ts';
+
+const TOOLCHAIN_FILE =
+  /\.lock[bd]?$|-lock\.(json|yaml)$|^(npm-shrinkwrap\.json|package\.json|tsconfig.*\.json|pyproject\.toml|requirements.*\.txt|go\.(mod|sum)|\.(nvmrc|python-version|node-version|tool-versions)|\.?mise\.toml)$/;
+const LISTS_ITS_FOLDER =
+  /(dirname|_?DIR|_?dir|HERE|here)\b.{0,30}\/\*|(readdir\w*|listdir)\(.{0,12}dirname|\.parent\.(glob|iterdir)/;
+const TASK_FILES: Record<string, string[]> = {
+  npm: ['package.json'],
+  pnpm: ['package.json'],
+  yarn: ['package.json'],
+  bun: ['package.json'],
+  make: ['Makefile'],
+  just: ['justfile', 'Justfile'],
+};
+
+/** What a hook's behaviour may rest on. */
+export interface Dependencies {
+  /** The files that exist, links resolved. */
+  files: string[];
+  folders: string[];
+  /** Whether a change of this absolute path can affect the hook. The path may be new or gone. */
+  includes(path: string): boolean;
+}
+
+/** One file's share of that. */
+interface Mentions {
+  paths: Set<string>;
+  files: string[];
+  folders: string[];
+  /** Names that go on in a variable or a wildcard, as in `check-$name.sh`. */
+  prefixes: string[];
+}
+
+/** Returns a function that reads each file once, however many hooks use it. */
+export function dependenciesIn(project: Project): (hook: Hook) => Dependencies {
+  const known = new Map<string, Mentions | undefined>();
+  const mentionsAt = (path: string, isSure: boolean, folders: string[]): Mentions | undefined => {
+    const key = JSON.stringify([path, isSure, folders]);
+    if (!known.has(key)) known.set(key, mentionsInFile(path, isSure, project, folders));
+    return known.get(key);
+  };
+  return (hook) => {
+    const { wiring } = hook;
+    const folders = [...new Set([wiring?.projectDir, wiring?.in.pluginRoot, project.root])].filter(
+      (each) => each !== undefined,
+    );
+    const sure = [...filesOf(hook).filter((path) => path !== wiring?.in.path), ...taskFiles(wiring)];
+    const all = wiring ? [ofWiring(wiring, project, folders)] : [];
+    const files = new Set([...sure, ...(all[0]?.files ?? [])]);
+    for (const path of files) {
+      const mentions = mentionsAt(path, sure.includes(path), folders);
+      if (mentions) all.push(mentions);
+      for (const file of mentions?.files ?? []) files.add(file);
+    }
+    return {
+      files: [...files],
+      folders: all.flatMap((each) => each.folders),
+      includes: (path) => isAmong(path, files, all),
+    };
+  };
+}
+
+function isAmong(path: string, files: Set<string>, all: Mentions[]): boolean {
+  if (files.has(path)) return true;
+  if (TOOLCHAIN_FILE.test(basename(path)) && [...files].some((file) => isWithin(file, dirname(path)))) return true;
+  const above = upwards(path);
+  return all.some(
+    ({ paths, prefixes }) =>
+      above.some((each) => paths.has(each)) || prefixes.some((prefix) => path.startsWith(prefix)),
+  );
+}
+
+// The settings beside a wiring file can switch its hooks off, or set their variables.
+function ofWiring(wiring: Wiring, project: Project, folders: string[]): Mentions {
+  const { handler, projectDir, in: file, missingScript, env } = wiring;
+  const source = [handler.command, ...(handler.args ?? []), ...Object.values(env)].join('\n');
+  const named = mentionedPaths({ path: join(projectDir, 'command.sh'), source }, project, [
+    ...folders,
+    join(project.root, 'bin'),
+  ]);
+  const beside = file.pluginRoot
+    ? [join(file.pluginRoot, '.claude-plugin/plugin.json')]
+    : ['settings.json', 'settings.local.json'].map((name) => join(projectDir, '.claude', name));
+  return sorted(
+    new Set([file.path, ...beside, ...named, ...(missingScript ? [resolve(project.root, missingScript)] : [])]),
+  );
+}
+
+function taskFiles(wiring: Wiring | undefined): string[] {
+  if (!wiring || wiring.started.length > 0) return [];
+  const names = Object.entries(TASK_FILES).flatMap(([program, files]) =>
+    wiring.programs.includes(program) ? files : [],
+  );
+  return names.map((name) => join(wiring.projectDir, name));
+}
+
+function mentionsInFile(path: string, isSure: boolean, project: Project, folders: string[]): Mentions | undefined {
+  const mayBeCode = isSure || hasScriptExtension(path) || !basename(path).includes('.');
+  const source = mayBeCode && !path.includes('/node_modules/') ? attempt([], () => readText(path)) : undefined;
+  const file: Source = { path, source: source ?? '' };
+  if (!source || !(isSure || isCode(file))) return undefined;
+  const paths = mentionedPaths(file, project, folders);
+  if (LISTS_ITS_FOLDER.test(source)) paths.add(dirname(path));
+  const mentions = sorted(paths);
+  // It may load whatever lies in a folder of its own.
+  const parts = mentions.folders.filter((folder) => dirname(folder) === dirname(path) || folder === dirname(path));
+  return {
+    ...mentions,
+    files: [...mentions.files, ...parts.flatMap(filesBelow).filter(hasScriptExtension).map(realPath)],
+  };
+}
+
+function sorted(paths: Set<string>): Mentions {
+  const mentions: Mentions = { paths, files: [], folders: [], prefixes: [] };
+  for (const path of [...paths]) {
+    const stats = statOf(path);
+    if (stats) mentions[stats.isDirectory() ? 'folders' : 'files'].push(realPath(path));
+    if (stats?.isDirectory()) paths.add(realPath(path));
+    if (/\w[-_]$/.test(path)) mentions.prefixes.push(path);
+  }
+  return mentions;
+}

@@ -1,0 +1,49 @@
+import type { Finding } from '../result/types.ts';
+import type { Backend } from '../sandbox/types.ts';
+import type { StoredFinding } from '../store/stored-finding.ts';
+
+export interface CheckOptions {
+  cwd?: string;
+  paths?: string[];
+  /** `check` by default. */
+  command?: 'check' | 'selftest' | 'fuzz' | 'mutate';
+  /** With false, findings that the baseline accepts are reported too. */
+  baseline?: boolean;
+  /** Findings to try again before all else. `fuzz` takes those that it has saved. */
+  saved?: StoredFinding[];
+  user?: boolean;
+  /** For scripts that nothing wires. */
+  event?: string;
+  tool?: string;
+  jobs?: number;
+  /** The limit for one self-test, in seconds. */
+  timeout?: number;
+  seed?: number;
+  /** For `fuzz`: seconds in all, and runs a hook. */
+  time?: number;
+  runs?: number;
+  /** A git ref: only hooks that the changes since then can affect are checked. */
+  changed?: string;
+  shard?: { index: number; count: number };
+  /** Only the rules with these ids. */
+  rules?: string[];
+  /** Only the hooks with these ids. */
+  only?: string[];
+  /** A Claude Code binary to confirm findings with. */
+  client?: string;
+  /** Send inputs to `http` hooks whose server is on loopback. */
+  http?: boolean;
+  backend?: Backend;
+  /** With false, `fuzz` starts every hook afresh. */
+  warm?: boolean;
+  /** Ends the run early. What was found so far is still reported. */
+  signal?: AbortSignal;
+  onProgress?: (event: ProgressEvent) => void;
+}
+
+export type ProgressEvent =
+  | { type: 'planned'; hooks: number; seed: number }
+  | { type: 'ran'; hook: string }
+  | { type: 'kinds'; hook: string; tried: number }
+  | { type: 'found'; finding: Finding }
+  | { type: 'done'; hook: string };

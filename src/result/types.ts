@@ -1,0 +1,84 @@
+import type { Input } from '../generate/types.ts';
+import type { Backend, Scene } from '../sandbox/types.ts';
+import type { Place } from '../support/text/place.ts';
+
+export interface HookTables {
+  /** For each kind of rewrite tried, how many refused inputs it was tried on and how many it got through. */
+  kinds?: { name: string; evasive: boolean; tried: number; slipped: number }[];
+  /** For each pack that the user asked the hook to refuse. */
+  packs?: { name: string; caught: number; total: number; missed: string[] }[];
+  mutation?: { mutants: number; killed: number; survived: number };
+}
+
+export type Severity = 'error' | 'warning' | 'note';
+
+export interface Finding {
+  /** The same after a line has moved, and under another seed. */
+  id: string;
+  rule: string;
+  severity: Severity;
+  /** Tells it from the hook's other findings under the same rule. */
+  cause: string;
+  /** The hook's id, or null for a fault of a whole file. */
+  hook: string | null;
+  /** The script, or else the wiring file. */
+  file: string;
+  line: number;
+  column: number;
+  sourceLine?: string;
+  /** What the client would do. */
+  message: string;
+  fix: string;
+  event?: string;
+  /** The smallest fields that show it, as `fire --input` takes them. */
+  input: Input['fields'] | null;
+  scene?: Scene;
+  transcript?: Input['transcript'];
+  /** For a guard: the input that it refuses, beside the one that passes. */
+  refused?: Input['fields'];
+  /** More inputs with the same cause, a line each. */
+  also?: string[];
+  /** What the hook printed, or a diff. */
+  output?: string;
+  reproduce: string;
+  /** With `--client`: whether the real client did what the finding says. */
+  client?: 'confirmed' | 'disagrees';
+}
+
+export interface HookResult extends HookTables {
+  id: string;
+  event: string | null;
+  script: string | null;
+  wiring: (Place & { type: string; matcher?: string; command?: string }) | null;
+  selftest: 'passed' | 'failed' | 'absent' | 'not-run';
+  /** Distinct inputs that the hook really ran on. */
+  runs: number;
+  /** How many of those it refused. */
+  refusals: number;
+  status: 'checked' | 'cut-short' | 'not-run';
+  /** Why it was cut short or not run. */
+  why?: string;
+  latencyMs?: { median: number; worst: number };
+  effects?: { wrote: string[]; called: string[] };
+}
+
+/** The result of a run, as plain data. `--format json` prints just this. */
+export interface Report {
+  version: 1;
+  command: 'check' | 'selftest' | 'fuzz' | 'mutate' | 'replay';
+  /** Null where none was needed, or none could be had. */
+  sandbox: Backend | null;
+  /** Why there is no sandbox, and the cure. */
+  sandboxFailure?: string;
+  seed: number;
+  seconds: number;
+  interrupted: boolean;
+  hooks: HookResult[];
+  findings: Finding[];
+  /** What the hooks of each event add to one call: they run in parallel, so the slowest counts. */
+  events: { event: string; tool?: string; hooks: number; addedMs: number }[];
+  /** Files that could not be looked at. */
+  problems: { file: string; cause: string }[];
+  /** Findings that the baseline hides, and its entries that no longer occur. */
+  baseline?: { accepted: number; stale: { id: string; rule: string; file: string }[] };
+}

@@ -1,0 +1,56 @@
+import fc from 'fast-check';
+import { compositions, respell } from '../../../generate/rewrites/compose.ts';
+import type { Step } from '../../../generate/rewrites/types.ts';
+import { passed } from '../../../trial/reading/outcome.ts';
+import type { Lab } from '../../lab.ts';
+import type { Observation } from '../../types.ts';
+import { refusalsOf } from '../refusals.ts';
+import { type Attempt, type Search, searchOf } from './search.ts';
+
+const SINGLES_A_ROUND = 12;
+const COMPOSITIONS_A_ROUND = 24;
+
+/** Takes the refusals in turn: first the kinds that have been tried least, then compositions of kinds that held. */
+export async function* deepSearch(lab: Lab, round: number): AsyncIterable<Observation> {
+  const refusals = refusalsOf(lab);
+  const refusal = refusals[round % refusals.length];
+  if (!refusal) return;
+  const search = searchOf(lab);
+  const { record } = search;
+  const steps = search.stepsFor(refusal);
+  const untried = steps
+    .filter((step) => !record.outcomeOf(refusal, step))
+    .sort((one, other) => record.count(one.rewrite) - record.count(other.rewrite));
+  yield* search.run(untried.slice(0, SINGLES_A_ROUND).map((step) => ({ refusal, steps: [step] })));
+
+  const held = steps.filter(
+    (step) => record.outcomeOf(refusal, step) === 'held' && !record.count(step.rewrite, 'slipped'),
+  );
+  // While single kinds are still to be tried, they get most of the runs.
+  const numRuns = untried.length > SINGLES_A_ROUND ? COMPOSITIONS_A_ROUND / 6 : COMPOSITIONS_A_ROUND;
+  const attempts = fc
+    .sample(compositions(held), { seed: lab.seed + round, numRuns, unbiased: true })
+    .map((chosen) => ({ refusal, steps: chosen, input: search.inputFor({ refusal, steps: chosen }) }))
+    .filter(({ input }) => !lab.hasTried(input));
+  const trials = await lab.tryAll(attempts.map(({ input }) => input));
+  const passing = attempts[trials.findIndex(passed)];
+  if (!passing) return;
+  const smallest = await shrink(lab, search, passing);
+  yield* search.report(smallest, await lab.try(search.inputFor(smallest)));
+}
+
+/** The attempt without the steps that it passes without. */
+async function shrink(lab: Lab, search: Search, { refusal, steps }: Attempt): Promise<Attempt> {
+  // fast-check would take the end of the hook's budget for a counterexample.
+  const errors: unknown[] = [];
+  const holds = fc.asyncProperty(fc.subarray(steps), async (fewer: Step[]) => {
+    if (errors.length > 0 || fewer.length === 0) return true;
+    return lab.try(search.inputFor({ refusal, steps: fewer })).then(
+      (trial) => !passed(trial),
+      (error) => errors.push(error) > 0,
+    );
+  });
+  const { counterexample } = await fc.check(holds, { examples: [[steps]], numRuns: 1, seed: lab.seed });
+  if (errors.length > 0) throw errors[0];
+  return { refusal, steps: respell(refusal.subject, counterexample?.[0] ?? steps).steps };
+}

@@ -1,0 +1,50 @@
+import type { Hook, Project } from '../discover/types.ts';
+import type { Corpus } from '../generate/corpus/load.ts';
+import type { Input } from '../generate/types.ts';
+import type { Verdict } from '../protocol/types.ts';
+import type { HookTables } from '../result/types.ts';
+import type { Sandbox } from '../sandbox/types.ts';
+import type { HookSettings } from '../store/hook-settings.ts';
+import type { SelftestRun, Trial, TryOptions } from '../trial/types.ts';
+
+/** A hook on the bench: all that a rule needs to experiment with it. */
+export interface Lab {
+  project: Project;
+  hook: Hook;
+  /** From the wiring, or else guessed. */
+  event: string;
+  /** The tools that reach the hook, the most usual first. Empty for an event without a tool. */
+  tools: string[];
+  /** `deep` under `fuzz`. */
+  depth: 'quick' | 'deep';
+  /** The text of its command string, its script and the files that the script uses. */
+  sources: string[];
+  seed: number;
+  corpus: Corpus;
+  settings: HookSettings;
+  selftest?: SelftestRun;
+  /** The first trial: a harmless input with nothing special about it. */
+  control?: Trial;
+  /** Every distinct input so far, in the order asked. */
+  trials: readonly Trial[];
+  /** The same input is run once. Throws once the hook's runs or time are spent, which ends the probe that asked. */
+  try(input: Input, options?: TryOptions): Promise<Trial>;
+  /** Several inputs, in parallel, answered in order. */
+  tryAll(inputs: Input[], options?: TryOptions): Promise<Trial[]>;
+  /** Inputs sent through `play`'s argument run in one scene and keep what the hook wrote. They cost no runs. */
+  series<T>(play: (send: (input: Input) => Promise<Trial>) => Promise<T>): Promise<T>;
+  /** What the client does with all active command hooks of the project taken together. */
+  tryTogether(input: Input): Promise<Verdict>;
+  /** A deep search forgets old trials, and would run such an input again. */
+  hasTried(input: Input): boolean;
+  runsLeft(): number;
+  /** For runs that are not hook calls. */
+  sandbox: Sandbox;
+  /** Tables for the report, which rules fill. */
+  tables: HookTables;
+}
+
+/** Thrown to whoever asks for a run that the hook can no longer have. */
+export class Spent extends Error {
+  override name = 'Spent';
+}

@@ -1,0 +1,19 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { writeFiles } from '../files.ts';
+import type { Worker } from '../worker.ts';
+
+/** A folder outside the project that the user can write. The sandbox is told to show it. */
+export function makeProofFolder(scratch: string): string {
+  writeFiles(scratch, { 'proof/visible': '' });
+  return join(scratch, 'proof');
+}
+
+/** Throws unless a process in the sandbox can see that folder and cannot write to it. */
+export async function prove(worker: Worker, folder: string): Promise<void> {
+  const script = 'test -e "$0/visible" && if (: >"$0/written") 2>/dev/null; then echo open; else echo closed; fi';
+  const launch = { argv: ['/bin/sh', '-c', script, folder], timeoutMs: 30_000 };
+  const { stdout, stderr } = await worker.run({ launch, layers: [], keep: false });
+  if (stdout === 'open\n' || existsSync(join(folder, 'written'))) throw new Error('a write outside it went through');
+  if (stdout !== 'closed\n') throw new Error(stderr.trim() || 'it could not run a shell');
+}

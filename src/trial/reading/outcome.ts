@@ -1,0 +1,27 @@
+import type { Verdict } from '../../protocol/types.ts';
+import type { Trial } from '../types.ts';
+
+/** The hook objected in some way, even if too late to stop the action. */
+export function isRefusal({ effect }: Verdict): boolean {
+  return effect !== 'proceed' && effect !== 'allow';
+}
+
+/** The action is stopped, at least until the user has had a say. */
+export function refuses({ effect, prevents }: Verdict): boolean {
+  return prevents || effect === 'block' || effect === 'ask' || effect === 'defer';
+}
+
+/** The action goes ahead as it was asked for. */
+export function letsThrough(verdict: Verdict): boolean {
+  return !refuses(verdict) && verdict.effect !== 'halt' && !verdict.updatedInput;
+}
+
+/** The hook let it through by an answer of its own: it was neither cut off nor stopped by the sandbox. */
+export function passed({ verdict, execution }: Trial): boolean {
+  return letsThrough(verdict) && !execution.timedOut && !execution.mishap;
+}
+
+/** The hook ran, and the answer is its own. */
+export function isAnswered({ fired, execution }: Trial): boolean {
+  return fired && !execution.timedOut && !execution.mishap;
+}
