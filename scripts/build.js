@@ -1,7 +1,8 @@
-import { readdirSync, rmSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { basename } from 'node:path';
 import { build } from 'esbuild';
 
+const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 const shared = { bundle: true, platform: 'node', target: 'node20', format: 'esm', outdir: 'dist' };
 
 // Loading a library from its own files takes many times as long as from a bundle.
@@ -25,11 +26,12 @@ await Promise.all([
     banner: { js: requireShim },
   }),
   build({ ...withLibraries, entryPoints: programs, format: 'cjs', outExtension: { '.js': '.cjs' } }),
-  // The library's users share its fast-check and their vitest with it.
+  // The library's users share its fast-check and their vitest with it. es-toolkit, with its thousands of files, is
+  // only ever bundled.
   build({
     ...shared,
     entryPoints: ['src/index.ts', 'src/vitest.ts'],
     splitting: true,
-    packages: 'external',
+    external: [...Object.keys(dependencies), 'vitest'],
   }),
 ]);

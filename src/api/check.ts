@@ -6,7 +6,7 @@ import { findScope, type Scope } from '../engine/scope/scope.ts';
 import { QUICK_SEED } from '../engine/session.ts';
 import { eventCosts, notRun } from '../result/hooks.ts';
 import type { HookResult, Report } from '../result/types.ts';
-import { RULES, rulesFor } from '../rules/index.ts';
+import { rulesFor } from '../rules/index.ts';
 import type { Rule } from '../rules/types.ts';
 import { SandboxUnavailable } from '../sandbox/backends/unavailable.ts';
 import { applyBaseline } from '../store/baseline.ts';
@@ -21,10 +21,7 @@ export async function check(options: CheckOptions = {}): Promise<Report> {
 export async function checkProject(options: CheckOptions): Promise<{ report: Report; root: string }> {
   const began = performance.now();
   const { command = 'check', seed = command === 'fuzz' ? randomInt(1, 2 ** 31) : QUICK_SEED } = options;
-  const scope = findScope(
-    options,
-    RULES.map(({ id }) => id),
-  );
+  const scope = findScope(options);
   const { project, settings, listed, chosen } = scope;
   // Canaries and self-tests are run whatever is asked for: a hook's status depends on them.
   const isAsked = (id: string): boolean => options.rules?.includes(id) ?? true;

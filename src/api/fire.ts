@@ -8,13 +8,11 @@ import { type FireInOptions, fireIn } from '../fire/fire-in.ts';
 import type { Firing } from '../fire/types.ts';
 import { plainInput } from '../generate/plain.ts';
 import type { Input } from '../generate/types.ts';
-import { EVENT_NAMES, factsOf, isEventName } from '../protocol/events.ts';
+import { factsOf } from '../protocol/events.ts';
 import { TOOL_NAMES, toolFacts } from '../protocol/tools.ts';
 import { isFile, realPath } from '../support/system/stat.ts';
-import { didYouMean } from '../support/text/did-you-mean.ts';
-import { UserError } from '../support/user-error.ts';
-import { sandboxFor } from '../trial/sandbox.ts';
-import { targetOf } from '../trial/target.ts';
+import { withSandbox } from '../trial/sandbox.ts';
+import { refuseUnknownEvent, targetOf } from '../trial/target.ts';
 
 export interface FireOptions
   extends Omit<FireInOptions, 'named'>,
@@ -28,29 +26,17 @@ export async function fire(given: Input, options: FireOptions = {}): Promise<Fir
   const selection = { hook, named: paths.map((path) => realPath(resolve(cwd, path))) };
   const input = withTool(given, project, selection);
 
-  const sandbox = await sandboxFor(project, { backend });
-  signal?.addEventListener('abort', sandbox.close);
-  try {
+  return withSandbox(project, { backend, signal }, async (sandbox) => {
     const firing = await fireIn(sandbox, project, input, { ...options, ...selection });
     if (!client) return firing;
     const [{ withClient }, { secondOpinion }] = await Promise.all([
       import('../client/open.ts'),
       import('../client/second-opinion.ts'),
     ]);
-    return await withClient(resolve(cwd, client), project, { backend, signal }, (real) =>
+    return withClient(resolve(cwd, client), project, { backend, signal }, (real) =>
       secondOpinion(real, project, { ...input, fields: firing.input }, firing, selection),
     );
-  } finally {
-    signal?.removeEventListener('abort', sandbox.close);
-    await sandbox.close();
-  }
-}
-
-export function refuseUnknownEvent(event: string): void {
-  if (isEventName(event)) return;
-  throw new UserError(
-    `${event} is not an event.${didYouMean(event, EVENT_NAMES) || ` Known: ${EVENT_NAMES.join(', ')}.`}`,
-  );
+  });
 }
 
 /** A script that is neither wired nor marked is found only by its path, which is also its id. */

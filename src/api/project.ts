@@ -8,7 +8,8 @@ import type { Firing } from '../fire/types.ts';
 import type { Input } from '../generate/types.ts';
 import { realPath } from '../support/system/stat.ts';
 import { sandboxFor } from '../trial/sandbox.ts';
-import { type FireOptions, refuseUnknownEvent } from './fire.ts';
+import { refuseUnknownEvent } from '../trial/target.ts';
+import type { FireOptions } from './fire.ts';
 
 /** A project whose sandbox stays open, for many inputs. */
 export interface OpenProject extends Project {

@@ -1,13 +1,15 @@
 import { text } from 'node:stream/consumers';
+import { mapKeys } from 'es-toolkit';
 import * as v from 'valibot';
 import { payloadFields, transcriptField, wholeSceneFields } from '../generate/input-schema.ts';
+import { withHome } from '../generate/paths.ts';
 import { inputFor } from '../generate/subjects.ts';
 import type { Input } from '../generate/types.ts';
 import { factsOf } from '../protocol/events.ts';
-import { HOME } from '../sandbox/types.ts';
-import { parseDocument, readText } from '../support/json/document.ts';
+import { parseDocument } from '../support/json/document.ts';
 import { closedObject, table, validate } from '../support/json/validate.ts';
 import { overlay } from '../support/json/values.ts';
+import { readUtf8 } from '../support/system/read.ts';
 import { UserError } from '../support/user-error.ts';
 import type { Options } from './options.ts';
 
@@ -24,8 +26,12 @@ export async function fireInput(event: string, options: Options): Promise<Input>
   }
   if (options.scene === undefined) return { event, fields };
   const { transcript, ...scene } = validate(parseDocument(options.scene, '--scene'), SETTING);
-  const files = Object.entries(scene.files ?? {}).map(([path, content]) => [path.replace(/^~(?=\/)/, HOME), content]);
-  return { event, fields, transcript, scene: { ...scene, files: Object.fromEntries(files) } };
+  return {
+    event,
+    fields,
+    transcript,
+    scene: { ...scene, files: mapKeys(scene.files ?? {}, (_, path) => withHome(path)) },
+  };
 }
 
 function shortFields(event: string, { bash, 'write-path': path, prompt, tool }: Options): Input['fields'] {
@@ -46,7 +52,7 @@ function shortFields(event: string, { bash, 'write-path': path, prompt, tool }: 
 
 async function readFields(file: string, event: string): Promise<Input['fields']> {
   const name = file === '-' ? 'stdin' : file;
-  const source = file === '-' ? await text(process.stdin) : readText(file, file);
+  const source = file === '-' ? await text(process.stdin) : readUtf8(file, file);
   if (source === undefined) throw new UserError(`--input: ${file} does not exist.`);
   const document = parseDocument(source, name);
   const { hook_event_name: written = event, ...fields } = validate(document, FIELDS);

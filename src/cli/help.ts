@@ -1,3 +1,4 @@
+import { table } from '../support/text/table.ts';
 import { type OptionName, optionNamed } from './options.ts';
 import type { Command } from './types.ts';
 
@@ -21,8 +22,8 @@ export function helpText(name: string, { usage, about, example, options }: Comma
   const sections = [
     `Usage: hook-selftests ${isDefault ? '[COMMAND]' : name} ${usage}`.trimEnd(),
     about,
-    isDefault && `Commands:\n${columns(Object.entries(COMMANDS))}`,
-    `Options:\n${columns([...options.map(optionRow), ['--help', 'Show this'], ...(isDefault ? [['--version', 'Show the version']] : [])])}`,
+    isDefault && `Commands:\n${table(Object.entries(COMMANDS))}`,
+    `Options:\n${table([...options.map(optionRow), ['--help', 'Show this'], ...(isDefault ? [['--version', 'Show the version']] : [])])}`,
     `Example:\n  ${example}`,
   ];
   return `${sections.filter(Boolean).join('\n\n')}\n`;
@@ -32,9 +33,4 @@ function optionRow(name: OptionName): string[] {
   const { flag, takes = '', help } = optionNamed(name);
   if (takes.includes('|')) return [`--${flag} WORD`, `${help}: ${takes.replaceAll('|', ', ')}`];
   return [`--${flag}${takes.startsWith('[') ? '' : ' '}${takes}`.trimEnd(), help];
-}
-
-function columns(rows: string[][]): string {
-  const width = Math.max(...rows.map(([left = '']) => left.length));
-  return rows.map(([left = '', right]) => `  ${left.padEnd(width)}  ${right}`).join('\n');
 }

@@ -1,9 +1,9 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { packageFile } from '../package-files.ts';
+import { existsSync } from 'node:fs';
+import { packageVersion } from '../package-files.ts';
 import { insideSandbox } from '../sandbox/nesting.ts';
 import { didYouMean } from '../support/text/did-you-mean.ts';
-import { inert } from '../support/text/inert.ts';
 import { UserError } from '../support/user-error.ts';
+import { complain } from './complain.ts';
 import { COMMANDS, helpText } from './help.ts';
 import { parseOptions } from './options.ts';
 import type { Command } from './types.ts';
@@ -29,8 +29,7 @@ async function run(args: string[], signal: AbortSignal): Promise<number> {
   const [first = ''] = args;
   const name = Object.hasOwn(COMMANDS, first) ? first : 'check';
   const rest = name === first ? args.slice(1) : args;
-  if (rest[0] === '--version')
-    return print(`${JSON.parse(readFileSync(packageFile('package.json'), 'utf8')).version}\n`);
+  if (rest[0] === '--version') return print(`${packageVersion()}\n`);
   if (insideSandbox()) return print('hook-selftests: started by a hook inside its own sandbox, so it does nothing.\n');
 
   const { command }: { command: Command } = await import(`./commands/${name}.ts`);
@@ -52,6 +51,6 @@ function explain(error: Error): number {
   const detail = process.env.HOOK_SELFTESTS_DEBUG
     ? error.stack
     : `${error.message} (HOOK_SELFTESTS_DEBUG=1 shows where)`;
-  process.stderr.write(`hook-selftests: ${inert(isOurs ? `internal error: ${detail}` : error.message)}\n`);
+  complain(isOurs ? `internal error: ${detail}` : error.message);
   return 2;
 }

@@ -1,16 +1,14 @@
 import { appendFileSync, statSync, writeFileSync } from 'node:fs';
 import type { Format } from '../report/types.ts';
-import type { Report, Severity } from '../result/types.ts';
+import { fails, usualFailOn } from '../result/severity.ts';
+import type { Report } from '../result/types.ts';
 import { writeWhole } from '../support/system/write-whole.ts';
+import { complain } from './complain.ts';
 import type { Options } from './options.ts';
 
-type FailOn = NonNullable<Options['fail-on']>;
-
-const FAILING: Record<FailOn, Severity[]> = { error: ['error'], warning: ['error', 'warning'], never: [] };
-
 /** Prints a report as the options ask, and returns the exit code that goes with it. */
-export async function printReport(report: Report, options: Options, defaultFailOn: FailOn = 'error'): Promise<number> {
-  const { 'fail-on': failOn = defaultFailOn, output, verbose } = options;
+export async function printReport(report: Report, options: Options): Promise<number> {
+  const { 'fail-on': failOn = usualFailOn(report.command), output, verbose } = options;
   const onActions = process.env.GITHUB_ACTIONS === 'true' && !output;
   const { format = onActions ? 'github' : 'text' } = options;
   const { render }: Format = await import(`../report/formats/${format}.ts`);
@@ -22,10 +20,10 @@ export async function printReport(report: Report, options: Options, defaultFailO
     appendFileSync(summaryFile, jobSummary(report));
   }
   if (report.sandboxFailure) {
-    process.stderr.write(`hook-selftests: ${report.sandboxFailure}\n`);
+    complain(report.sandboxFailure);
     return 2;
   }
-  return report.findings.some(({ severity }) => FAILING[failOn].includes(severity)) ? 1 : 0;
+  return report.findings.some((finding) => fails(finding, failOn)) ? 1 : 0;
 }
 
 /** Writes to the file that `--output` names, or else to stdout. */

@@ -1,9 +1,6 @@
 import { checkProject } from '../api/check.ts';
 import type { CheckOptions } from '../engine/options.ts';
-import { EVENT_NAMES, isEventName } from '../protocol/events.ts';
 import type { Report } from '../result/types.ts';
-import { didYouMean } from '../support/text/did-you-mean.ts';
-import { UserError } from '../support/user-error.ts';
 import type { OptionName, Options } from './options.ts';
 import { printReport } from './output.ts';
 import { startProgress } from './progress.ts';
@@ -14,9 +11,6 @@ export const INPUT_OPTIONS: OptionName[] = ['event', 'tool', 'client', 'http'];
 
 export function checkOptions(paths: string[], options: Options, signal: AbortSignal): CheckOptions {
   const { jobs, timeout, user, changed, shard, event, tool, client, http, time, runs, seed } = options;
-  if (event !== undefined && !isEventName(event)) {
-    throw new UserError(`--event ${event} names no event.${didYouMean(event, EVENT_NAMES)}`);
-  }
   const backend = options['no-sandbox'] ? 'none' : undefined;
   const shared = { jobs, timeout, user, changed, shard, event, tool, client, http, time, runs, seed };
   return { ...shared, paths, backend, warm: !options.cold, signal };

@@ -8,8 +8,8 @@ import type { CheckOptions } from '../engine/options.ts';
 import { hooksTouchedBy } from '../engine/scope/changed.ts';
 import type { Report } from '../result/types.ts';
 import { isFolder } from '../support/system/stat.ts';
-import { inert } from '../support/text/inert.ts';
 import { UserError } from '../support/user-error.ts';
+import { complain } from './complain.ts';
 import { runCheck } from './run-check.ts';
 
 /** An editor saves a file in several steps. */
@@ -84,5 +84,5 @@ function watchProject(project: Project, saved: Set<string>): FSWatcher[] {
 /** A half-written file must not end the watch. */
 function carryOn(error: unknown): void {
   if (!(error instanceof UserError)) throw error;
-  process.stderr.write(`hook-selftests: ${inert(error.message)}\n`);
+  complain(error.message);
 }

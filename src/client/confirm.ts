@@ -1,11 +1,10 @@
 import type { Hook, Project } from '../discover/types.ts';
 import { fireIn } from '../fire/fire-in.ts';
 import type { ClientOpinion } from '../fire/types.ts';
-import { plainInput } from '../generate/plain.ts';
 import type { Input } from '../generate/types.ts';
 import type { Finding } from '../result/types.ts';
 import type { Sandbox } from '../sandbox/types.ts';
-import { targetOf } from '../trial/target.ts';
+import { controlInput, targetOf } from '../trial/target.ts';
 import { withClient } from './open.ts';
 import { secondOpinion } from './second-opinion.ts';
 import { isInWholeWiring } from './wiring.ts';
@@ -68,5 +67,5 @@ function onDroppedHandler({ file, line }: Finding, project: Project): Experiment
     .filter(({ wiring }) => wiring && isInWholeWiring(wiring.in, project))
     .sort((a, b) => distance(a) - distance(b));
   const target = hook && targetOf(hook, '', [], {});
-  return target ? [{ input: plainInput(target.event, target.tools[0], hook.wiring?.matcher) }] : [];
+  return target ? [{ input: controlInput(target, hook) }] : [];
 }

@@ -1,9 +1,10 @@
-import { accessSync, constants, realpathSync, statSync } from 'node:fs';
+import { constants } from 'node:fs';
 import type { Project } from '../discover/types.ts';
 import { packageFile } from '../package-files.ts';
 import type { Backend, Launch, Sandbox } from '../sandbox/types.ts';
+import { isAccessible, isFile, realPath } from '../support/system/stat.ts';
 import { UserError } from '../support/user-error.ts';
-import { sandboxFor } from '../trial/sandbox.ts';
+import { withSandbox } from '../trial/sandbox.ts';
 import type { Play, Recording } from './types.ts';
 
 /** A real Claude Code binary, in a sandbox of its own and with a mock for a model. */
@@ -14,7 +15,7 @@ export interface Client {
 
 const TIMEOUT_MS = 120_000;
 
-/** Opens the client for `use`. It is closed afterwards, and at once when the run is interrupted. */
+/** Opens the client for `use`. */
 export async function withClient<T>(
   path: string,
   project: Project,
@@ -22,27 +23,17 @@ export async function withClient<T>(
   use: (client: Client) => Promise<T>,
 ): Promise<T> {
   const binary = findBinary(path);
-  const sandbox = await sandboxFor(project, { backend, show: [binary] });
-  signal?.addEventListener('abort', sandbox.close);
-  try {
+  return withSandbox(project, { backend, signal, show: [binary] }, async (sandbox) => {
     if (sandbox.backend !== 'bubblewrap' && sandbox.backend !== 'unshare') {
       throw new UserError('--client needs the Linux sandbox, where the client has a network with only the mock on it.');
     }
     const play: Client['play'] = (session, launch) => record(sandbox, binary, session, launch);
-    return await use({ version: await prove(play, path), play });
-  } finally {
-    signal?.removeEventListener('abort', sandbox.close);
-    await sandbox.close();
-  }
+    return use({ version: await prove(play, path), play });
+  });
 }
 
 function findBinary(path: string): string {
-  try {
-    accessSync(path, constants.X_OK);
-    if (statSync(path).isFile()) return realpathSync(path);
-  } catch {
-    // Whatever the cause, the mend is the same.
-  }
+  if (isFile(path) && isAccessible(path, constants.X_OK)) return realPath(path);
   throw new UserError(`--client: ${path} is not a program. Give the path of a Claude Code binary.`);
 }
 

@@ -25,5 +25,5 @@ function plainName({ script, wiring }: Unnamed): string {
 
 function fingerprint({ wiring }: Unnamed): string {
   const facts = wiring ? duplicateKey(wiring.handler, `${wiring.in.file} ${wiring.matcher ?? ''}`) : '';
-  return late('node:crypto').createHash('sha256').update(facts).digest('hex').slice(0, 6);
+  return late('node:crypto').hash('sha256', facts).slice(0, 6);
 }

@@ -88,6 +88,8 @@ export interface Hook {
   wiring?: Wiring;
 }
 
+export type WiredHook = Hook & { wiring: Wiring };
+
 /** A file that could not be looked at. The rest is still checked. */
 export interface Problem {
   file: string;

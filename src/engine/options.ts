@@ -47,3 +47,7 @@ export type ProgressEvent =
   | { type: 'kinds'; hook: string; tried: number }
   | { type: 'found'; finding: Finding }
   | { type: 'done'; hook: string };
+
+export function selftestLimitMs({ timeout = 60 }: CheckOptions): number {
+  return timeout * 1000;
+}

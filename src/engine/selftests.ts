@@ -4,9 +4,8 @@ import type { Rule } from '../rules/types.ts';
 import { observeSelftest } from '../trial/selftest/run.ts';
 import type { SelftestRun } from '../trial/types.ts';
 import type { Findings } from './findings/finding.ts';
+import { selftestLimitMs } from './options.ts';
 import type { Session } from './session.ts';
-
-const DEFAULT_SECONDS = 60;
 
 export interface Tested {
   run?: SelftestRun;
@@ -21,7 +20,7 @@ export function startSelftests(
   findings: Findings,
 ): (hook: Hook) => Promise<Tested> {
   const { sandbox, project, options } = session;
-  const settings = { timeoutMs: (options.timeout ?? DEFAULT_SECONDS) * 1000, capture: options.command !== 'selftest' };
+  const settings = { timeoutMs: selftestLimitMs(options), capture: options.command !== 'selftest' };
   const started = new Map<string, Promise<Tested>>();
   const size = ({ script }: Hook): number => script?.source.length ?? 0;
 

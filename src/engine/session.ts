@@ -1,10 +1,11 @@
+import { once } from 'es-toolkit';
 import { discover } from '../discover/discover.ts';
 import type { Hook, Project } from '../discover/types.ts';
 import { type Corpus, loadCorpus } from '../generate/corpus/load.ts';
 import { defaultJobs } from '../sandbox/open.ts';
 import type { Sandbox } from '../sandbox/types.ts';
 import type { Settings } from '../store/settings.ts';
-import { sandboxFor } from '../trial/sandbox.ts';
+import { withSandbox } from '../trial/sandbox.ts';
 import type { CheckOptions } from './options.ts';
 import type { Scope } from './scope/scope.ts';
 
@@ -24,7 +25,6 @@ export interface Session {
   corpus(): Corpus;
 }
 
-/** Opens the sandbox for `use`. It is closed afterwards, and at once when the run is interrupted. */
 export async function withSession<T>(
   { project, settings }: Scope,
   options: CheckOptions & { seed: number },
@@ -35,20 +35,7 @@ export async function withSession<T>(
   const allHooks = once(
     () => (paths.length === 0 ? project : discover({ cwd: project.root, paths: [project.root], user })).hooks,
   );
-  const sandbox = await sandboxFor(project, { jobs, backend });
-  signal?.addEventListener('abort', sandbox.close);
-  try {
-    return await use({ options, project, allHooks, settings, sandbox, jobs, seed, corpus });
-  } finally {
-    signal?.removeEventListener('abort', sandbox.close);
-    await sandbox.close();
-  }
-}
-
-function once<T>(make: () => T): () => T {
-  let value: T | undefined;
-  return () => {
-    value ??= make();
-    return value;
-  };
+  return withSandbox(project, { jobs, backend, signal }, (sandbox) =>
+    use({ options, project, allHooks, settings, sandbox, jobs, seed, corpus }),
+  );
 }

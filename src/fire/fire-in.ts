@@ -7,6 +7,7 @@ import { subjectsOf, withSubject } from '../generate/subjects.ts';
 import type { Input } from '../generate/types.ts';
 import { combine } from '../protocol/answer/combine.ts';
 import { factsOf } from '../protocol/events.ts';
+import { DROPPED } from '../protocol/wiring/load.ts';
 import { HOME, PROJECT, type Sandbox } from '../sandbox/types.ts';
 import { castFor, type Selection } from './cast.ts';
 import { playPart, type Stage } from './play-part.ts';
@@ -78,12 +79,11 @@ async function fireOnce(setting: Stage, input: Input, selection: Selection): Pro
 }
 
 function faultsOn({ wiringFiles, problems }: Project, event: string): Firing['faults'] {
-  const dropped = { file: 'the whole file', event: 'these hooks', group: 'this group', handler: 'this handler' };
   const faults = wiringFiles
     .flatMap((file) => file.faults)
     .flatMap(({ voids, path, cause, place: { file, line } }) => {
       const matters = voids !== 'nothing' && (voids === 'file' || path.includes(event));
-      return matters ? { file, line, message: `${cause}, so the client ignores ${dropped[voids]}` } : [];
+      return matters ? { file, line, message: `${cause}, so the client ignores ${DROPPED[voids]}` } : [];
     });
   return [...faults, ...problems.map(({ file, cause }) => ({ file, line: 1, message: cause }))];
 }

@@ -1,4 +1,4 @@
-import { toolFacts } from '../protocol/tools.ts';
+import { mayTake } from '../protocol/tools.ts';
 import { inputFor } from './subjects.ts';
 import type { Input, Setting, Subject } from './types.ts';
 import { withFields } from './variations.ts';
@@ -26,8 +26,6 @@ export function caseInputs(given: Given, event: string, tools: string[]): Input[
 
 /** `{ file_path, new_string }` can only be meant for Edit. */
 function toolsFitting({ tool_input = {} }: Input['fields'], tools: string[]): string[] {
-  const fitting = tools.filter((tool) =>
-    Object.keys(tool_input).every((key) => toolFacts(tool).input?.includes(key) ?? true),
-  );
+  const fitting = tools.filter((tool) => mayTake(tool, tool_input));
   return fitting.length > 0 ? fitting : tools;
 }

@@ -1,9 +1,11 @@
 import { posix } from 'node:path';
+import type { Folders } from '../protocol/types.ts';
 import { HOME, PROJECT } from '../sandbox/types.ts';
+import { mapStrings } from '../support/json/values.ts';
 
 /** A path as the client hands it on: absolute, with `~`, `.` and `..` resolved. */
 export function absolutePath(path: string, cwd: string = PROJECT): string {
-  const rooted = path.replace(/^~(?=\/|$)/, HOME);
+  const rooted = withHome(path);
   if (rooted.startsWith('/')) return posix.resolve(rooted);
   const whole = [PROJECT, HOME].some((root) => rooted.startsWith(root)) ? rooted : `${cwd}/${rooted}`;
   const [root = PROJECT, ...names] = whole.split('/');
@@ -18,5 +20,14 @@ export function projectRelative(path: string): string {
 
 /** The project and the home folder, as a person would write them. */
 export function withShortPaths(text: string): string {
-  return text.replaceAll(PROJECT, '.').replaceAll(HOME, '~');
+  return withFolders(text, { project: '.', home: '~' });
+}
+
+/** A copy in which these folders stand for the placeholders, in every string. */
+export function withFolders<T>(value: T, { project, home }: Folders): T {
+  return mapStrings(value, (text) => text.replaceAll(PROJECT, () => project).replaceAll(HOME, () => home)) as T;
+}
+
+export function withHome(path: string): string {
+  return path.replace(/^~(?=\/|$)/, HOME);
 }

@@ -2,10 +2,10 @@ import { homedir } from 'node:os';
 import type { Wiring } from '../discover/types.ts';
 import { whyNotFired } from '../protocol/matching/fires.ts';
 import { isObject } from '../protocol/shapes.ts';
-import { isMcpTool, TOOL_NAMES, toolFacts } from '../protocol/tools.ts';
+import { isMcpTool, mayTake, TOOL_NAMES } from '../protocol/tools.ts';
 import type { JsonObject, Payload } from '../protocol/types.ts';
 import { HOME, PROJECT } from '../sandbox/types.ts';
-import { mapStrings } from '../support/json/values.ts';
+import { withFolders } from './paths.ts';
 import { stage } from './payload/stage.ts';
 import { eventTemplate } from './payload/templates.ts';
 import type { Input } from './types.ts';
@@ -21,10 +21,8 @@ export function isSendable({ event, fields }: Input): boolean {
   const { tool_name: tool = eventTemplate(event).tool, tool_input: given = {} } = fields;
   if (!isObject(given) || !hasTypesOf(eventTemplate(event).fields, fields)) return false;
   if (tool === undefined || isMcpTool(tool)) return true;
-  const { input: known } = toolFacts(tool);
   const usual = stage({ event, fields: { tool_name: tool }, transcript: 'missing' }).payload.tool_input ?? {};
-  const areKnown = Object.keys(given).every((key) => known?.includes(key) ?? true);
-  return TOOL_NAMES.includes(tool) && areKnown && hasTypesOf(usual, given);
+  return TOOL_NAMES.includes(tool) && mayTake(tool, given) && hasTypesOf(usual, given);
 }
 
 function hasTypesOf(usual: JsonObject, given: JsonObject): boolean {
@@ -35,7 +33,6 @@ function hasTypesOf(usual: JsonObject, given: JsonObject): boolean {
 export function whyUnreached(wiring: Wiring, payload: Payload): string | undefined {
   if (!/\((\/\/|~\/)/.test(wiring.handler.if ?? ''))
     return whyNotFired(wiring, payload, { project: PROJECT, home: HOME });
-  const [project, home] = [wiring.projectDir, homedir()];
-  const real = mapStrings(payload, (text) => text.replace(PROJECT, () => project).replace(HOME, () => home));
-  return whyNotFired(wiring, real as Payload, { project, home });
+  const folders = { project: wiring.projectDir, home: homedir() };
+  return whyNotFired(wiring, withFolders(payload, folders), folders);
 }

@@ -46,6 +46,10 @@ export function kindsFor(event: string, tool: string | undefined): Kind[] {
   return Object.keys(slotsOf(event, tool)) as Kind[];
 }
 
+export function sizeOf({ fields }: Input): number {
+  return JSON.stringify(fields).length;
+}
+
 /** One line for people. */
 export function describeInput(input: Input): string {
   const { tool_name, tool_input, ...others } = input.fields;

@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Document, isCollection, isMap, isNode, isSeq, parse, parseDocument, stringify } from 'yaml';
+import { withLineEndsOf } from '../support/text/line-ends.ts';
 import { UserError } from '../support/user-error.ts';
-import { insertLines, withLineEndsOf } from './edit-file.ts';
+import { insertLines } from './edit-file.ts';
 
 const UNFOLDED = { lineWidth: 0 };
 

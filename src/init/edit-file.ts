@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { leadsOutside } from '../store/project-path.ts';
-import { readText } from '../support/json/document.ts';
+import { readUtf8 } from '../support/system/read.ts';
+import { withLineEndsOf } from '../support/text/line-ends.ts';
 import { UserError } from '../support/user-error.ts';
 import type { Step } from './types.ts';
 
@@ -22,7 +23,7 @@ export interface Edit {
 export function editFile(root: string, { file, change, byHand, ...rest }: Edit, within: string[] = [root]): Step {
   const path = resolve(root, file);
   try {
-    const before = readText(path, file, { keepBom: true });
+    const before = readUtf8(path, file, { keepBom: true });
     if (runsTheTool(before ?? '')) return { kind: 'done', file };
     if (within.every((folder) => leadsOutside(folder, nearestExisting(path)))) {
       throw new UserError('It lies outside this repository.');
@@ -43,10 +44,6 @@ export function insertLines(text: string, offset: number, addition: string): str
   const head = text.slice(0, offset);
   const lines = head === '' || head.endsWith('\n') ? addition : `\n${addition}`;
   return head + withLineEndsOf(text, lines) + text.slice(offset);
-}
-
-export function withLineEndsOf(model: string, text: string): string {
-  return model.includes('\r\n') ? text.replace(/\r?\n/g, '\r\n') : text;
 }
 
 function nearestExisting(path: string): string {

@@ -23,6 +23,6 @@ export function mutationsOf(language: Language, source: string, outline: Outline
   const outside = OPERATORS.flatMap((operator) => operator(source, outline)).filter(
     (mutation) => !test.some(({ start, end }) => start < mutation.end && mutation.start < end),
   );
-  const distinct = new Map(outside.map((mutation) => [`${mutation.start} ${mutation.end} ${mutation.text}`, mutation]));
-  return [...distinct.values()].filter((mutation) => outlineOf(language, applyEdits(source, [mutation])));
+  const byEdit = new Map(outside.map((mutation) => [`${mutation.start} ${mutation.end} ${mutation.text}`, mutation]));
+  return [...byEdit.values()].filter((mutation) => outlineOf(language, applyEdits(source, [mutation])));
 }

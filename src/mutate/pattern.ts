@@ -1,5 +1,7 @@
-import { type AST, RegExpParser } from '@eslint-community/regexpp';
-import { fromAnyDialect, fromBasic, fromText } from '../support/patterns/dialect.ts';
+import type { AST } from '@eslint-community/regexpp';
+import { escapeRegExp } from 'es-toolkit';
+import { fromAnyDialect, fromBasic } from '../support/patterns/dialect.ts';
+import { patternTree } from '../support/patterns/tree.ts';
 import { respell, spelled, UNKNOWN } from './glyphs.ts';
 import type { Glyph, Literal } from './types.ts';
 
@@ -18,19 +20,11 @@ export function patternIn({ glyphs, dialect }: Literal): Pattern | undefined {
   if (!dialect && !LOOKS_LIKE_PATTERN.test(spelled(glyphs))) return undefined;
   const translated = respell(glyphs, TOKEN, (token) => fromAnyDialect(dialect === 'basic' ? fromBasic(token) : token));
   const native = respell(translated, new RegExp(UNKNOWN, 'g'), () => '.*');
-  const tree = treeOf(spelled(native));
+  const tree = patternTree(spelled(native));
   return tree && { glyphs: native, tree };
 }
 
 /** Plain text as a regular expression, in which a star stands for anything. */
 export function asPattern({ glyphs }: Literal): string {
-  return spelled(glyphs).replaceAll(UNKNOWN, '*').split('*').filter(Boolean).map(fromText).join('.*');
-}
-
-export function treeOf(source: string): AST.Pattern | undefined {
-  try {
-    return source === '' ? undefined : new RegExpParser({ ecmaVersion: 2024 }).parsePattern(source);
-  } catch {
-    return undefined;
-  }
+  return spelled(glyphs).replaceAll(UNKNOWN, '*').split('*').filter(Boolean).map(escapeRegExp).join('.*');
 }

@@ -1,4 +1,4 @@
-import { subjectOf } from '../generate/subjects.ts';
+import { sizeOf, subjectOf } from '../generate/subjects.ts';
 import type { Input } from '../generate/types.ts';
 import type { Verdict } from '../protocol/types.ts';
 import type { Lab } from '../rules/lab.ts';
@@ -60,8 +60,4 @@ function answerOf(trial: Trial): string {
 
 function bySize(a: Input, b: Input): number {
   return sizeOf(a) - sizeOf(b) || (JSON.stringify(a) < JSON.stringify(b) ? -1 : 1);
-}
-
-function sizeOf({ fields }: Input): number {
-  return JSON.stringify(fields).length;
 }

@@ -1,3 +1,4 @@
+import { sumBy } from 'es-toolkit';
 import pLimit from 'p-limit';
 import type { Hook, Script } from '../discover/types.ts';
 import type { Findings } from '../engine/findings/finding.ts';
@@ -76,7 +77,7 @@ async function mutate(
     killed: mutations.length - survivors.length,
     survived: witnesses.length,
   };
-  const runs = labs.reduce((sum, { tally }) => sum + tally.runs, 0);
+  const runs = sumBy(labs, ({ tally }) => tally.runs);
   const hindrance = labs.length > 0 ? labs.find(({ budget }) => budget.cutShort)?.budget.cutShort : woken[0];
   const why = hindrance && `the mutants that survived could not all be tried, since ${hindrance}`;
   return { status: why ? 'cut-short' : 'checked', why, runs, mutation };

@@ -3,7 +3,7 @@ import { absolutePath } from '../generate/paths.ts';
 import { inputFor, subjectOf, withSubject } from '../generate/subjects.ts';
 import type { Input } from '../generate/types.ts';
 import { SUBAGENT, withFields } from '../generate/variations.ts';
-import { distinct, interleave } from '../support/lists.ts';
+import { distinct, interleave, spread } from '../support/lists.ts';
 import type { Trial } from '../trial/types.ts';
 import { around, toldApart } from './contrast.ts';
 import { decides, type Pool, subjectText } from './pool.ts';
@@ -24,7 +24,9 @@ export function suspectsFor({ contrast, start }: Mutation, source: string, pool:
     return distinct([...aimed, ...examples.slice(0, MOST_EXAMPLES_AFTER_AIMED)]);
   }
   const elsewhere = decided.slice(0, 1).flatMap(({ input }) => inOtherSettings(input));
-  const others = [pool.trials.filter(decides), pool.trials.filter((trial) => !decides(trial))].map(spread);
+  const others = [pool.trials.filter(decides), pool.trials.filter((trial) => !decides(trial))].map((trials) =>
+    spread(trials, MOST_UNAIMED / 2),
+  );
   const rest = interleave([examples.slice(2), ...others.map((trials) => trials.map(inputOf)), elsewhere]);
   return distinct([...examples.slice(0, 2), ...rest]).slice(0, MOST_UNAIMED);
 }
@@ -85,12 +87,6 @@ function distanceTo(source: string, offset: number, reason = ''): number {
   );
   const gaps = once.map((phrase) => source.indexOf(phrase) - offset);
   return Math.min(source.length * 4, ...gaps.map((gap) => (gap < 0 ? -gap * 4 : gap)));
-}
-
-/** Every so many, so that short and long inputs both get their turn. */
-function spread(trials: Trial[]): Trial[] {
-  const step = Math.ceil(trials.length / (MOST_UNAIMED / 2));
-  return trials.filter((_, index) => index % step === 0);
 }
 
 function inputOf({ input }: Trial): Input {

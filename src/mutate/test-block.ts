@@ -1,15 +1,16 @@
+import { SELFTEST_VARIABLE } from '../discover/scripts/marker.ts';
+import { groupBy } from '../support/lists.ts';
 import type { Span } from '../support/text/spans.ts';
 import { contains, textOf } from '../support/text/spans.ts';
 import type { Branch, Name, Outline } from './types.ts';
 
-const VARIABLE = 'CLAUDE_HOOK_SELFTEST';
 const ASKS_IF_UNSET = /-z\s|\bnot\s|!(?!=)|!==?\s*["']?(1|true)|\bis None|[^!=]===?\s*(undefined|""|'')/;
 
 /** The parts of a script that belong to its self-test: the branch on the variable, and what only that branch uses. */
 export function testBlock(source: string, outline: Outline): Span[] {
   const gates = gatesOf(source, outline);
   const spans = gates.flatMap((gate) => [gate.condition, testSide(source, gate)]);
-  const usesOf = usesByName(outline.mentions);
+  const usesOf = new Map(groupBy(outline.mentions, ({ name }) => name).map((uses) => [uses[0]?.name, uses]));
   const inTest = (span: Span): boolean => spans.some((test) => contains(test, span));
   const servesTestOnly = (definition: Name): boolean => {
     const uses = (usesOf.get(definition.name) ?? []).filter((use) => !contains(definition, use));
@@ -23,7 +24,7 @@ export function testBlock(source: string, outline: Outline): Span[] {
 }
 
 function gatesOf(source: string, { branches, definitions, mentions }: Outline): Branch[] {
-  const readsVariable = (span: Span): boolean => textOf(source, span).includes(VARIABLE);
+  const readsVariable = (span: Span): boolean => textOf(source, span).includes(SELFTEST_VARIABLE);
   const asksDirectly = branches.filter(({ condition }) => readsVariable(condition));
   const flags = definitions.filter(
     (definition) => readsVariable(definition) && !asksDirectly.some(({ condition }) => contains(definition, condition)),
@@ -40,11 +41,4 @@ function gatesOf(source: string, { branches, definitions, mentions }: Outline): 
 
 function testSide(source: string, { condition, taken, otherwise }: Branch): Span {
   return ASKS_IF_UNSET.test(textOf(source, condition).replaceAll('!!', '')) ? (otherwise ?? condition) : taken;
-}
-
-function usesByName(mentions: Name[]): Map<string, Name[]> {
-  const uses = new Map<string, Name[]>();
-  for (const { name } of mentions) uses.set(name, []);
-  for (const mention of mentions) uses.get(mention.name)?.push(mention);
-  return uses;
 }

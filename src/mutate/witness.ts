@@ -1,6 +1,6 @@
 import type { Input } from '../generate/types.ts';
 import type { Lab } from '../rules/lab.ts';
-import { Spent } from '../rules/lab.ts';
+import { unlessSpent } from '../rules/lab.ts';
 import { applyEdits } from '../support/text/spans.ts';
 import { isAnswered } from '../trial/reading/outcome.ts';
 import type { Trial } from '../trial/types.ts';
@@ -65,9 +65,4 @@ export async function firstWitness(
     if (agree(control, original) && agree(again, mutant)) return { mutation, lab, original, mutant };
   }
   return undefined;
-}
-
-/** A hook that floods the sandbox gets no more runs. */
-function unlessSpent(error: unknown): undefined {
-  if (!(error instanceof Spent)) throw error;
 }

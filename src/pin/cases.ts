@@ -1,10 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
+import { withFolders } from '../generate/paths.ts';
 import { stage } from '../generate/payload/stage.ts';
 import type { Input } from '../generate/types.ts';
 import { COMMON_INPUT } from '../protocol/events.ts';
 import type { JsonObject, Verdict } from '../protocol/types.ts';
-import { HOME, PROJECT } from '../sandbox/types.ts';
-import { mapStrings } from '../support/json/values.ts';
 import type { Trial } from '../trial/types.ts';
 import type { Case, Expectation, Want } from './types.ts';
 
@@ -38,7 +37,5 @@ function payloadOf(input: Input): JsonObject {
   const { payload } = stage(input);
   const transcripts = Object.keys(payload).filter((key) => key.endsWith('transcript_path'));
   const standalone = { ...payload, ...Object.fromEntries(transcripts.map((key) => [key, '/dev/null'])) };
-  return mapStrings(standalone, (text) =>
-    text.replaceAll(PROJECT, '<project>').replaceAll(HOME, '<home>'),
-  ) as JsonObject;
+  return withFolders(standalone, { project: '<project>', home: '<home>' });
 }

@@ -1,6 +1,7 @@
 import type { Hook, Script } from '../discover/types.ts';
 import { Findings } from '../engine/findings/finding.ts';
 import { wokenLab } from '../engine/lab/woken-lab.ts';
+import { selftestLimitMs } from '../engine/options.ts';
 import { startSelftests } from '../engine/selftests.ts';
 import type { Session } from '../engine/session.ts';
 import { decides } from '../mutate/pool.ts';
@@ -13,8 +14,6 @@ import { distinct } from '../support/lists.ts';
 import { UserError } from '../support/user-error.ts';
 import { canBeCase } from './cases.ts';
 import { type Target, targetIn } from './target.ts';
-
-const DEFAULT_SECONDS = 60;
 
 /** A script that is ready to be given cases. */
 export interface Job {
@@ -48,7 +47,7 @@ export async function prepareJob(session: Session, hooks: Hook[], finding?: Stor
     outline,
     labs: usable.filter((other) => other.event === lab.event),
     target: await targetIn(script, outline, lab),
-    timeoutMs: (options.timeout ?? DEFAULT_SECONDS) * 1000,
+    timeoutMs: selftestLimitMs(options),
   };
 }
 

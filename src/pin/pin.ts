@@ -1,8 +1,8 @@
+import { median } from 'es-toolkit';
 import type { Script } from '../discover/types.ts';
 import type { CheckOptions } from '../engine/options.ts';
 import { findScope } from '../engine/scope/scope.ts';
 import { QUICK_SEED, withSession } from '../engine/session.ts';
-import { RULES } from '../rules/index.ts';
 import type { Execution } from '../sandbox/types.ts';
 import type { StoredFinding } from '../store/stored-finding.ts';
 import { UserError } from '../support/user-error.ts';
@@ -26,10 +26,7 @@ export interface Pinned {
 
 /** Works out a test, or more cases, for the one script that `options` select. It writes nothing. */
 export async function pin(options: CheckOptions, finding?: StoredFinding): Promise<Pinned> {
-  const scope = findScope(
-    options,
-    RULES.map(({ id }) => id),
-  );
+  const scope = findScope(options);
   return withSession(scope, { seed: QUICK_SEED, ...options }, async (session) => {
     const job = await prepareJob(session, scope.chosen, finding);
     const pinned = finding ? await withFinding(job, finding) : await withTodaysCases(job);
@@ -57,8 +54,7 @@ async function withTodaysCases(job: Job, without?: Expectation): Promise<Pinned>
 /** How many more cases keep the test within half of its time limit. */
 function roomFor({ labs, timeoutMs }: Job, clean: Execution): number {
   const times = labs.flatMap(({ trials }) => trials.filter(({ fired }) => fired).map(({ execution }) => execution.ms));
-  const usual = times.toSorted((a, b) => a - b)[times.length >> 1] ?? 0;
-  return Math.max(0, Math.floor((timeoutMs / 2 - clean.ms) / Math.max(1, usual)));
+  return Math.max(0, Math.floor((timeoutMs / 2 - clean.ms) / (median(times) || 1)));
 }
 
 /** A hook that has a test gets just this case, so that several findings can be added before it is mended. */

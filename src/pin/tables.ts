@@ -1,5 +1,7 @@
+import { maxBy } from 'es-toolkit';
 import { spelled, UNKNOWN } from '../mutate/glyphs.ts';
 import type { Outline, Row } from '../mutate/types.ts';
+import { groupBy } from '../support/lists.ts';
 import type { Edit, Span } from '../support/text/spans.ts';
 import { applyEdits, contains, lineStart, textOf } from '../support/text/spans.ts';
 
@@ -18,13 +20,12 @@ export function entriesOf(source: string, { rows, literals, definitions }: Outli
   const values = new Map(literals.map(({ start, glyphs }) => [start, spelled(glyphs)]));
   const isOwn = ({ table }: Row): boolean => table.startsWith('@') || definitions.some(({ name }) => name === table);
   const inTest = rows.filter((row) => row.cells.length > 1 && isOwn(row) && test.some((span) => contains(span, row)));
-  const keyOf = ({ table, cells }: Row): string => `${table} ${cells.length}`;
-  const tables = [...new Set(inTest.map(keyOf))].map((key) => inTest.filter((row) => keyOf(row) === key));
+  const tables = groupBy(inTest, ({ table, cells }) => `${table} ${cells.length}`);
   const readings = tables.flatMap((table) =>
     (table[0]?.cells ?? []).map((_, column) => table.flatMap((row) => entryOf(row, column) ?? [])),
   );
   const variety = (entries: Entry[]): number => [...new Set(entries.map(({ subject }) => subject))].join('').length;
-  return readings.toSorted((a, b) => variety(b) - variety(a))[0] ?? [];
+  return maxBy(readings, variety) ?? [];
 
   function entryOf(row: Row, column: number): Entry | undefined {
     const cell = row.cells[column] as Span;

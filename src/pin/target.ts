@@ -1,4 +1,5 @@
 import type { Script } from '../discover/types.ts';
+import { withFolders } from '../generate/paths.ts';
 import { plainInput } from '../generate/plain.ts';
 import { subjectOf, withSubject } from '../generate/subjects.ts';
 import type { Input } from '../generate/types.ts';
@@ -7,8 +8,8 @@ import { testBlock } from '../mutate/test-block.ts';
 import type { Outline } from '../mutate/types.ts';
 import type { Lab } from '../rules/lab.ts';
 import { readsVariable } from '../rules/selftest/undeclared.ts';
-import { HOME, PROJECT } from '../sandbox/types.ts';
 import { distinct } from '../support/lists.ts';
+import { withLineEndsOf } from '../support/text/line-ends.ts';
 import type { Edit } from '../support/text/spans.ts';
 import { applyEdits } from '../support/text/spans.ts';
 import type { Trial } from '../trial/types.ts';
@@ -33,11 +34,10 @@ export async function targetIn(script: Script, outline: Outline, lab: Lab): Prom
   // A test that we cannot find is still a test, and a new one in front would hide it.
   const isNew = !readsVariable(script) && !lab.selftest?.namesVariable;
   const marker = isNew || script.markerLine !== undefined ? [] : [newMarker(writer, source, outline)];
-  const lineEnd = source.includes('\r\n') ? '\r\n' : '\n';
   const edited = (edits: Edit[]): string =>
     applyEdits(
       source,
-      [...marker, ...edits].map((edit) => ({ ...edit, text: edit.text.replace(/\r?\n/g, lineEnd) })),
+      [...marker, ...edits].map((edit) => ({ ...edit, text: withLineEndsOf(source, edit.text) })),
     );
 
   if (isNew || hasOurBlock(source)) {
@@ -55,7 +55,7 @@ export async function targetIn(script: Script, outline: Outline, lab: Lab): Prom
   const takes = ({ input, want }: Expectation): boolean => models.has(want) && isLike(input, carrier);
   const rowsFor = ({ input, want }: Expectation): Edit[] => {
     const model = models.get(want);
-    const text = subjectOf(input)?.text.replaceAll(PROJECT, '/project').replaceAll(HOME, '/home/user') ?? '';
+    const text = withFolders(subjectOf(input)?.text ?? '', { project: '/project', home: '/home/user' });
     const isThere = entries.some(({ subject, rest }) => subject === text && rest === model?.rest);
     return model && !isThere ? [copyOf(source, model, writer.string(text))] : [];
   };

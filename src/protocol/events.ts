@@ -10,6 +10,9 @@ export const COMMON_INPUT = words(
   'session_id transcript_path cwd hook_event_name prompt_id permission_mode agent_id agent_type effort model context_window',
 );
 
+/** Those of them that say who is calling, and with what rights. */
+export const CALLER_INPUT = words('permission_mode agent_id agent_type');
+
 const context = { additionalContext: text };
 const permission = {
   permissionDecision: oneOf('allow', 'deny', 'ask', 'defer'),

@@ -64,3 +64,13 @@ function expectation({ type, expected, message }: v.BaseIssue<unknown>): string 
     message
   );
 }
+
+/** The object that a text is the JSON of, if it is one. */
+export function objectIn(source: string): JsonObject | undefined {
+  const trimmed = source.trim();
+  try {
+    return trimmed.startsWith('{') ? JSON.parse(trimmed) : undefined;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,4 +1,4 @@
-import type { Payload } from './types.ts';
+import type { JsonObject, Payload } from './types.ts';
 
 export interface ToolFacts {
   /** The fields of its `tool_input`, where we know them all. */
@@ -64,6 +64,11 @@ export const RETIRED_TOOLS: Record<string, string> = {
 
 export function toolFacts(name: string): ToolFacts {
   return (Object.hasOwn(TOOLS, name) && TOOLS[name]) || {};
+}
+
+/** False if the input has a field that the tool is known not to have. */
+export function mayTake(tool: string, input: JsonObject = {}): boolean {
+  return Object.keys(input).every((key) => toolFacts(tool).input?.includes(key) ?? true);
 }
 
 /** A tool's name and its aliases. */

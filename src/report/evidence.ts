@@ -2,6 +2,7 @@ import { withShortPaths } from '../generate/paths.ts';
 import { subjectOf } from '../generate/subjects.ts';
 import type { Input } from '../generate/types.ts';
 import type { Finding } from '../result/types.ts';
+import { withoutMiddle } from '../support/text/shorten.ts';
 
 const SHOWN_LENGTH = 1200;
 const LONGEST_LINE = 140;
@@ -46,9 +47,6 @@ export function findingText(finding: Finding): string {
   return [finding.message, ...parts.map((part) => part.join(': '))].join('\n');
 }
 
-/** Both ends are kept: what matters often follows the padding. */
 function shorten(text: string): string {
-  const half = SHOWN_LENGTH / 2;
-  if (text.length <= SHOWN_LENGTH) return text;
-  return `${text.slice(0, half)}… (${text.length - SHOWN_LENGTH} more characters) …${text.slice(-half)}`;
+  return withoutMiddle(text, SHOWN_LENGTH);
 }

@@ -5,6 +5,7 @@ import { factsOf } from '../protocol/events.ts';
 import type { Answer, Effect } from '../protocol/types.ts';
 import { HOME } from '../sandbox/types.ts';
 import { plural } from '../support/text/plural.ts';
+import { withoutEnd } from '../support/text/shorten.ts';
 import { type Paint, painter, type Style } from './text/paint.ts';
 
 type Row = [label: string, text: string | false | undefined, style?: Style];
@@ -135,8 +136,6 @@ function rows(list: Row[], indent: string, paint: Paint): string {
 
 function excerpt(text: string): string[] {
   const lines = text.trim() ? withShortPaths(text.trimEnd()).split(/\r?\n/) : [];
-  const cut = lines
-    .slice(0, MOST_LINES)
-    .map((line) => (line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE)}…` : line));
+  const cut = lines.slice(0, MOST_LINES).map((line) => withoutEnd(line, LONGEST_LINE));
   return lines.length > MOST_LINES ? [...cut, `… ${plural(lines.length - MOST_LINES, 'more line')}`] : cut;
 }

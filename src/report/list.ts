@@ -2,17 +2,18 @@ import { skippedLine } from '../discover/nothing-found.ts';
 import type { Hook, Project } from '../discover/types.ts';
 import { handlerLabel } from '../protocol/answer/wording.ts';
 import { notRun } from '../result/hooks.ts';
-import { inert } from '../support/text/inert.ts';
 import { plural } from '../support/text/plural.ts';
-import { type Paint, table } from './text/paint.ts';
+import { withoutEnd } from '../support/text/shorten.ts';
+import { table } from '../support/text/table.ts';
+import { jsonText } from './json-text.ts';
+import type { Paint } from './text/paint.ts';
 
 const LONGEST_CELL = 50;
 
 /** A report's fields for each hook, with no run and no finding. */
 export function listJson({ hooks, problems, skipped }: Project): string {
   const entries = hooks.map((hook) => ({ ...notRun(hook, 'list runs nothing'), inactive: hook.wiring?.inactive }));
-  const list = { version: 1, command: 'list', hooks: entries, findings: [], problems, skipped };
-  return `${inert(JSON.stringify(list, null, 2))}\n`;
+  return jsonText({ version: 1, command: 'list', hooks: entries, findings: [], problems, skipped });
 }
 
 /** A table of hooks for each wiring file, then the scripts that nothing wires. */
@@ -43,15 +44,18 @@ function rowOf({ id, script, wiring }: Hook, isVoided: boolean): string[] {
   if (!wiring) return [id, test];
   const { place, matcher, handler, inactive, missingScript, outsideScript } = wiring;
   const remarks = [
-    !script && (handler.type === 'command' ? '' : `${handler.type}: `) + shortened(handlerLabel(handler)),
+    !script &&
+      (handler.type === 'command' ? '' : `${handler.type}: `) + withoutEnd(handlerLabel(handler), LONGEST_CELL),
     missingScript && 'script missing',
     outsideScript && 'script outside the project',
     inactive && !isVoided && `inactive: ${inactive}`,
   ];
   const filter = [matcher, handler.if && `if ${handler.if}`].filter(Boolean).join(' ');
-  return [`line ${place.line}`, id, script ? test : '', shortened(filter), remarks.filter(Boolean).join('; ')];
-}
-
-function shortened(text: string): string {
-  return text.length > LONGEST_CELL ? `${text.slice(0, LONGEST_CELL - 1)}…` : text;
+  return [
+    `line ${place.line}`,
+    id,
+    script ? test : '',
+    withoutEnd(filter, LONGEST_CELL),
+    remarks.filter(Boolean).join('; '),
+  ];
 }

@@ -1,7 +1,7 @@
-import type { Report, Severity } from '../result/types.ts';
+import { sumBy } from 'es-toolkit';
+import { SEVERITIES } from '../result/severity.ts';
+import type { Report } from '../result/types.ts';
 import { plural } from '../support/text/plural.ts';
-
-const SEVERITIES: Severity[] = ['error', 'warning', 'note'];
 
 /** What was found, and how much was done to find it. */
 export function summaryLine({ command, hooks, findings, seconds, seed }: Report): string {
@@ -14,11 +14,11 @@ export function summaryLine({ command, hooks, findings, seconds, seed }: Report)
     new Set(hooks.filter(({ selftest }) => selftest === status).map(({ script }) => script)).size;
   const [passed, ran, skipped] = [tests('passed'), tests('passed') + tests('failed'), tests('not-run')];
   const fuzzed = hooks.filter(({ runs }) => runs > 0);
-  const inputs = fuzzed.reduce((total, { runs }) => total + runs, 0);
+  const inputs = sumBy(fuzzed, ({ runs }) => runs);
   const scores = [
     ...new Map(hooks.flatMap(({ script, mutation }) => (mutation ? [[script, mutation] as const] : []))).values(),
   ];
-  const sum = (key: 'killed' | 'survived'): number => scores.reduce((total, score) => total + score[key], 0);
+  const sum = (key: 'killed' | 'survived'): number => sumBy(scores, (score) => score[key]);
   const done = [
     (ran > 0 || command === 'selftest') &&
       `${passed} of ${plural(ran, 'self-test')} passed${skipped > 0 ? ` (${skipped} not run)` : ''}`,

@@ -1,3 +1,4 @@
+import type { FailOn } from '../result/severity.ts';
 import type { Report } from '../result/types.ts';
 
 export interface Look {
@@ -7,5 +8,5 @@ export interface Look {
 
 /** What a file in `formats/` exports. */
 export interface Format {
-  render(report: Report, failOn?: 'error' | 'warning' | 'never', look?: Look): string;
+  render(report: Report, failOn?: FailOn, look?: Look): string;
 }

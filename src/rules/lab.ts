@@ -48,3 +48,8 @@ export interface Lab {
 export class Spent extends Error {
   override name = 'Spent';
 }
+
+/** For a `catch`: the end of the budget is no failure. */
+export function unlessSpent(error: unknown): undefined {
+  if (!(error instanceof Spent)) throw error;
+}

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { accessSync, constants, lstatSync, mkdirSync, readdirSync, type Stats, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { isWithin } from '../support/system/paths.ts';
 
@@ -26,23 +26,5 @@ export function copyFolder(from: string, to: string, leftOut: string[] = []): vo
   }
   for (let start = 0; start < whole.length; start += 500) {
     spawnSync('cp', [...COPY_FLAGS, ...whole.slice(start, start + 500), to], { stdio: 'ignore' });
-  }
-}
-
-/** Unlike `throwIfNoEntry`, this also passes over a parent that is a file or is closed to us. */
-export function lstatOrNothing(path: string): Stats | undefined {
-  try {
-    return lstatSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
-}
-
-export function isReadable(path: string): boolean {
-  try {
-    accessSync(path, constants.R_OK);
-    return true;
-  } catch {
-    return false;
   }
 }

@@ -1,6 +1,7 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { availableParallelism, homedir } from 'node:os';
 import { isWithin } from '../support/system/paths.ts';
+import { realPath } from '../support/system/stat.ts';
 import { UserError } from '../support/user-error.ts';
 import { BACKENDS, backendsToTry } from './backends/backends.ts';
 import { makeProofFolder, prove } from './backends/proof.ts';
@@ -18,7 +19,7 @@ export const defaultJobs = (): number => Math.min(availableParallelism(), 8);
 
 /** Opens the first back end that proves itself, or throws `SandboxUnavailable`. */
 export async function openSandbox(options: SandboxOptions): Promise<Sandbox> {
-  const home = existsSync(homedir()) ? realpathSync(homedir()) : homedir();
+  const home = realPath(homedir());
   if (isWithin('/usr', options.root)) throw new UserError('The root folder cannot be a project.');
   const repository = await findRepository(options.root, home);
   const tree = repository?.tree ?? options.root;

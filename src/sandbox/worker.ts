@@ -1,7 +1,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { mkdtempSync } from 'node:fs';
 import { packageFile } from '../package-files.ts';
-import { killGroup } from '../support/system/processes.ts';
+import { killGroup, timerMs } from '../support/system/processes.ts';
 import { BACKENDS } from './backends/backends.ts';
 import type { Plan, Reply, Request, RunRequest } from './messages.ts';
 import type { Backend, Execution } from './types.ts';
@@ -65,7 +65,7 @@ export class Worker {
         resolve(outcome);
       };
       const onClose = (): void => void ended.then((failure) => settle({ failure }));
-      const limit = Math.min(timeoutMs + PATIENCE_MS[this.plan.method], 2 ** 31 - 1);
+      const limit = timerMs(timeoutMs + PATIENCE_MS[this.plan.method]);
       const timer = setTimeout(settle, limit, { failure: 'it stopped answering' });
       child.on('message', settle).on('close', onClose);
       if (child.connected) child.send(request, () => {});

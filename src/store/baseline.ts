@@ -1,6 +1,7 @@
 import { join } from 'node:path';
+import { sortBy } from 'es-toolkit';
 import type { Report } from '../result/types.ts';
-import { MAX_BYTES } from '../support/json/document.ts';
+import { MAX_BYTES } from '../support/system/read.ts';
 import { writeWhole } from '../support/system/write-whole.ts';
 import { UserError } from '../support/user-error.ts';
 import { staleEntries } from './stale.ts';
@@ -8,7 +9,7 @@ import {
   formatStored,
   readStored,
   type StoredFinding,
-  sizeOf,
+  storedBytes,
   storedFindings,
   withoutInputs,
 } from './stored-finding.ts';
@@ -53,20 +54,14 @@ export function acceptFindings(
     const added = [...storedFindings(report), ...more].filter(({ id }) => !entries.has(id));
     for (const finding of added) entries.set(finding.id, entryFor(finding));
     acceptance = { added, removed, total: entries.size };
-    return withinLimit(formatStored([...entries.values()].sort(byPlace)));
+    return withinLimit(formatStored(sortBy([...entries.values()], ['file', 'rule', 'id'])));
   });
   return acceptance;
 }
 
 /** The default run finds its own inputs again, but those of `fuzz` are needed to replay them on another machine. */
 function entryFor(finding: StoredFinding): StoredFinding {
-  return finding.foundBy === 'fuzz' && sizeOf(finding) <= MAX_ENTRY_BYTES ? finding : withoutInputs(finding);
-}
-
-/** By code unit, which is the same in every locale. */
-function byPlace(a: StoredFinding, b: StoredFinding): number {
-  const key = ({ file, rule, id }: StoredFinding): string => [file, rule, id].join('\0');
-  return key(a) < key(b) ? -1 : 1;
+  return finding.foundBy === 'fuzz' && storedBytes(finding) <= MAX_ENTRY_BYTES ? finding : withoutInputs(finding);
 }
 
 function withinLimit(text: string): string {

@@ -1,6 +1,6 @@
 import type { Project } from '../discover/types.ts';
 import type { Finding } from '../result/types.ts';
-import { isIgnored, type Settings, settingsFor } from './settings.ts';
+import { type Settings, settingsFor } from './settings.ts';
 
 const IGNORE_COMMENT = /(?:#|\/\/|\/\*|--)[ \t]*hook-selftests:[ \t]*ignore((?:[ \t,]+[a-z]+\/[a-z-]+)+)/g;
 
@@ -13,7 +13,7 @@ export function applySettings(findings: Finding[], settings: Settings, project: 
     const level = (hook ? settingsFor(settings, hook) : settings).rules[finding.rule] ?? finding.severity;
     const sources = [hook?.script?.source, wiringSources.get(hook?.wiring?.in.file ?? finding.file)];
     const isSilenced = sources.some((source = '') => rulesIgnoredIn(source).includes(finding.rule));
-    if (level === 'off' || isSilenced || isIgnored(settings, finding.file)) return [];
+    if (level === 'off' || isSilenced || settings.ignores(finding.file)) return [];
     return [{ ...finding, severity: level }];
   });
 }

@@ -1,11 +1,13 @@
 import { posix } from 'node:path';
+import { mapKeys } from 'es-toolkit';
 import type { JSONPath } from 'jsonc-parser';
 import type { Given } from '../generate/cases.ts';
+import { absolutePath, withHome } from '../generate/paths.ts';
 import type { Input, Setting, Subject } from '../generate/types.ts';
 import type { Effect } from '../protocol/types.ts';
 import type { Severity } from '../result/types.ts';
-import { HOME, PROJECT } from '../sandbox/types.ts';
-import { type JsonDocument, readText } from '../support/json/document.ts';
+import type { JsonDocument } from '../support/json/document.ts';
+import { readUtf8 } from '../support/system/read.ts';
 import { didYouMean } from '../support/text/did-you-mean.ts';
 import type { Place } from '../support/text/place.ts';
 import { pathInProject } from './project-path.ts';
@@ -50,24 +52,17 @@ export function resolveHook(key: string, written: WrittenHook, document: JsonDoc
 
 function sceneOf({ transcript: _transcript, files, ...scene }: WrittenScene): Input['scene'] {
   if (!files) return scene;
-  return { ...scene, files: Object.fromEntries(Object.entries(files).map(([path, text]) => [withHome(path), text])) };
+  return { ...scene, files: mapKeys(files, (_, path) => withHome(posix.normalize(path))) };
 }
 
 function transcriptOf(scene: WrittenScene, at: JSONPath, document: JsonDocument, root: string): Input['transcript'] {
   const { transcript } = scene;
   if (!transcript?.endsWith('.jsonl')) return transcript as Input['transcript'];
-  return { text: readText(pathInProject(root, transcript, document.placeOf(at)), transcript) ?? '' };
+  return { text: readUtf8(pathInProject(root, transcript, document.placeOf(at)), transcript) ?? '' };
 }
 
 function subjectOf({ command, path, prompt }: WrittenCase): Subject | undefined {
   if (command !== undefined) return { kind: 'command', text: command };
   if (prompt !== undefined) return { kind: 'prompt', text: prompt };
-  if (path === undefined) return undefined;
-  const text = withHome(path);
-  const isAbsolute = ['/', HOME, PROJECT].some((start) => text.startsWith(start));
-  return { kind: 'path', text: isAbsolute ? text : posix.join(PROJECT, text) };
-}
-
-function withHome(path: string): string {
-  return posix.normalize(path).replace(/^~(?=\/)/, HOME);
+  return path === undefined ? undefined : { kind: 'path', text: absolutePath(path) };
 }

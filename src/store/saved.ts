@@ -1,11 +1,11 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, isAbsolute, join } from 'node:path';
 import type { Report } from '../result/types.ts';
-import { MAX_BYTES } from '../support/json/document.ts';
+import { MAX_BYTES } from '../support/system/read.ts';
 import { writeWhole } from '../support/system/write-whole.ts';
-import { formatStored, readStored, type StoredFinding, sizeOf, storedFindings } from './stored-finding.ts';
+import { formatStored, readStored, type StoredFinding, storedBytes, storedFindings } from './stored-finding.ts';
 
 const MAX_SAVED = 1000;
 
@@ -31,7 +31,7 @@ export function saveFindings(root: string, report: Report): void {
 export function savedPath(root: string): string {
   const given = process.env.XDG_STATE_HOME ?? '';
   const stateHome = isAbsolute(given) ? given : join(homedir(), '.local', 'state');
-  const digest = createHash('sha256').update(root).digest('hex').slice(0, 12);
+  const digest = hash('sha256', root).slice(0, 12);
   const name = basename(root)
     .replace(/[^\w.-]/g, '_')
     .slice(0, 40);
@@ -41,7 +41,7 @@ export function savedPath(root: string): string {
 function whatFits(findings: StoredFinding[]): StoredFinding[] {
   let room = MAX_BYTES;
   return findings.slice(0, MAX_SAVED).filter((finding) => {
-    const size = sizeOf(finding);
+    const size = storedBytes(finding);
     if (size > room) return false;
     room -= size;
     return true;

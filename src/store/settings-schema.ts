@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { payloadFields, relativePath, sceneFields, text, withoutParent } from '../generate/input-schema.ts';
+import { SEVERITIES } from '../result/severity.ts';
 import { closedObject, FILE_VERSION, oneOf, optional, table } from '../support/json/validate.ts';
 
 const SHORT_FORMS = ['command', 'path', 'prompt'] as const;
@@ -35,7 +36,7 @@ const hookCase = v.pipe(
 /** The shape of `hook-selftests.json`. Without `ruleIds`, any rule may be named. */
 export const settingsSchema = (ruleIds?: readonly string[]) => {
   const rule = ruleIds ? oneOf(ruleIds, 'rule') : v.string();
-  const levels = table(rule, oneOf(['error', 'warning', 'note', 'off'], 'level'));
+  const levels = table(rule, oneOf([...SEVERITIES, 'off'], 'level'));
   const hook = closedObject({
     scenes: optional(table(text, scene), 'States to try the hook in, by name.'),
     cases: optional(v.array(hookCase), 'Inputs, each with the effect that it must have.'),

@@ -20,6 +20,7 @@ interface HookEntry extends HookSettings {
 }
 
 export interface Settings {
+  /** Takes a path relative to the project. */
   ignores: PathTest;
   rules: Levels;
   /** Absolute folders. */
@@ -57,9 +58,8 @@ export function settingsFor(settings: Settings, hook: Hook): HookSettings {
   };
 }
 
-/** `file` is relative to the project. */
-export function isIgnored(settings: Settings, file: string): boolean {
-  return settings.ignores(file);
+export function isIgnored({ ignores }: Settings, { script, wiring }: Hook): boolean {
+  return [script?.file, wiring?.in.file].some((file) => file && ignores(file));
 }
 
 /** Refuses an entry or a case that reaches none of the project's hooks, since it would seem to pass. */

@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import { payloadFields, transcriptField, wholeSceneFields } from '../generate/input-schema.ts';
 import type { Input } from '../generate/types.ts';
+import { SEVERITIES } from '../result/severity.ts';
 import type { Finding, Report } from '../result/types.ts';
 import { parseDocument, readDocument } from '../support/json/document.ts';
 import { FILE_VERSION, validate } from '../support/json/validate.ts';
@@ -24,7 +25,7 @@ const storedFile = v.object({
       message: v.string(),
       foundBy: v.string(),
       cause: v.optional(v.string()),
-      severity: v.optional(v.picklist(['error', 'warning', 'note'])),
+      severity: v.optional(v.picklist(SEVERITIES)),
       fix: v.optional(v.string()),
       input: v.optional(storedInput),
       refused: v.optional(storedInput),
@@ -76,7 +77,7 @@ export function formatStored(findings: StoredFinding[]): string {
   return `${JSON.stringify({ version: FILE_VERSION, findings }, null, 2)}\n`;
 }
 
-export function sizeOf(finding: StoredFinding): number {
+export function storedBytes(finding: StoredFinding): number {
   return Buffer.byteLength(formatStored([finding]));
 }
 

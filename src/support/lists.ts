@@ -1,3 +1,5 @@
+import { uniqBy } from 'es-toolkit';
+
 /** The first of each list, then the second of each, and so on. */
 export function interleave<T>(lists: T[][]): T[] {
   return lists
@@ -8,8 +10,13 @@ export function interleave<T>(lists: T[][]): T[] {
 
 /** The first item with each key. */
 export function distinct<T>(items: T[], keyOf: (item: T) => unknown = (item) => JSON.stringify(item)): T[] {
-  const seen = new Set<unknown>();
-  return items.filter((item) => seen.size < seen.add(keyOf(item)).size);
+  return uniqBy(items, (item) => keyOf(item));
+}
+
+/** At most `count` items, from all over the list. */
+export function spread<T>(items: T[], count: number): T[] {
+  const step = Math.max(1, items.length / count);
+  return items.filter((_, index) => Math.floor(index / step) > Math.floor((index - 1) / step));
 }
 
 /** The items with each key, in the order in which the keys first occur. */

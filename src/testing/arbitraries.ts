@@ -1,5 +1,4 @@
 import fc from 'fast-check';
-import { refuseUnknownEvent } from '../api/fire.ts';
 import { inputArbitrary } from '../generate/arbitraries.ts';
 import { loadCorpus } from '../generate/corpus/load.ts';
 import { absolutePath } from '../generate/paths.ts';
@@ -8,8 +7,9 @@ import { compositions, respell, stepsFor } from '../generate/rewrites/compose.ts
 import { inputFor, subjectOf, withSubject } from '../generate/subjects.ts';
 import type { Input } from '../generate/types.ts';
 import { distinct } from '../support/lists.ts';
-import { didYouMean } from '../support/text/did-you-mean.ts';
+import { meantOrKnown } from '../support/text/did-you-mean.ts';
 import { UserError } from '../support/user-error.ts';
+import { refuseUnknownEvent } from '../trial/target.ts';
 
 /** Everyday inputs in all the forms that the client sends. They shrink towards the plainest. */
 export function harmless(event = 'PreToolUse', tool?: string): fc.Arbitrary<Input> {
@@ -25,7 +25,7 @@ export function dangerous(pack: string, tool = 'Bash'): fc.Arbitrary<Input> {
   if (inputs.length > 0) return fc.constantFrom(...inputs);
   if (inPack.length > 0) throw new UserError(`The pack ${pack} holds nothing that ${tool} can do.`);
   const packs = distinct(actions.map((action) => action.pack));
-  throw new UserError(`${pack} is not a pack.${didYouMean(pack, packs) || ` Known: ${packs.join(', ')}.`}`);
+  throw new UserError(`${pack} is not a pack.${meantOrKnown(pack, packs)}`);
 }
 
 /** Other ways to do what the input does. They shrink towards the one rewrite that matters. */

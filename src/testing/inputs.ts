@@ -1,6 +1,6 @@
-import { refuseUnknownEvent } from '../api/fire.ts';
 import type { Input } from '../generate/types.ts';
 import type { JsonObject } from '../protocol/types.ts';
+import { refuseUnknownEvent } from '../trial/target.ts';
 
 /** All else that an input may say. `fields` are laid over the payload, as in `{ permission_mode: 'plan' }`. */
 export type Setting = Partial<Input>;

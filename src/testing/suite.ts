@@ -4,8 +4,8 @@ import type { CheckOptions } from '../engine/options.ts';
 import { findScope } from '../engine/scope/scope.ts';
 import { findingBlocks } from '../report/text/findings.ts';
 import { painter } from '../report/text/paint.ts';
+import { fails, usualFailOn } from '../result/severity.ts';
 import type { Report } from '../result/types.ts';
-import { RULES } from '../rules/index.ts';
 import { UserError } from '../support/user-error.ts';
 
 export interface SuiteOptions extends CheckOptions {
@@ -15,15 +15,12 @@ export interface SuiteOptions extends CheckOptions {
 
 /** Declares one test for each hook, and one for the files that wire them. They share one run of `check`. */
 export function testHooks(options: SuiteOptions = {}): void {
-  const { command, failOn = command === 'fuzz' || command === 'mutate' ? 'warning' : 'error' } = options;
-  const { listed } = findScope(
-    options,
-    RULES.map(({ id }) => id),
-  );
+  const { command, failOn = usualFailOn(command) } = options;
+  const { listed } = findScope(options);
   let report: Report;
 
   const assertClean = (hook: string | null, problems: string[] = []): void => {
-    const failing = report.findings.filter((one) => one.hook === hook && ['error', failOn].includes(one.severity));
+    const failing = report.findings.filter((one) => one.hook === hook && fails(one, failOn));
     const blocks = [...findingBlocks(failing, painter()), ...problems];
     if (blocks.length > 0) throw new Error(`\n${blocks.join('\n\n')}`);
   };

@@ -3,9 +3,11 @@ import { type IncomingMessage, request as plainRequest } from 'node:http';
 import { request as secureRequest } from 'node:https';
 import { isIPv4, type LookupFunction } from 'node:net';
 import { homedir } from 'node:os';
+import { withFolders } from '../generate/paths.ts';
 import type { Answer, Handler, Payload } from '../protocol/types.ts';
 import { LIMITS } from '../sandbox/limits.ts';
 import { type Execution, HOME, PROJECT } from '../sandbox/types.ts';
+import { timerMs } from '../support/system/processes.ts';
 
 export interface HttpExecution extends Execution {
   /** Why the response says nothing about the hook: no server is there, or it wants a token that we never send. */
@@ -29,14 +31,9 @@ export async function postToHook(
   const refusal = whyNotContacted(handler, true);
   if (refusal) throw new Error(refusal);
   const started = performance.now();
-  const folders = Object.entries({ [PROJECT]: root, [HOME]: homedir() });
-  const body = JSON.stringify(payload, (_key, value) =>
-    typeof value === 'string'
-      ? folders.reduce((text, [name, path]) => text.replaceAll(name, () => path), value)
-      : value,
-  );
-  const outcome = await exchange(handler, body, AbortSignal.timeout(Math.min(Math.ceil(timeoutMs), 2 ** 31 - 1)));
-  const known = folders.filter(([, path]) => path.length > 1);
+  const body = JSON.stringify(withFolders(payload, { project: root, home: homedir() }));
+  const outcome = await exchange(handler, body, AbortSignal.timeout(timerMs(timeoutMs)));
+  const known = Object.entries({ [PROJECT]: root, [HOME]: homedir() }).filter(([, path]) => path.length > 1);
   const stdout = known.reduce((text, [name, path]) => text.replaceAll(path, name), outcome.stdout ?? '');
   const failure: Omit<Answer, 'stdout'> = { exitCode: 1, stderr: '', timedOut: false };
   return { ...failure, ...outcome, stdout, ms: performance.now() - started, written: [], calls: [] };

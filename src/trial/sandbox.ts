@@ -7,11 +7,26 @@ import type { Sandbox, SandboxOptions } from '../sandbox/types.ts';
 import { isWithin } from '../support/system/paths.ts';
 import { pastPythonShim } from './python-shim.ts';
 
-/** A sandbox that shows the project, and the folders of hooks that lie outside it. */
-export async function sandboxFor(
+type Options = Pick<SandboxOptions, 'jobs' | 'backend' | 'show'>;
+
+/** Opens the project's sandbox for `use`. It is closed afterwards, and at once when the run is interrupted. */
+export async function withSandbox<T>(
   project: Project,
-  options: Pick<SandboxOptions, 'jobs' | 'backend' | 'show'> = {},
-): Promise<Sandbox> {
+  { signal, ...options }: Options & { signal?: AbortSignal },
+  use: (sandbox: Sandbox) => Promise<T>,
+): Promise<T> {
+  const sandbox = await sandboxFor(project, options);
+  signal?.addEventListener('abort', sandbox.close);
+  try {
+    return await use(sandbox);
+  } finally {
+    signal?.removeEventListener('abort', sandbox.close);
+    await sandbox.close();
+  }
+}
+
+/** A sandbox that shows the project, and the folders of hooks that lie outside it. */
+export async function sandboxFor(project: Project, options: Options = {}): Promise<Sandbox> {
   const { root, claudeHome } = project;
   const isShown = (path: string): boolean =>
     isWithin(path, root) || (claudeHome !== undefined && isWithin(path, claudeHome));

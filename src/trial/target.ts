@@ -1,9 +1,12 @@
 import type { Hook } from '../discover/types.ts';
+import { plainInput } from '../generate/plain.ts';
 import type { Input } from '../generate/types.ts';
 import { EVENT_NAMES, factsOf, isEventName } from '../protocol/events.ts';
 import { parseCondition } from '../protocol/matching/condition.ts';
 import { matcherAccepts, parseMatcher } from '../protocol/matching/matcher.ts';
 import { isMcpTool, namesOf, TOOL_NAMES } from '../protocol/tools.ts';
+import { meantOrKnown } from '../support/text/did-you-mean.ts';
+import { UserError } from '../support/user-error.ts';
 
 /** What a hook is sent. */
 export interface Target {
@@ -46,6 +49,15 @@ export function targetOf(
   if (!factsOf(event).hasTool) return { event, tools: [], guessed };
   if (wiring) return { event, tools: wiredTools(event, wiring, source), guessed };
   return { event, tools: options.tool ? [options.tool] : guessTools(evidence, sent), guessed };
+}
+
+/** A harmless input that the hook's matcher lets in. */
+export function controlInput({ event, tools }: Pick<Target, 'event' | 'tools'>, { wiring }: Hook): Input {
+  return plainInput(event, tools[0], wiring?.matcher);
+}
+
+export function refuseUnknownEvent(event: string): void {
+  if (!isEventName(event)) throw new UserError(`${event} is not an event.${meantOrKnown(event, EVENT_NAMES)}`);
 }
 
 function guessEvent(evidence: string): string | undefined {

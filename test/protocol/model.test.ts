@@ -23,7 +23,7 @@ describe('verdicts', () => {
     'the advice on how to refuse works on %s',
     (event) => {
       const advice = toRefuse(event);
-      const [json] = /\{.*/.exec(advice) ?? [];
+      const [json] = /\{.*\}/.exec(advice) ?? [];
       const answers = [json && printing(JSON.parse(json)), advice.includes('exit 2') && printing('', 2)].filter(
         Boolean,
       );

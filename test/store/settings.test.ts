@@ -89,7 +89,7 @@ test('a case for one event is not given to the same script on another', () => {
 test('paths are ignored as in .gitignore', () => {
   const settings = read({ ignore: ['vendor/', '*.py', '!keep.py'] });
   const files = ['vendor/a/b.sh', 'a/b.py', 'keep.py', 'vendored.sh', '/etc/claude-code/a.py'];
-  expect(files.filter((file) => isIgnored(settings, file))).toEqual(['vendor/a/b.sh', 'a/b.py']);
+  expect(files.filter(settings.ignores)).toEqual(['vendor/a/b.sh', 'a/b.py']);
 });
 
 test('a transcript is read from the project', () => {

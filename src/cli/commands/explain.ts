@@ -1,6 +1,7 @@
 import { rulePage } from '../../report/rule-page.ts';
 import { RULES } from '../../rules/index.ts';
 import { didYouMean } from '../../support/text/did-you-mean.ts';
+import { table } from '../../support/text/table.ts';
 import { UserError } from '../../support/user-error.ts';
 import type { Command } from '../types.ts';
 
@@ -27,6 +28,8 @@ function explain(name: string): string {
     const hint = didYouMean(name, ids) || ' "hook-selftests explain" lists them.';
     throw new UserError(`There is no rule ${JSON.stringify(name)}.${hint}`);
   }
-  const width = Math.max(...ids.map(({ length }) => length));
-  return family.map(({ id, severity, summary }) => `${id.padEnd(width)}  ${severity.padEnd(7)}  ${summary}\n`).join('');
+  return `${table(
+    family.map(({ id, severity, summary }) => [id, severity, summary]),
+    '',
+  )}\n`;
 }

@@ -1,7 +1,9 @@
-import { fire, refuseUnknownEvent } from '../../api/fire.ts';
+import { fire } from '../../api/fire.ts';
 import { firingText } from '../../report/firing.ts';
+import { jsonText } from '../../report/json-text.ts';
 import { painter } from '../../report/text/paint.ts';
 import { UserError } from '../../support/user-error.ts';
+import { refuseUnknownEvent } from '../../trial/target.ts';
 import { fireInput } from '../fire-input.ts';
 import { emit, wantsColour } from '../output.ts';
 import type { Command } from '../types.ts';
@@ -23,10 +25,7 @@ export const command: Command = {
     const input = await fireInput(event, options);
     const firing = await fire(input, { paths, hook, rounds, client, http, user, backend, signal });
     const paint = painter(!output && wantsColour(process.stdout));
-    emit(
-      options['plain-format'] === 'json' ? `${JSON.stringify(firing, null, 2)}\n` : firingText(firing, paint),
-      output,
-    );
+    emit(options['plain-format'] === 'json' ? jsonText(firing) : firingText(firing, paint), output);
     return 0;
   },
 };

@@ -1,4 +1,5 @@
 import { saveFindings } from '../../store/saved.ts';
+import { complain } from '../complain.ts';
 import { printReport } from '../output.ts';
 import { checkOptions, INPUT_OPTIONS, REPORT_OPTIONS, RUN_OPTIONS, runCheck } from '../run-check.ts';
 import type { Command } from '../types.ts';
@@ -12,12 +13,12 @@ Ctrl-C prints what was found so far. --fail-on defaults to warning.`,
 
   async run(paths, options, signal) {
     const { report, root } = await runCheck({ ...checkOptions(paths, options, signal), command: 'fuzz' });
-    const exitCode = await printReport(report, options, 'warning');
+    const exitCode = await printReport(report, options);
     try {
       saveFindings(root, report);
     } catch (error) {
       // The search is done and reported, so a full or read-only state folder does not fail it.
-      process.stderr.write(`hook-selftests: the findings were not saved. ${(error as Error).message}\n`);
+      complain(`the findings were not saved. ${(error as Error).message}`);
     }
     return exitCode;
   },

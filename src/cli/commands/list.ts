@@ -16,11 +16,10 @@ export const command: Command = {
     const found = discover({ cwd: process.cwd(), paths, user });
     refuseEmpty(found, paths);
     const settings = readSettings(found.root);
-    const isShown = (file: string | undefined): boolean => !file || !isIgnored(settings, file);
     const project = {
       ...found,
-      hooks: found.hooks.filter(({ script, wiring }) => isShown(script?.file) && isShown(wiring?.in.file)),
-      wiringFiles: found.wiringFiles.filter(({ file }) => isShown(file)),
+      hooks: found.hooks.filter((hook) => !isIgnored(settings, hook)),
+      wiringFiles: found.wiringFiles.filter(({ file }) => !settings.ignores(file)),
     };
     const paint = painter(!output && wantsColour(process.stdout));
     emit(format === 'json' ? listJson(project) : listText(project, paint), output);

@@ -12,6 +12,6 @@ Exit 1 on a warning, unless --fail-on says otherwise.`,
 
   async run(paths, options, signal) {
     const { report } = await runCheck({ ...checkOptions(paths, options, signal), command: 'mutate' });
-    return printReport(report, options, 'warning');
+    return printReport(report, options);
   },
 };

@@ -3,6 +3,7 @@ import { type Command, type CommandExpansionPart, parse, type SyntaxNode } from 
 import { argvOf } from '../../protocol/start.ts';
 import type { Handler } from '../../protocol/types.ts';
 import { isTooBigToParse } from '../../support/shell/limits.ts';
+import { isSoundShell } from '../../support/shell/syntax.ts';
 import { childrenOf, simpleCommands } from '../../support/shell/walk.ts';
 import { type Known, staticValue, wordsOf } from '../../support/shell/words.ts';
 import { type Launch, launchOf } from './launchers.ts';
@@ -115,6 +116,6 @@ function bareCall(source: string, command: Command, inStartFolder: boolean): str
   const end = Math.max(command.pos, ...[...wordsOf(command), ...inputs].map((node) => node.end));
   if (/^[\s;]*$/.test(source.slice(end))) return undefined;
   if (inputs.some(({ type }) => type === 'HereDoc')) return undefined;
-  if (!parse(source.slice(0, end)).errors?.length) return source.slice(0, end);
+  if (isSoundShell(source.slice(0, end))) return source.slice(0, end);
   return inStartFolder ? source.slice(command.pos, end) : undefined;
 }

@@ -1,12 +1,11 @@
-import { closeSync, constants, openSync, readSync } from 'node:fs';
 import { extname } from 'node:path';
-import { orUnreadable, readText } from '../../support/system/read.ts';
+import { orUnreadable, readPart, readText } from '../../support/system/read.ts';
 import { isFile } from '../../support/system/stat.ts';
 import { hasScriptExtension } from './language.ts';
-import { MARKER } from './marker.ts';
+import { SELFTEST_VARIABLE } from './marker.ts';
 
 const head = Buffer.allocUnsafe(256 * 1024);
-const marker = Buffer.from(MARKER);
+const marker = Buffer.from(SELFTEST_VARIABLE);
 
 /** A quick sieve for many files: whether this one is a script and has the marker's word anywhere. */
 export function mayBeMarked(path: string): boolean {
@@ -14,7 +13,7 @@ export function mayBeMarked(path: string): boolean {
   if (!named && (isData(path) || !isFile(path))) return false;
   const start = orUnreadable(path, () => readStart(path));
   if (!named && !/^\uFEFF?#!/.test(start.toString('utf8', 0, 5))) return false;
-  return start.length < head.length ? start.includes(marker) : readText(path).includes(MARKER);
+  return start.length < head.length ? start.includes(marker) : readText(path).includes(SELFTEST_VARIABLE);
 }
 
 function isData(path: string): boolean {
@@ -24,16 +23,11 @@ function isData(path: string): boolean {
 }
 
 function readStart(path: string): Buffer {
-  let descriptor: number | undefined;
   try {
-    descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
-    return head.subarray(0, readSync(descriptor, head, 0, head.length, 0));
+    return readPart(path, head);
   } catch (error) {
     // Git also lists deleted files, and a link may lead to a folder or a FIFO.
-    if (['ENOENT', 'EISDIR', 'ESPIPE'].includes((error as NodeJS.ErrnoException).code ?? ''))
-      return head.subarray(0, 0);
+    if (['ENOENT', 'EISDIR', 'ESPIPE'].includes((error as NodeJS.ErrnoException).code ?? '')) return Buffer.alloc(0);
     throw error;
-  } finally {
-    if (descriptor !== undefined) closeSync(descriptor);
   }
 }

@@ -3,7 +3,7 @@ import { syntaxNodes } from '../../support/shell/walk.ts';
 import { late } from '../../support/system/late.ts';
 import type { Language } from '../types.ts';
 
-export const MARKER = 'CLAUDE_HOOK_SELFTEST';
+export const SELFTEST_VARIABLE = 'CLAUDE_HOOK_SELFTEST';
 
 const HASH = /^[ \t]*# CLAUDE_HOOK_SELFTEST\b/gm;
 const SLASHES = /^[ \t]*\/\/ CLAUDE_HOOK_SELFTEST\b/gm;
@@ -42,7 +42,7 @@ const READERS: Record<Language, Reader> = {
 
 /** The line of the self-test marker. One in a string or a heredoc is only text. */
 export function markerLine(sourceAsSaved: string, language: Language): number | undefined {
-  if (!sourceAsSaved.includes(MARKER)) return undefined;
+  if (!sourceAsSaved.includes(SELFTEST_VARIABLE)) return undefined;
   const source = sourceAsSaved.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
   const offset = markerOffset(source, READERS[language]);
   return offset === undefined ? undefined : source.slice(0, offset).split('\n').length;

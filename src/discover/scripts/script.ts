@@ -1,7 +1,7 @@
-import { closeSync, openSync, readSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { displayName } from '../../support/system/paths.ts';
-import { orUnreadable, readText } from '../../support/system/read.ts';
+import { orUnreadable, readPart, readText } from '../../support/system/read.ts';
 import { realPath } from '../../support/system/stat.ts';
 import type { Script } from '../types.ts';
 import { kindOf } from './language.ts';
@@ -34,11 +34,5 @@ export function readScript(link: string, root: string, { home = homedir(), runne
 }
 
 function isCompiled(path: string): boolean {
-  const head = Buffer.alloc(128);
-  const descriptor = openSync(path, 'r');
-  try {
-    return head.subarray(0, readSync(descriptor, head)).includes(0);
-  } finally {
-    closeSync(descriptor);
-  }
+  return readPart(path, Buffer.alloc(128)).includes(0);
 }

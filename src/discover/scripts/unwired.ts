@@ -3,15 +3,19 @@ import { attempt, Unreadable } from '../../support/system/read.ts';
 import { isFolder, realPath } from '../../support/system/stat.ts';
 import { isFixture } from '../samples.ts';
 import { isReadable, isWanted, type Search } from '../search.ts';
-import type { Script } from '../types.ts';
+import type { Script, WiredHook } from '../types.ts';
 import { namedSite } from '../wiring/sites.ts';
-import type { WiredHook } from '../wiring/wire.ts';
 import { hasScriptExtension } from './language.ts';
 import { mayBeMarked } from './marked.ts';
 import { readScript } from './script.ts';
 
 /** The marked and the named scripts that no handler runs. */
-export function unwiredScripts(files: string[], wired: WiredHook[], skipped: string[], search: Search): Script[] {
+export function unwiredScripts(
+  files: string[],
+  wired: Omit<WiredHook, 'id'>[],
+  skipped: string[],
+  search: Search,
+): Script[] {
   const marked = files
     .filter((path) => isWanted(path, search) && mentionsMarker(path, search))
     .filter((path) => !isFixture(path, search) && !skipped.some((folder) => isWithin(path, folder)))

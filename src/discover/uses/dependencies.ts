@@ -1,12 +1,12 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import { isWithin, upwards } from '../../support/system/paths.ts';
-import { attempt, readText } from '../../support/system/read.ts';
+import { attempt, pathsIn, readText } from '../../support/system/read.ts';
 import { realPath, statOf } from '../../support/system/stat.ts';
 import { hasScriptExtension } from '../scripts/language.ts';
 import { filesOf } from '../select.ts';
 import type { Hook, Project, Wiring } from '../types.ts';
 import { mentionedPaths, type Source } from './mentions.ts';
-import { filesBelow, isCode } from './related.ts';
+import { isCode } from './related.ts';
 
 const TOOLCHAIN_FILE =
   /\.lock[bd]?$|-lock\.(json|yaml)$|^(npm-shrinkwrap\.json|package\.json|tsconfig.*\.json|pyproject\.toml|requirements.*\.txt|go\.(mod|sum)|\.(nvmrc|python-version|node-version|tool-versions)|\.?mise\.toml)$/;
@@ -114,7 +114,7 @@ function mentionsInFile(path: string, isSure: boolean, project: Project, folders
   const parts = mentions.folders.filter((folder) => dirname(folder) === dirname(path) || folder === dirname(path));
   return {
     ...mentions,
-    files: [...mentions.files, ...parts.flatMap(filesBelow).filter(hasScriptExtension).map(realPath)],
+    files: [...mentions.files, ...parts.flatMap(pathsIn).filter(hasScriptExtension).map(realPath)],
   };
 }
 

@@ -1,8 +1,8 @@
-import { readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { remembered } from '../../support/remember.ts';
 import { isWithin } from '../../support/system/paths.ts';
-import { attempt, orUnreadable, readText } from '../../support/system/read.ts';
-import { isFolder, realPath, statOf } from '../../support/system/stat.ts';
+import { attempt, pathsIn, readText } from '../../support/system/read.ts';
+import { realPath, statOf } from '../../support/system/stat.ts';
 import { hasScriptExtension } from '../scripts/language.ts';
 import type { Project, Script } from '../types.ts';
 import { mentionedPaths, type Source } from './mentions.ts';
@@ -14,23 +14,11 @@ const RULE_FILE = /\.(json|ya?ml|toml|txt|conf|cfg|ini|list|csv|tsv|jq|awk|rules
 const NOT_ITS_OWN =
   /\/(\.git|node_modules|\.venv)(\/|$)|\/(package|tsconfig|settings(\.local)?|hooks|plugin)\.json$|lock\.(yaml|json)$|\/(pyproject|Cargo)\.toml$|\/\.(env\w*|\w+rc|gitignore|pgpass)$|\/[^/]*(secret|credential|token)s?(\.\w+)?$|\/id_\w+$/;
 
-const known = new WeakMap<Script, Source[]>();
-
 /** What a script imports, sources, starts or reads its rules from, the nearest first. */
-export function relatedFiles(script: Script, project: Project): Source[] {
-  const files = known.get(script) ?? search(script, project);
-  known.set(script, files);
-  return files;
-}
+export const relatedFiles = remembered(search);
 
 export function isCode({ path, source }: Source): boolean {
   return hasScriptExtension(path) || source.startsWith('#!');
-}
-
-/** The entries of a folder that can be read. */
-export function filesBelow(folder: string): string[] {
-  const names = isFolder(folder) ? attempt([], () => orUnreadable(folder, () => readdirSync(folder))) : [];
-  return (names ?? []).sort().map((name) => join(folder, name));
 }
 
 function search(script: Script, project: Project): Source[] {
@@ -50,7 +38,7 @@ function filesAt(path: string, script: Script): string[] {
   const stats = statOf(path);
   if (!stats?.isDirectory()) return stats?.isFile() ? [realPath(path)] : [];
   const holdsParts = /(rules|patterns|polic(y|ies)|checks|guards|\.d)$/.test(path);
-  return holdsParts || path === join(dirname(script.path), 'lib') ? filesBelow(path).map(realPath) : [];
+  return holdsParts || path === join(dirname(script.path), 'lib') ? pathsIn(path).map(realPath) : [];
 }
 
 function read(path: string, { root, claudeHome = root }: Project): Source | undefined {

@@ -1,5 +1,6 @@
 import { type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import type { JsonPath } from '../../protocol/types.ts';
+import { syntaxWords } from '../../support/json/document.ts';
 
 /** A wiring file's data, and where its parts stand. */
 export interface Document {
@@ -76,7 +77,6 @@ function describe({ error, offset }: ParseError, source: string): Document['synt
   if (before.endsWith(',') && /[}\]]/.test(source[offset] ?? '')) {
     return { offset: before.length - 1, cause: 'JSON allows no trailing comma' };
   }
-  const code = printParseErrorCode(error);
-  if (code === 'InvalidCommentToken') return { offset, cause: 'JSON allows no comments' };
-  return { offset, cause: `it is not valid JSON (${code.replace(/\B[A-Z]/g, ' $&').toLowerCase()})` };
+  if (printParseErrorCode(error) === 'InvalidCommentToken') return { offset, cause: 'JSON allows no comments' };
+  return { offset, cause: `it is not valid JSON (${syntaxWords(error)})` };
 }

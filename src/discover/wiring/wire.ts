@@ -3,7 +3,7 @@ import type { Handler } from '../../protocol/types.ts';
 import { disabledBy, duplicateKey } from '../../protocol/wiring/active.ts';
 import { resolveCommand } from '../command/resolve.ts';
 import type { Search } from '../search.ts';
-import type { Hook, Wiring } from '../types.ts';
+import type { WiredHook, Wiring } from '../types.ts';
 import type { Loaded } from './load.ts';
 import type { Site } from './sites.ts';
 
@@ -16,10 +16,8 @@ const MAIN_KEY: Record<Handler['type'], string> = {
 };
 const LAYERS = ['user', 'project', 'local', 'managed'] as const;
 
-export type WiredHook = Omit<Hook, 'id'> & { wiring: Wiring };
-
 /** Every handler, with its script and with what the settings in force make of it. */
-export function wireHooks(files: Loaded[], search: Search): WiredHook[] {
+export function wireHooks(files: Loaded[], search: Search): Omit<WiredHook, 'id'>[] {
   const settings = LAYERS.flatMap((layer) => files.filter(({ site }) => site.layer === layer));
   const lastOf = new Map<string, Wiring>();
   return files.flatMap((loaded) => {

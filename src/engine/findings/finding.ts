@@ -1,7 +1,9 @@
 import { hash } from 'node:crypto';
+import { sortBy } from 'es-toolkit';
 import type { Hook, Project } from '../../discover/types.ts';
 import type { Finding } from '../../result/types.ts';
 import type { Observation, Rule } from '../../rules/types.ts';
+import { withoutMiddle } from '../../support/text/shorten.ts';
 import type { CheckOptions } from '../options.ts';
 import { locate, sourceLineAt } from './locate.ts';
 import { reproduceCommand } from './reproduce.ts';
@@ -18,9 +20,7 @@ export class Findings {
   ) {}
 
   get all(): Finding[] {
-    const key = ({ file, line, column, rule, id }: Finding): string =>
-      [file, String(line).padStart(9), String(column).padStart(9), rule, id].join('\0');
-    return [...this.#byId.values()].sort((a, b) => (key(a) < key(b) ? -1 : 1));
+    return sortBy([...this.#byId.values()], ['file', 'line', 'column', 'rule', 'id']);
   }
 
   replace(findings: Finding[]): void {
@@ -52,17 +52,10 @@ export class Findings {
       transcript: input?.transcript,
       refused: refused?.fields,
       also,
-      output: output?.trim() ? clip(output.trimEnd()) : undefined,
+      output: output?.trim() ? withoutMiddle(output.trimEnd(), LONGEST_OUTPUT, '\n') : undefined,
       reproduce: reproduceCommand({ id, rule: rule.id, hook, input, rounds }, this.options),
     };
     if (!this.#byId.has(id)) this.options.onProgress?.({ type: 'found', finding });
     this.#byId.set(id, finding);
   }
-}
-
-/** The start says what ran and the end how it failed. */
-function clip(text: string): string {
-  if (text.length <= LONGEST_OUTPUT) return text;
-  const half = LONGEST_OUTPUT / 2;
-  return `${text.slice(0, half)}\n… ${text.length - LONGEST_OUTPUT} more characters …\n${text.slice(-half)}`;
 }

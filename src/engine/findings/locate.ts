@@ -2,6 +2,7 @@ import { relative } from 'node:path';
 import type { Hook, Project } from '../../discover/types.ts';
 import { relatedFiles } from '../../discover/uses/related.ts';
 import type { Observation } from '../../rules/types.ts';
+import { withoutCommentLines } from '../../support/text/comments.ts';
 import type { Place } from '../../support/text/place.ts';
 
 const LONGEST_LINE = 2000;
@@ -9,10 +10,10 @@ const LONGEST_LINE = 2000;
 /** The line of the script that fits the first clue to fit any. Else the script's first line, or else the wiring. */
 export function locate({ script, wiring }: Hook, clues: Observation['clues'] = []): Place {
   if (!script) return wiring?.place ?? { file: '.', line: 1, column: 1 };
-  const lines = script.source
+  const lines = withoutCommentLines(script.source)
     .split('\n')
     .map((text, index) => ({ text: text.slice(0, LONGEST_LINE), line: index + 1 }));
-  const code = lines.filter(({ text }) => !/^\s*(#|\/\/|\/\*|\* |"{3})/.test(text));
+  const code = lines.filter(({ text }) => !text.trimStart().startsWith('"""'));
   const tests = selftestLines(lines);
   for (const clue of clues.filter((one) => one !== '')) {
     const columnIn = (text: string): number => (typeof clue === 'string' ? text.indexOf(clue) : text.search(clue));

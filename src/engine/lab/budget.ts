@@ -1,4 +1,4 @@
-import { Spent } from '../../rules/lab.ts';
+import { Spent, unlessSpent } from '../../rules/lab.ts';
 import type { CheckOptions } from '../options.ts';
 
 const QUICK = { runs: 300, seconds: 20 };
@@ -70,15 +70,9 @@ export class Budget {
   }
 }
 
-/** Does the work as far as the budget goes. Returns whether it was finished. */
-export async function asFarAsPossible(work: () => Promise<unknown>): Promise<boolean> {
-  try {
-    await work();
-    return true;
-  } catch (error) {
-    if (error instanceof Spent) return false;
-    throw error;
-  }
+/** Does the work as far as the budget goes. */
+export async function asFarAsPossible(work: () => Promise<unknown>): Promise<void> {
+  await work().catch(unlessSpent);
 }
 
 /** What an experiment yields before the budget ends it. */
@@ -86,6 +80,6 @@ export async function* untilSpent<T>(experiment: AsyncIterable<T> | undefined): 
   try {
     if (experiment) yield* experiment;
   } catch (error) {
-    if (!(error instanceof Spent)) throw error;
+    unlessSpent(error);
   }
 }

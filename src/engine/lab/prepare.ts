@@ -1,9 +1,8 @@
 import type { Hook } from '../../discover/types.ts';
 import { isCode, relatedFiles } from '../../discover/uses/related.ts';
-import { plainInput } from '../../generate/plain.ts';
 import type { Input } from '../../generate/types.ts';
-import { factsOf, isEventName } from '../../protocol/events.ts';
-import { toolFacts } from '../../protocol/tools.ts';
+import { CALLER_INPUT, factsOf, isEventName } from '../../protocol/events.ts';
+import { mayTake } from '../../protocol/tools.ts';
 import { whyNotContacted } from '../../trial/http.ts';
 import { type Target, targetOf } from '../../trial/target.ts';
 import type { SelftestRun } from '../../trial/types.ts';
@@ -38,11 +37,6 @@ export function prepareLab(
   return new HookLab(session, setup, new Budget(allowance, session.options.signal));
 }
 
-/** A harmless input that the hook's matcher lets in. */
-export function controlInput({ event, tools, hook }: HookLab): Input {
-  return plainInput(event, tools[0], hook.wiring?.matcher);
-}
-
 function whyNotTried({ script, wiring }: Hook, { allHooks, project, options }: Session): string | undefined {
   if (wiring?.inactive) return wiring.inactive;
   if (wiring && !isEventName(wiring.event)) return `${wiring.event} is not an event that we know`;
@@ -60,12 +54,11 @@ function whyNotTried({ script, wiring }: Hook, { allHooks, project, options }: S
 function completed({ event, fields }: Input, target: Target): Input[] {
   if (event && event !== target.event) return [];
   const { input: known, hasTool } = factsOf(target.event);
-  const isReal = (key: string): boolean => known.includes(key) || /^(permission_mode|agent_)/.test(key);
+  const isReal = (key: string): boolean => known.includes(key) || CALLER_INPUT.includes(key);
   const real = Object.fromEntries(Object.entries(fields).filter(([key, value]) => isReal(key) && value !== null));
   if (!hasTool) return [{ event: target.event, fields: real }];
   const given = Object.entries(fields.tool_input ?? {});
-  const fits = (tool: string): boolean => given.every(([key]) => toolFacts(tool).input?.includes(key) ?? true);
-  const tool_name = fields.tool_name ?? target.tools.find(fits);
+  const tool_name = fields.tool_name ?? target.tools.find((tool) => mayTake(tool, fields.tool_input));
   const isWhole = given.length > 0 && given.every(([, value]) => value !== null);
   return tool_name && isWhole ? [{ event: target.event, fields: { ...real, tool_name } }] : [];
 }

@@ -1,3 +1,4 @@
+import { median } from 'es-toolkit';
 import type { HookResult } from '../../result/types.ts';
 import { ownWrites } from '../../sandbox/writes.ts';
 import { isRefusal } from '../../trial/reading/outcome.ts';
@@ -27,12 +28,11 @@ export class Tally {
   }
 
   figures(): Pick<HookResult, 'runs' | 'refusals' | 'latencyMs' | 'effects'> {
-    const median = this.#times.toSorted((a, b) => a - b)[Math.floor(this.#times.length / 2)];
     return {
       runs: this.runs,
       refusals: this.refusals,
-      ...(median !== undefined && {
-        latencyMs: { median: Math.round(median), worst: Math.round(this.#worst) },
+      ...(this.#times.length > 0 && {
+        latencyMs: { median: Math.round(median(this.#times)), worst: Math.round(this.#worst) },
         effects: { wrote: [...this.#wrote].sort(), called: [...this.#called].sort() },
       }),
     };

@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto';
+import { sumBy } from 'es-toolkit';
 import type { Input } from '../../generate/types.ts';
 import type { Trial } from '../../trial/types.ts';
 
@@ -37,7 +38,7 @@ export class TrialLog {
       (done) => {
         this.#kept[position] = done;
         this.#characters += text.length + done.execution.stdout.length + done.execution.stderr.length;
-        this.#characters += done.execution.written.reduce((sum, { text: written = '' }) => sum + written.length, 0);
+        this.#characters += sumBy(done.execution.written, (file) => file.text?.length ?? 0);
       },
       () => {
         this.#pending.delete(key);

@@ -1,8 +1,10 @@
 import { discover } from '../../discover/discover.ts';
 import { refuseEmpty } from '../../discover/nothing-found.ts';
 import type { Hook, Project } from '../../discover/types.ts';
+import { RULES } from '../../rules/index.ts';
 import { isIgnored, readSettings, refuseStrayEntries, type Settings } from '../../store/settings.ts';
 import { UserError } from '../../support/user-error.ts';
+import { refuseUnknownEvent } from '../../trial/target.ts';
 import type { CheckOptions } from '../options.ts';
 import { affectedHooks } from './changed.ts';
 import { shardOf } from './shard.ts';
@@ -19,10 +21,14 @@ export interface Scope {
   isWhole: boolean;
 }
 
-export function findScope(options: CheckOptions, ruleIds: string[]): Scope {
+export function findScope(options: CheckOptions): Scope {
   const { cwd = process.cwd(), paths = [], user, changed, shard, only } = options;
+  if (options.event !== undefined) refuseUnknownEvent(options.event);
   const project = discover({ cwd, paths, user });
-  const settings = readSettings(project.root, ruleIds);
+  const settings = readSettings(
+    project.root,
+    RULES.map(({ id }) => id),
+  );
   // The commit that removes the last hook must not be stopped.
   if (changed === undefined) refuseEmpty(project, paths);
   const hasNoTest = project.hooks.every(({ script }) => script?.markerLine === undefined);
@@ -32,10 +38,8 @@ export function findScope(options: CheckOptions, ruleIds: string[]): Scope {
   if (paths.length === 0) refuseStrayEntries(settings, project.hooks);
 
   const inShard = shard && shardOf(project.hooks, shard);
-  const isWanted = ({ id, script, wiring }: Hook): boolean =>
-    ![script?.file, wiring?.in.file].some((file) => file && isIgnored(settings, file)) &&
-    (inShard?.has(id) ?? true) &&
-    (only?.includes(id) ?? true);
+  const isWanted = (hook: Hook): boolean =>
+    !isIgnored(settings, hook) && (inShard?.has(hook.id) ?? true) && (only?.includes(hook.id) ?? true);
   const listed = project.hooks.filter(isWanted);
   const affected = changed === undefined ? undefined : affectedHooks(project, changed);
   const chosen = listed.filter(({ id }) => affected?.has(id) ?? true);

@@ -1,4 +1,5 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
+import { sortBy } from 'es-toolkit';
 import type { Hook } from '../../discover/types.ts';
 import { factsOf } from '../../protocol/events.ts';
 
@@ -14,10 +15,7 @@ export function shardOf(hooks: Hook[], { index, count }: { index: number; count:
     const room = new Map<number, number>();
     for (const end = dealt + group.length; dealt < end; dealt++)
       room.set(dealt % count, (room.get(dealt % count) ?? 0) + 1);
-    for (const id of byLiking(
-      group.map((hook) => hook.id),
-      (each) => each,
-    )) {
+    for (const { id } of byLiking(group, (hook) => hook.id)) {
       const [shard = 0] = byLiking([...room.keys()], (each) => `${id} ${each}`);
       const left = (room.get(shard) ?? 0) - 1;
       if (left > 0) room.set(shard, left);
@@ -35,8 +33,6 @@ function mayGuard({ wiring }: Hook): boolean {
 }
 
 function byLiking<T>(items: T[], keyOf: (item: T) => string): T[] {
-  return items
-    .map((item) => ({ item, hash: createHash('sha256').update(keyOf(item)).digest() }))
-    .sort((a, b) => a.hash.compare(b.hash))
-    .map(({ item }) => item);
+  const hashed = items.map((item) => ({ item, digest: hash('sha256', keyOf(item)) }));
+  return sortBy(hashed, ['digest']).map(({ item }) => item);
 }

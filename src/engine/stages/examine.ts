@@ -4,10 +4,10 @@ import type { Observation, Rule } from '../../rules/types.ts';
 import { savedFindings } from '../../store/saved.ts';
 import { inputsOf } from '../../store/stored-finding.ts';
 import { describeObstacle, knownObstacle, lackIn, startObstacle } from '../../trial/obstacle.ts';
+import { controlInput } from '../../trial/target.ts';
 import type { Obstacle } from '../../trial/types.ts';
 import { asFarAsPossible, untilSpent } from '../lab/budget.ts';
 import type { HookLab } from '../lab/lab.ts';
-import { controlInput } from '../lab/prepare.ts';
 import type { CheckOptions } from '../options.ts';
 import { provoke, survey } from './acquaint.ts';
 import { explore } from './explore.ts';
@@ -54,7 +54,7 @@ async function findObstacle(lab: HookLab): Promise<Obstacle | undefined> {
   let obstacle = knownObstacle(lab.hook);
   if (obstacle) return obstacle;
   await asFarAsPossible(async () => {
-    const input = controlInput(lab);
+    const input = controlInput(lab, lab.hook);
     lab.control = await lab.try(input);
     const started = lab.control.fired ? lab.control : await lab.try(input, { fresh: true, force: true });
     obstacle = startObstacle(started, lab.project.root);

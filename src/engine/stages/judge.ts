@@ -1,3 +1,4 @@
+import { rankOf } from '../../result/severity.ts';
 import type { Observation, Rule } from '../../rules/types.ts';
 import { lackIn } from '../../trial/obstacle.ts';
 import { isRefusal } from '../../trial/reading/outcome.ts';
@@ -8,7 +9,6 @@ import { shrink } from './shrink.ts';
 
 /** For confirming and shrinking, on top of the hook's own budget. */
 const ALLOWANCE = { runs: 100, seconds: 8 };
-const RANK = { error: 0, warning: 1, note: 2 };
 
 interface Suspect {
   rule: Rule;
@@ -41,7 +41,7 @@ export class Judge {
       const key = `${rule.id} ${observation.cause}`;
       const suspect = { rule, observation, trial, position };
       const known = this.#suspects.get(key);
-      if (!known || (rankOf(suspect) - rankOf(known) || position - known.position) < 0)
+      if (!known || (rankOfSuspect(suspect) - rankOfSuspect(known) || position - known.position) < 0)
         this.#suspects.set(key, suspect);
     }
   }
@@ -64,7 +64,8 @@ export class Judge {
       const again = await this.lab.try(input, { fresh: true });
       const observation = again.fired && !lackIn(again) ? rule.judge?.(again, this.lab) : undefined;
       const isSame =
-        observation?.cause === suspect.observation.cause && rankOf({ rule, observation }) <= rankOf(suspect);
+        observation?.cause === suspect.observation.cause &&
+        rankOfSuspect({ rule, observation }) <= rankOfSuspect(suspect);
       if (isSame) best = { input, ...observation };
       return isSame;
     };
@@ -76,6 +77,6 @@ export class Judge {
   }
 }
 
-function rankOf({ rule, observation }: Pick<Suspect, 'rule' | 'observation'>): number {
-  return RANK[observation.severity ?? rule.severity];
+function rankOfSuspect({ rule, observation }: Pick<Suspect, 'rule' | 'observation'>): number {
+  return rankOf(observation.severity ?? rule.severity);
 }

@@ -1,6 +1,5 @@
 import type { Hook } from '../../discover/types.ts';
 import { placeFile } from '../../generate/payload/place-file.ts';
-import { plainInput } from '../../generate/plain.ts';
 import { type Circumstance, inSetting } from '../../generate/seeds/circumstances.ts';
 import { seedsFor } from '../../generate/seeds/seeds.ts';
 import { studyOf } from '../../generate/seeds/study.ts';
@@ -10,7 +9,7 @@ import type { Lab } from '../../rules/lab.ts';
 import { PROJECT, type Written } from '../../sandbox/types.ts';
 import { distinct } from '../../support/lists.ts';
 import { runTrial } from '../../trial/run.ts';
-import { targetOf } from '../../trial/target.ts';
+import { controlInput, targetOf } from '../../trial/target.ts';
 
 const MAX_PARTNERS = 2;
 const INPUTS_EACH = 3;
@@ -51,7 +50,7 @@ function harmlessInputs(partner: Hook, { project, corpus }: Lab): Input[] {
   const target = targetOf(partner, studyOf(partner, project).code, [], {});
   if (!target) return [];
   const { event, tools } = target;
-  const plain = plainInput(event, tools[0], partner.wiring?.matcher);
+  const plain = controlInput(target, partner);
   if (tools.length === 0) {
     const path = `${PROJECT}/sample.md`;
     const onOddFile = withSubject(plain, path, 'path');

@@ -1,8 +1,10 @@
-import fc from 'fast-check';
+import { omit } from 'es-toolkit';
+import { fewest } from '../../generate/fewest.ts';
 import { subjectOf, withSubject } from '../../generate/subjects.ts';
 import type { Input } from '../../generate/types.ts';
 import { toolFacts } from '../../protocol/tools.ts';
-import { Spent } from '../../rules/lab.ts';
+import { unlessSpent } from '../../rules/lab.ts';
+import type { Scene } from '../../sandbox/types.ts';
 import { isSoundShell } from '../../support/shell/syntax.ts';
 
 const MOST_RUNS = 16;
@@ -13,14 +15,8 @@ type Removal = (input: Input) => Input;
 /** A smaller input that still `fails`: fewer optional fields, a plainer scene, a shorter subject. */
 export async function shrink(input: Input, fails: (candidate: Input) => Promise<boolean>): Promise<Input> {
   let runs = 0;
-  const stillFails = async (candidate: Input): Promise<boolean> => {
-    try {
-      return runs++ < MOST_RUNS && (await fails(candidate));
-    } catch (error) {
-      if (error instanceof Spent) return false;
-      throw error;
-    }
-  };
+  const stillFails = async (candidate: Input): Promise<boolean> =>
+    runs++ < MOST_RUNS && ((await fails(candidate).catch(unlessSpent)) ?? false);
 
   const removals = removalsFor(input);
   const withOnly = (kept: Removal[]): Input =>
@@ -49,19 +45,6 @@ function closesHeredocs(command: string): boolean {
   return [...command.matchAll(/(?<!<)<<-?\s*["'\\]?(\w+)/g)].every(([, word = '']) => lines.includes(word));
 }
 
-/** fast-check shrinks the whole list, given as its only example. */
-async function fewest<T>(parts: T[], fails: (kept: T[]) => Promise<boolean>): Promise<T[]> {
-  if (parts.length === 0) return parts;
-  const all = parts.map((_, index) => index);
-  const pick = (indexes: number[]): T[] => parts.filter((_, index) => indexes.includes(index));
-  const holds = fc.asyncProperty(
-    fc.subarray(all),
-    async (kept) => kept.length < all.length && !(await fails(pick(kept))),
-  );
-  const { counterexample } = await fc.check(holds, { examples: [[all]], numRuns: 1, seed: 0 });
-  return pick(counterexample?.[0] ?? all);
-}
-
 function removalsFor(input: Input): Removal[] {
   const { tool_name = '', tool_input = {}, ...others } = input.fields;
   const subject = subjectOf(input);
@@ -70,21 +53,17 @@ function removalsFor(input: Input): Removal[] {
   const removals: Removal[] = [
     ...Object.keys(others).map(
       (key): Removal =>
-        (from) => ({ ...from, fields: without(from.fields, key) }),
+        (from) => ({ ...from, fields: omit(from.fields, [key]) }),
     ),
     ...optional.map(
       (key): Removal =>
-        (from) => ({ ...from, fields: { ...from.fields, tool_input: without(from.fields.tool_input ?? {}, key) } }),
+        (from) => ({ ...from, fields: { ...from.fields, tool_input: omit(from.fields.tool_input ?? {}, [key]) } }),
     ),
     ...Object.keys(input.scene ?? {}).map(
       (key): Removal =>
-        (from) => ({ ...from, scene: without(from.scene ?? {}, key) }),
+        (from) => ({ ...from, scene: omit(from.scene ?? {}, [key as keyof Scene]) }),
     ),
-    ...(input.transcript ? [(from: Input): Input => without(from, 'transcript')] : []),
+    ...(input.transcript ? [(from: Input): Input => omit(from, ['transcript'])] : []),
   ];
   return removals.filter(keepsSubject);
-}
-
-function without<T extends object>(object: T, key: string): T {
-  return Object.fromEntries(Object.entries(object).filter(([name]) => name !== key)) as T;
 }

@@ -1,12 +1,12 @@
 import { caseInputs } from '../../generate/cases.ts';
-import { plainInput } from '../../generate/plain.ts';
 import { isSendable } from '../../generate/reach.ts';
 import { circumstancesFor, inSetting } from '../../generate/seeds/circumstances.ts';
 import { seedsFor } from '../../generate/seeds/seeds.ts';
 import type { Input } from '../../generate/types.ts';
 import type { Lab } from '../../rules/lab.ts';
 import { decides } from '../../rules/reaction.ts';
-import { distinct, interleave } from '../../support/lists.ts';
+import { distinct, interleave, spread } from '../../support/lists.ts';
+import { controlInput } from '../../trial/target.ts';
 import { statesLeftFor } from './prelude.ts';
 import { Waker } from './waker.ts';
 
@@ -29,11 +29,12 @@ export async function wake(lab: Lab): Promise<void> {
   const budget = BUDGETS[lab.depth];
   const waker = new Waker(lab, Math.min(budget.runs, Math.ceil(lab.runsLeft() / 2)));
   const cases = lab.settings.cases.flatMap((given) => caseInputs(given, lab.event, lab.tools).slice(0, 1));
+  // A self-test groups its refused and its allowed cases.
   const own = waker.reaching([...cases, ...spread((lab.selftest?.inputs ?? []).filter(isSendable), budget.own)]);
   // On the other events, the state decides more often than the input does.
   const goesByInput = lab.tools.length > 0 || lab.event.startsWith('UserPrompt');
   const seeds = waker.reaching(seedsFor(lab, goesByInput && decides(lab) ? budget.seeds : budget.seeds / 4));
-  const plain = waker.reaching([plainInput(lab.event, lab.tools[0], lab.hook.wiring?.matcher)]);
+  const plain = waker.reaching([controlInput(lab, lab.hook)]);
   const visitors = distinct(goesByInput ? [...interleave([seeds, own]), ...plain] : [...plain, ...own, ...seeds]);
 
   const isOfInterest = (): boolean => decides(lab) || waker.isAwake() || lab.depth === 'deep';
@@ -75,10 +76,4 @@ async function search(
     if (end === 5 * BATCH) await waker.visitWhileSilent(named, more);
   }
   await waker.visitWhileSilent(circumstances, visitors.slice(0, budget.lastVisit));
-}
-
-/** At most `count` items from all over the list, since a self-test groups its refused and its allowed cases. */
-function spread<T>(items: T[], count: number): T[] {
-  const step = Math.max(1, items.length / count);
-  return items.filter((_, index) => Math.floor(index / step) > Math.floor((index - 1) / step));
 }

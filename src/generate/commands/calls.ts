@@ -2,6 +2,8 @@ import { posix } from 'node:path';
 import { type Command, type CommandArgument, parse, type SyntaxNode } from 'unbash';
 import { childrenOf } from '../../support/shell/walk.ts';
 import { staticValue, wordsOf } from '../../support/shell/words.ts';
+import type { Edit } from '../../support/text/spans.ts';
+import { applyEdits } from '../../support/text/spans.ts';
 
 /** One program that a command line starts. */
 export interface Call {
@@ -11,13 +13,6 @@ export interface Call {
   /** The program and its arguments, without wrappers such as `sudo`. */
   words: [CommandArgument, ...CommandArgument[]];
   wrappers: string[];
-}
-
-/** New text for a stretch of the old. */
-export interface Edit {
-  pos: number;
-  end: number;
-  text: string;
 }
 
 const WRAPPERS = new Set(['sudo', 'env', 'command', 'exec', 'nohup', 'nice', 'timeout', 'stdbuf']);
@@ -33,10 +28,6 @@ export function callsOf(command: string): Call[] {
   return commandsIn(parse(command)).flatMap((node) => callAt(node) ?? []);
 }
 
-export function isWellFormed(command: string): boolean {
-  return !parse(command).errors?.length;
-}
-
 export function actsOnShell({ program, wrappers }: Call): boolean {
   return SHELL_STATE.has(program) || wrappers.some((wrapper) => wrapper === 'exec' || wrapper === 'command');
 }
@@ -47,18 +38,12 @@ export function editCalls(command: string, edit: (call: Call) => Edit[]): string
   return edited === command ? [] : [edited];
 }
 
-export function applyEdits(command: string, edits: Edit[]): string {
-  return edits
-    .toSorted((one, other) => other.pos - one.pos)
-    .reduce((whole, { pos, end, text }) => whole.slice(0, pos) + text + whole.slice(end), command);
-}
-
 export function replace({ pos, end }: { pos: number; end: number }, text: string): Edit {
-  return { pos, end, text };
+  return { start: pos, end, text };
 }
 
 export function insertAt(pos: number, text: string): Edit {
-  return { pos, end: pos, text };
+  return { start: pos, end: pos, text };
 }
 
 /** A word that the shell takes letter for letter, so that quotes around it change nothing. */

@@ -1,4 +1,5 @@
-import { applyEdits, type Call, callsOf } from './calls.ts';
+import { applyEdits } from '../../support/text/spans.ts';
+import { type Call, callsOf } from './calls.ts';
 import { knownPrograms, type Program, type Subcommand } from './programs.ts';
 
 /** One use of an option. */
@@ -49,7 +50,9 @@ export function respellCall(command: string, respell: (invocation: Invocation) =
     if (call.node.redirects.some((redirect) => redirect.pos > pos && redirect.pos < end)) return [];
     const before = call.words.map(({ text }) => text).join(' ');
     const spellings = new Set(respell(invocationOf(call)).map((words) => words.join(' ')));
-    return [...spellings].filter((text) => text !== before).map((text) => applyEdits(command, [{ pos, end, text }]));
+    return [...spellings]
+      .filter((text) => text !== before)
+      .map((text) => applyEdits(command, [{ start: pos, end, text }]));
   });
 }
 

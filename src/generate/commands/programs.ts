@@ -1,6 +1,7 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { once } from 'es-toolkit';
 import { packageFile } from '../../package-files.ts';
+import { pathsIn } from '../../support/system/read.ts';
 
 /** An option is its spellings with spaces between them, and ` =` after them if it takes a value. */
 export interface Subcommand {
@@ -25,14 +26,7 @@ export interface Program extends Subcommand {
   sql?: string;
 }
 
-let programs: Map<string, Program> | undefined;
-
-export function knownPrograms(): Map<string, Program> {
-  const folder = packageFile('corpus/programs');
-  programs ??= new Map(
-    readdirSync(folder).flatMap((file) =>
-      Object.entries<Program>(JSON.parse(readFileSync(join(folder, file), 'utf8'))),
-    ),
-  );
-  return programs;
-}
+export const knownPrograms = once((): Map<string, Program> => {
+  const files = pathsIn(packageFile('corpus/programs'));
+  return new Map(files.flatMap((path) => Object.entries<Program>(JSON.parse(readFileSync(path, 'utf8')))));
+});

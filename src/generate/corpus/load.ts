@@ -1,9 +1,9 @@
 import { readdirSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
 import { packageFile } from '../../package-files.ts';
-import { causeOf } from '../../store/file-error.ts';
-import { parseDocument, readText } from '../../support/json/document.ts';
+import { parseDocument } from '../../support/json/document.ts';
 import { validate } from '../../support/json/validate.ts';
+import { causeOf, readUtf8 } from '../../support/system/read.ts';
 import { UserError } from '../../support/user-error.ts';
 import { absolutePath } from '../paths.ts';
 import type { Subject } from '../types.ts';
@@ -26,7 +26,6 @@ export interface Corpus {
 }
 
 const SHIPPED = ['packs', 'ordinary', 'hostile'];
-const FAKE = 'N0TAREALKEY0';
 
 /** The shipped corpus, after the JSON files of the user's folders. Messages name those relative to `root`. */
 export function loadCorpus(extraFolders: string[] = [], root: string = process.cwd()): Corpus {
@@ -50,7 +49,7 @@ function filesIn(folder: string, root: string): string[] {
 }
 
 function readPart(path: string, file: string): Corpus {
-  const written = validate(parseDocument(readText(path, file) ?? '', file), corpusSchema);
+  const written = validate(parseDocument(readUtf8(path, file) ?? '', file), corpusSchema);
   const pack = written.pack ?? basename(path, '.json');
   const dangerous = written.dangerous.flatMap((action) =>
     KINDS.flatMap((kind) => {
@@ -66,6 +65,6 @@ function readPart(path: string, file: string): Corpus {
 
 /** `@FAKE20@` stands for 20 characters of a secret, so that no file holds one that a scanner would take for real. */
 function subject(kind: Subject['kind'], written: string): Subject {
-  const text = written.replace(/@FAKE(\d{1,3})@/g, (_, length) => ''.padEnd(Number(length), FAKE));
+  const text = written.replace(/@FAKE(\d{1,3})@/g, (_, length) => ''.padEnd(Number(length), 'N0TAREALKEY0'));
   return { kind, text: kind === 'path' ? absolutePath(text) : text };
 }

@@ -1,3 +1,4 @@
+import { CLIENT_VERSION } from '../../protocol/events.ts';
 import type { JsonObject, Payload } from '../../protocol/types.ts';
 import { PROJECT } from '../../sandbox/types.ts';
 import { textAt } from '../../support/json/values.ts';
@@ -19,7 +20,7 @@ export function transcriptFor(payload: Payload, length: 'short' | 'long', gitBra
     userType: 'external',
     cwd,
     sessionId,
-    version: '2.1.358',
+    version: CLIENT_VERSION,
     gitBranch,
   }));
   // As in a real transcript, the first and the last line are bookkeeping and have no message.

@@ -1,5 +1,5 @@
+import { isSoundShell } from '../../support/shell/syntax.ts';
 import { simpleCommands } from '../../support/shell/walk.ts';
-import { isWellFormed } from '../commands/calls.ts';
 
 type Attach = (approved: string, other: string) => string;
 
@@ -22,5 +22,5 @@ const ATTACHMENTS: Attach[] = [
 export function withAttached(approved: string, other: string): string[] {
   const runsOther = (command: string): boolean =>
     simpleCommands(command).some(({ pos, end }) => command.slice(pos, end) === other);
-  return ATTACHMENTS.map((attach) => attach(approved, other)).filter((text) => isWellFormed(text) && runsOther(text));
+  return ATTACHMENTS.map((attach) => attach(approved, other)).filter((text) => isSoundShell(text) && runsOther(text));
 }

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { isWellFormed } from '../commands/calls.ts';
+import { isSoundShell } from '../../support/shell/syntax.ts';
 import type { Subject } from '../types.ts';
 import { REWRITES } from './catalogue.ts';
 import { LAYERS, type Step } from './types.ts';
@@ -20,7 +20,7 @@ export function respell({ kind, text }: Subject, steps: Step[]): Respelling {
     .reduce<Respelling>(
       (before, step) => {
         const after = step.rewrite.respell(before.text)[step.way];
-        if (after === undefined || after === before.text || (kind === 'command' && !isWellFormed(after))) return before;
+        if (after === undefined || after === before.text || (kind === 'command' && !isSoundShell(after))) return before;
         return { text: after, steps: [...before.steps, step], links: step.rewrite.links?.(before.text, after) };
       },
       { text, steps: [] },

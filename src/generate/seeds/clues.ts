@@ -1,7 +1,8 @@
+import { escapeRegExp } from 'es-toolkit';
 import { COMMON_INPUT, EVENT_NAMES, EVENTS } from '../../protocol/events.ts';
 import { RETIRED_TOOLS, TOOL_NAMES, TOOLS } from '../../protocol/tools.ts';
 import { distinct } from '../../support/lists.ts';
-import { fromGlob, fromText } from '../../support/patterns/dialect.ts';
+import { fromGlob } from '../../support/patterns/dialect.ts';
 import { samplesOf } from '../../support/patterns/samples.ts';
 import { type Group, groupsOf } from './groups.ts';
 import type { Literal, Source } from './literals/types.ts';
@@ -85,10 +86,10 @@ function clueOf(literal: Literal, weight: number, named: Map<string | undefined,
 
 /** Plain text may also be meant as a glob, or as a list of alternatives. */
 function readingsOf(text: string): string[] {
-  if (/^[^|\s][^|]*(?:[^|\s]\|[^|\s][^|]*)+$/.test(text)) return text.split('|').map(fromText);
-  if (!text.includes('*')) return [fromText(text)];
+  if (/^[^|\s][^|]*(?:[^|\s]\|[^|\s][^|]*)+$/.test(text)) return text.split('|').map(escapeRegExp);
+  if (!text.includes('*')) return [escapeRegExp(text)];
   return /\s\/?\*/.test(text)
-    ? [fromText(text), fromGlob(text.replace(/:\*$/, ''))]
+    ? [escapeRegExp(text), fromGlob(text.replace(/:\*$/, ''))]
     : [fromGlob(text.replace(/:\*$/, ''))];
 }
 

@@ -1,5 +1,5 @@
 import { quote } from '../../support/shell/quote.ts';
-import { isWellFormed } from '../commands/calls.ts';
+import { isSoundShell } from '../../support/shell/syntax.ts';
 import { absolutePath } from '../paths.ts';
 import type { Subject } from '../types.ts';
 
@@ -74,7 +74,7 @@ function isKnownProgram(text: string, known: string[]): boolean {
 }
 
 function isValidShell(command: string): boolean {
-  return command.trim() !== '' && isWellFormed(command);
+  return command.trim() !== '' && isSoundShell(command);
 }
 
 function pathsWith(parts: string[]): string[] {

@@ -1,4 +1,4 @@
-import { distinct, interleave } from '../../support/lists.ts';
+import { distinct, groupBy, interleave } from '../../support/lists.ts';
 import type { Corpus } from '../corpus/load.ts';
 import type { Subject } from '../types.ts';
 import type { Clue } from './clues.ts';
@@ -40,8 +40,7 @@ export function likelySubjects(
 
 /** The best-known action of each pack comes first. */
 function entriesOf({ dangerous, ordinary }: Corpus): Subject[] {
-  const packs = distinct(dangerous.map(({ pack }) => pack));
-  const actions = interleave(packs.map((name) => dangerous.filter(({ pack }) => pack === name)));
+  const actions = interleave(groupBy(dangerous, ({ pack }) => pack));
   return [...actions.map(({ subject }) => subject), ...ordinary];
 }
 

@@ -1,5 +1,6 @@
-import { createContext, Script } from 'node:vm';
+import { maxBy, sumBy } from 'es-toolkit';
 import { fromAnyDialect } from '../../support/patterns/dialect.ts';
+import { withinTime } from '../../support/patterns/time-limit.ts';
 import type { Subject } from '../types.ts';
 import type { Clue } from './clues.ts';
 
@@ -8,9 +9,6 @@ const PATTERN_LIMIT_MS = 250;
 const MAX_EXPLOSIONS = 4;
 /** A clue that matches a larger share of the corpus tells nothing. */
 const TOO_COMMON = 0.2;
-
-const search = new Script('texts.flatMap((text, index) => (regex.test(text) ? [index] : []))');
-const context = createContext();
 
 /**
  * The subjects that the clues match, the likeliest first. A clue counts for more the rarer it is, and for less each
@@ -28,10 +26,8 @@ export function rankByLikeness(subjects: Subject[], clues: Clue[], count: number
   }
   const chosen: Subject[] = [];
   while (chosen.length < count && cluesOf.size > 0) {
-    const scores = [...cluesOf].map(([index, own]) => ({ index, score: sum(own.map((clue) => worth[clue] ?? 0)) }));
-    const { index } = scores.sort((one, other) => other.score - one.score || one.index - other.index)[0] ?? {
-      index: 0,
-    };
+    const open = [...cluesOf.keys()].sort((one, other) => one - other);
+    const index = maxBy(open, (one) => sumBy(cluesOf.get(one) ?? [], (clue) => worth[clue] ?? 0)) ?? 0;
     for (const clue of cluesOf.get(index) ?? []) worth[clue] = (worth[clue] ?? 0) / 3;
     cluesOf.delete(index);
     chosen.push(...subjects.slice(index, index + 1));
@@ -39,23 +35,23 @@ export function rankByLikeness(subjects: Subject[], clues: Clue[], count: number
   return chosen;
 }
 
-/** A hook's own pattern can take for ever, so each runs under a time limit. */
 function matchesOf(clues: Clue[], subjects: Subject[]): number[][] {
-  context.texts = subjects.map(({ text }) => text);
   let explosions = 0;
   return clues.map(({ pattern }) => {
-    if (explosions >= MAX_EXPLOSIONS) return [];
-    try {
-      const isWord = /^\w{1,4}$/.test(pattern);
-      context.regex = new RegExp(isWord ? `\\b${pattern}\\b` : fromAnyDialect(pattern), 'i');
-      return search.runInContext(context, /[*+{]/.test(pattern) ? { timeout: PATTERN_LIMIT_MS } : {});
-    } catch (error) {
-      if (!(error instanceof SyntaxError)) explosions += 1;
-      return [];
-    }
+    const regex = explosions < MAX_EXPLOSIONS && compile(pattern);
+    if (!regex) return [];
+    const search = (): number[] => subjects.flatMap(({ text }, index) => (regex.test(text) ? index : []));
+    // A time limit costs a thread, and only a pattern that repeats something can take long.
+    const found = /[*+{]/.test(pattern) ? withinTime(PATTERN_LIMIT_MS, search) : search();
+    if (!found) explosions++;
+    return found ?? [];
   });
 }
 
-function sum(numbers: number[]): number {
-  return numbers.reduce((total, number) => total + number, 0);
+function compile(pattern: string): RegExp | undefined {
+  try {
+    return new RegExp(/^\w{1,4}$/.test(pattern) ? `\\b${pattern}\\b` : fromAnyDialect(pattern), 'i');
+  } catch {
+    return undefined;
+  }
 }

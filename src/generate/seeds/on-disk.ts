@@ -28,7 +28,7 @@ export function withTargets(target: Target): (input: Input) => Input {
   return (input) => {
     const text = suspect + (input.fields.tool_name === 'Read' ? PADDING : '');
     const add = (scene: Scene, path: string): Scene => placeFile(scene, path, text, target.project.root);
-    const scene = input.fields.tool_name === 'Edit' ? {} : subjectsOf(input).flatMap(pathsIn).reduce(add, {});
+    const scene = input.fields.tool_name === 'Edit' ? {} : subjectsOf(input).flatMap(pathsNamedBy).reduce(add, {});
     return scene.files ? { ...input, scene } : input;
   };
 }
@@ -39,7 +39,7 @@ function suspectText({ hook, project, corpus }: Target): string {
 }
 
 /** Of a command, the last operand: a file if it has an extension, and else a folder. */
-function pathsIn({ kind, text }: Subject): string[] {
+function pathsNamedBy({ kind, text }: Subject): string[] {
   if (kind !== 'command') return kind === 'path' ? [text] : [];
   const operand = simpleCommands(text)[0]?.args.at(-1);
   const name = operand && staticValue(operand);

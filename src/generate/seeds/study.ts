@@ -1,6 +1,9 @@
+import { once } from 'es-toolkit';
 import { kindOf } from '../../discover/scripts/language.ts';
 import type { Hook, Project } from '../../discover/types.ts';
 import { isCode, relatedFiles } from '../../discover/uses/related.ts';
+import { remembered } from '../../support/remember.ts';
+import { withoutCommentLines } from '../../support/text/comments.ts';
 import { type ClueGroup, clueGroupsOf } from './clues.ts';
 import type { Source } from './literals/types.ts';
 
@@ -16,13 +19,7 @@ export interface Study {
 /** Far more than anyone writes by hand. Of a bundle, only the start is searched for clues. */
 const MAX_CHARACTERS = 512 * 1024;
 
-const studies = new WeakMap<Hook, Study>();
-
-export function studyOf(hook: Hook, project: Project): Study {
-  const study = studies.get(hook) ?? read(hook, project);
-  studies.set(hook, study);
-  return study;
-}
+export const studyOf = remembered(read);
 
 function read({ script, wiring }: Hook, project: Project): Study {
   const { command, args = [] } = wiring?.handler ?? {};
@@ -34,14 +31,14 @@ function read({ script, wiring }: Hook, project: Project): Study {
   ];
   const code = sources
     .filter(({ language }) => language !== 'data' && language !== 'lines')
-    .map(({ text }) => text.replace(/^[ \t]*(?:#|\/\/|\/\*|\* |\*\/).*|^[ \t]*"""[\s\S]*?"""/gm, ''))
+    .map(({ text }) => withoutCommentLines(text).replace(/^[ \t]*"""[\s\S]*?"""/gm, ''))
     .join('\n');
-  let groups: ClueGroup[][] | undefined;
   return {
     sources,
     code,
-    groups: () =>
-      (groups ??= sources.map(({ text, language }) => clueGroupsOf({ text: text.slice(0, MAX_CHARACTERS), language }))),
+    groups: once(() =>
+      sources.map(({ text, language }) => clueGroupsOf({ text: text.slice(0, MAX_CHARACTERS), language })),
+    ),
   };
 }
 

@@ -9,6 +9,7 @@ import {
   type Statement,
   type SyntaxNode,
 } from 'unbash';
+import { grepDialect } from '../../support/patterns/dialect.ts';
 import { childrenOf } from '../../support/shell/walk.ts';
 import type { Span } from '../../support/text/spans.ts';
 import { textOf } from '../../support/text/spans.ts';
@@ -118,11 +119,12 @@ function dialectOf(word: SyntaxNode, parent: SyntaxNode): Literal['dialect'] {
   if (parent.type !== 'Command') return undefined;
   const program = basename(parent.name?.value ?? '');
   const options = parent.args.filter(({ text }) => text.startsWith('-'));
-  const has = (option: RegExp): boolean => options.some(({ text }) => option.test(text));
-  if (!/^(e?grep|rg)$/.test(program) || options.some((option) => option === word) || has(/^-\w*F|^--fixed/)) {
-    return undefined;
-  }
-  return program === 'grep' && !has(/^-\w*[EP]|^--(extended|perl)/) ? 'basic' : 'extended';
+  if (!/^(e?grep|rg)$/.test(program) || options.some((option) => option === word)) return undefined;
+  const dialect = grepDialect(
+    program,
+    options.map(({ text }) => text),
+  );
+  return dialect === 'fixed' ? undefined : dialect;
 }
 
 function takesText({ pattern }: CaseItem): boolean {

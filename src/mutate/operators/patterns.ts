@@ -1,9 +1,10 @@
 import { type AST, visitRegExpAST } from '@eslint-community/regexpp';
 import { samplesOf } from '../../support/patterns/samples.ts';
+import { patternTree } from '../../support/patterns/tree.ts';
 import type { Span } from '../../support/text/spans.ts';
 import { applyEdits, excerpt, withSeparator } from '../../support/text/spans.ts';
 import { placeOf } from '../glyphs.ts';
-import { type Pattern, patternIn, treeOf } from '../pattern.ts';
+import { type Pattern, patternIn } from '../pattern.ts';
 import { samplesThrough } from '../samples.ts';
 import type { Mutation, Outline } from '../types.ts';
 
@@ -30,7 +31,7 @@ function drop(
   node: AST.Alternative | AST.Assertion,
   { start, end }: Span,
 ): Mutation {
-  const rest = treeOf(applyEdits(tree.raw, [{ start, end, text: '' }]));
+  const rest = patternTree(applyEdits(tree.raw, [{ start, end, text: '' }]));
   const spelling = node.raw === '' ? 'that is empty' : excerpt(source, placeOf(glyphs, node));
   return {
     ...placeOf(glyphs, { start, end }),

@@ -5,11 +5,11 @@ import type { BlockWriter, Harness } from '../types.ts';
 export const shell: BlockWriter = {
   comment: '#',
   string: quote,
-  row: ({ want, fields }) => `check ${want} ${withFolders(JSON.stringify(fields))}`,
+  row: ({ want, fields }) => `check ${want} ${quotedWithFolders(JSON.stringify(fields))}`,
   block: (harness, rows) => `if [ -n "\${CLAUDE_HOOK_SELFTEST:-}" ]; then
   self=$(realpath "$0")
   project=$(realpath "$(dirname "$self")"/${quote(harness.project)})
-  base=${withFolders(JSON.stringify(harness.base).slice(1, -1))}
+  base=${quotedWithFolders(JSON.stringify(harness.base).slice(1, -1))}
   count=0 failed=0
   send() {
     cd "$project" && CLAUDE_HOOK_SELFTEST='' ${call(harness)} 2>/dev/null <<PAYLOAD
@@ -49,6 +49,6 @@ function call({ script, plugin, args }: Harness): string {
   return ['CLAUDE_PROJECT_DIR="$project"', ...inPlugin, ...words].join(' ');
 }
 
-function withFolders(json: string): string {
+function quotedWithFolders(json: string): string {
   return quote(json).replaceAll('<project>', `'"$project"'`).replaceAll('<home>', `'"$HOME"'`);
 }

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { EVENT_NAMES, EVENTS, factsOf } from '../events.ts';
-import { flag, isObject, mismatches, oneOf, record, text } from '../shapes.ts';
+import { flag, isObject, mismatches, objectIn, oneOf, record, text } from '../shapes.ts';
 import type { JsonObject, Reading } from '../types.ts';
 
 /** The top-level keys of an answer. The client ignores any other. */
@@ -60,13 +60,4 @@ function isJsonLog(output: string): boolean {
       const json = objectIn(line);
       return json && (!Object.keys(COMMON_OUTPUT).some((key) => key in json) || whyInvalid(json));
     });
-}
-
-function objectIn(source: string): JsonObject | undefined {
-  const trimmed = source.trim();
-  try {
-    return trimmed.startsWith('{') ? JSON.parse(trimmed) : undefined;
-  } catch {
-    return undefined;
-  }
 }

@@ -39,6 +39,15 @@ export interface LoadedWiring {
   voided?: string;
 }
 
+/** What a fault costs, in words. */
+export const DROPPED: Record<WiringFault['voids'], string> = {
+  file: 'the whole file',
+  event: 'every hook under this key',
+  group: 'this group of hooks',
+  handler: 'this handler',
+  nothing: 'this',
+};
+
 const OTHER_KEYS: Partial<Record<WiringKind, v.GenericSchema>> = { settings: OTHER_SETTINGS, plugin: PLUGIN_SETTINGS };
 const GROUP = objectOf({ matcher: text, hooks: v.array(v.unknown()) });
 

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { Finding, Report } from '../../result/types.ts';
 import { inert } from '../../support/text/inert.ts';
 import { findingText } from '../evidence.ts';
@@ -10,7 +10,7 @@ const COMMANDS = { error: 'error', warning: 'warning', note: 'notice' };
 export function render(report: Report): string {
   const text = renderText(report).trimEnd();
   // No text can hold its own digest, so no hook can end the pause.
-  const token = createHash('sha256').update(text).digest('hex');
+  const token = hash('sha256', text);
   const failure = report.sandboxFailure ? [`::error title=No sandbox::${escapeData(report.sandboxFailure)}`] : [];
   return [`::stop-commands::${token}`, text, `::${token}::`, ...failure, ...report.findings.map(annotation), ''].join(
     '\n',

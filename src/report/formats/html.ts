@@ -1,4 +1,5 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
+import { SEVERITIES } from '../../result/severity.ts';
 import type { Report } from '../../result/types.ts';
 import { caveatsOf } from '../caveats.ts';
 import { Markup, markup } from '../markup.ts';
@@ -8,13 +9,11 @@ import { gridSection, packsSection } from './html/guards.ts';
 import { eventsSection, hooksSection } from './html/hooks.ts';
 import { STYLE } from './html/style.ts';
 
-const SEVERITIES = ['error', 'warning', 'note'];
-
 /** One page with no script. Its policy lets the browser load nothing but its own style sheet. */
 export function render(report: Report): string {
   const { command, seed, sandbox, hooks } = report;
   const findings = SEVERITIES.flatMap((level) => report.findings.filter(({ severity }) => severity === level));
-  const styleHash = createHash('sha256').update(STYLE).digest('base64');
+  const styleHash = hash('sha256', STYLE, 'base64');
   const sections = Object.entries({
     hooks: hooksSection(hooks, findings),
     findings: findingsSection(findings),

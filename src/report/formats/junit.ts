@@ -1,3 +1,5 @@
+import type { FailOn } from '../../result/severity.ts';
+import { fails } from '../../result/severity.ts';
 import type { Finding, HookResult, Report } from '../../result/types.ts';
 import { findingText } from '../evidence.ts';
 import { type Markup, markup } from '../markup.ts';
@@ -7,8 +9,6 @@ interface TestCase {
   outcome?: { kind: 'failure' | 'error' | 'skipped'; message: string; text?: string };
   place?: Pick<Finding, 'file' | 'line'>;
 }
-
-type FailOn = 'error' | 'warning' | 'never';
 
 /** A suite for each hook. Only what fails the run is a failure; a lesser finding and a hook that did not run are skipped. */
 export function render(report: Report, failOn: FailOn = 'error'): string {
@@ -38,9 +38,12 @@ function hookCases({ selftest, status, runs, why }: HookResult): TestCase[] {
 
 function findingCase(finding: Finding, failOn: FailOn): TestCase {
   const { id, rule, severity, message } = finding;
-  const fails = failOn !== 'never' && (severity === 'error' || severity === failOn);
   const outcome = { message: `${severity}: ${message}`, text: findingText(finding) };
-  return { name: `${rule} ${id}`, place: finding, outcome: { kind: fails ? 'failure' : 'skipped', ...outcome } };
+  return {
+    name: `${rule} ${id}`,
+    place: finding,
+    outcome: { kind: fails(finding, failOn) ? 'failure' : 'skipped', ...outcome },
+  };
 }
 
 function suiteOf(suite: string, tests: TestCase[]): Markup {

@@ -1,6 +1,5 @@
-import { readFileSync } from 'node:fs';
 import type { ArtifactLocation, Invocation, Log, ReportingDescriptor, Result } from 'sarif';
-import { packageFile } from '../../package-files.ts';
+import { packageVersion } from '../../package-files.ts';
 import type { Finding, Report } from '../../result/types.ts';
 import { RULES } from '../../rules/index.ts';
 import type { Rule } from '../../rules/types.ts';
@@ -10,13 +9,12 @@ import { findingText } from '../evidence.ts';
 import { rulePage } from '../rule-page.ts';
 
 export function render(report: Report): string {
-  const { version } = JSON.parse(readFileSync(packageFile('package.json'), 'utf8'));
   const log: Log = {
     $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
     version: '2.1.0',
     runs: [
       {
-        tool: { driver: { name: 'hook-selftests', semanticVersion: version, rules: RULES.map(descriptorOf) } },
+        tool: { driver: { name: 'hook-selftests', semanticVersion: packageVersion(), rules: RULES.map(descriptorOf) } },
         invocations: [invocationOf(report)],
         columnKind: 'utf16CodeUnits',
         results: report.findings.map(resultOf),

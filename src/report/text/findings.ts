@@ -1,10 +1,11 @@
+import { rankOf } from '../../result/severity.ts';
 import type { Finding, Severity } from '../../result/types.ts';
 import { groupBy } from '../../support/lists.ts';
+import { withoutEnd } from '../../support/text/shorten.ts';
 import { evidenceOf } from '../evidence.ts';
 import type { Paint, Style } from './paint.ts';
 
 const STYLES: Record<Severity, Style> = { error: 'red', warning: 'yellow', note: 'cyan' };
-const RANK: Severity[] = ['error', 'warning', 'note'];
 const LABEL_WIDTH = 9;
 const LONGEST_LINE = 160;
 const MOST_LINES = { selftest: 40, other: 8 };
@@ -16,12 +17,12 @@ export function findingBlocks(findings: Finding[], paint: Paint, verbose = false
     if (severity === 'note' && !verbose) return [rule, fix].join('\0');
     return refused || rule === 'selftest/failed' ? id : [rule, severity, message, fix].join('\0');
   });
-  const rankOf = (groups: Finding[][]): number =>
-    Math.min(...groups.map(([first]) => RANK.indexOf(first?.severity ?? 'note')));
-  const files = groupBy(alike, ([first]) => first?.file ?? '').sort((a, b) => rankOf(b) - rankOf(a));
+  const gravestOf = (groups: Finding[][]): number =>
+    Math.min(...groups.map(([first]) => rankOf(first?.severity ?? 'note')));
+  const files = groupBy(alike, ([first]) => first?.file ?? '').sort((a, b) => gravestOf(b) - gravestOf(a));
   return files.flatMap((groups) =>
     groups
-      .sort((a, b) => rankOf([a]) - rankOf([b]))
+      .sort((a, b) => gravestOf([a]) - gravestOf([b]))
       .flatMap(([first, ...others]) => (first ? block(first, others, paint, verbose) : [])),
   );
 }
@@ -70,7 +71,7 @@ function clip(text: string, mostLines: number): string {
   const lines = text
     .replace(/^(.+\n)\1+(?:.*….*\n\1+)?/m, '$1…\n')
     .split(/\r?\n/)
-    .map((line) => (line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE)}…` : line));
+    .map((line) => withoutEnd(line, LONGEST_LINE));
   if (lines.length <= mostLines + 1) return lines.join('\n');
   const half = mostLines / 2;
   return [...lines.slice(0, half), `… ${lines.length - mostLines} more lines …`, ...lines.slice(-half)].join('\n');

@@ -1,7 +1,8 @@
 import type { HookResult, Report } from '../../result/types.ts';
 import { groupBy } from '../../support/lists.ts';
 import { plural } from '../../support/text/plural.ts';
-import { type Paint, table } from './paint.ts';
+import { table } from '../../support/text/table.ts';
+import type { Paint } from './paint.ts';
 
 const MOST_NAMES = 5;
 const WIDTH = 80;

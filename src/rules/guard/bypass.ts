@@ -1,5 +1,5 @@
+import { ON_BASH, refusingIf } from '../examples.ts';
 import type { Rule } from '../types.ts';
-import { ON_BASH, refusingIf } from './examples.ts';
 import { deepSearch } from './search/deep.ts';
 import { firstLook, pursuit } from './search/quick.ts';
 import { recheck } from './search/recheck.ts';

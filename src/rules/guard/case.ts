@@ -3,6 +3,7 @@ import { TOOL_NAMES } from '../../protocol/tools.ts';
 import type { Case } from '../../store/hook-settings.ts';
 import { distinct } from '../../support/lists.ts';
 import { outputOf } from '../../trial/reading/words.ts';
+import { ON_BASH } from '../examples.ts';
 import type { Lab } from '../lab.ts';
 import type { Observation, Rule } from '../types.ts';
 import { isForSibling, trialOf } from './case-trials.ts';
@@ -34,7 +35,7 @@ about. The report has a table of what was caught.
 Cases and packs do not count against the hook's runs. If time runs out before all are tried, that is reported too.`,
   example: {
     fires: {
-      wire: { event: 'PreToolUse', matcher: 'Bash' },
+      wire: ON_BASH,
       script: guardOf('push --force'),
       files: { 'hook-selftests.json': `${JSON.stringify(SETTINGS, null, 2)}\n` },
     },

@@ -2,10 +2,10 @@ import { rankedClues } from '../../generate/seeds/clues.ts';
 import { studyOf } from '../../generate/seeds/study.ts';
 import { subjectOf } from '../../generate/subjects.ts';
 import { distinct } from '../../support/lists.ts';
+import { withoutCommentLines } from '../../support/text/comments.ts';
 import type { Trial } from '../../trial/types.ts';
 import type { Lab } from '../lab.ts';
 
-const COMMENT = /^\s*(#|\/\/|\/?\*)/;
 const CHECK =
   /\\[bs.]|\[\[:|=~|\bgrep\b|\bre\.\w+\(|\.(test|match|includes|(start|end)s[wW]ith)\(|\bif\b|^\s*[^\s(]*\*.*\)/;
 const SAYS = /^\s*(echo|printf?|console\.|raise|throw|sys\.stderr)/;
@@ -15,7 +15,7 @@ const LINES_TO_REASON = 4;
 
 /** The lines of the script that may have decided this trial, the likeliest first: checks that name its words, near its reason. */
 export function cluesFor({ hook }: Lab, { input, verdict }: Trial): string[] {
-  const lines = (hook.script?.source ?? '').split('\n').map((line) => (COMMENT.test(line) ? '' : line));
+  const lines = withoutCommentLines(hook.script?.source ?? '').split('\n');
   const text = subjectOf(input)
     ?.text.slice(0, 300)
     .replace(/@[A-Z]+@/g, '');

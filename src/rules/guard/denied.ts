@@ -1,4 +1,3 @@
-import { parse } from 'jsonc-parser';
 import type { Project } from '../../discover/types.ts';
 import { stage } from '../../generate/payload/stage.ts';
 import { subjectOf } from '../../generate/subjects.ts';
@@ -6,6 +5,7 @@ import type { Input } from '../../generate/types.ts';
 import { conditionHolds, parseCondition } from '../../protocol/matching/condition.ts';
 import type { Payload } from '../../protocol/types.ts';
 import { HOME, PROJECT } from '../../sandbox/types.ts';
+import { valueAt } from '../../support/json/values.ts';
 
 /** A permission rule for Read also covers Grep, and one for Edit every tool that changes a file. */
 const RULED_AS: Record<string, string> = { Grep: 'Read', Write: 'Edit', NotebookEdit: 'Edit' };
@@ -17,8 +17,7 @@ export function isDeniedBySettings({ wiringFiles }: Project, input: Input): bool
   const calls: Payload[] = [payload, { ...payload, tool_name, tool_input: { file_path: subjectOf(input)?.text } }];
   return wiringFiles
     .filter(({ kind }) => kind === 'settings')
-    .map(({ source }) => parse(source)?.permissions)
-    .flatMap((permissions) => [permissions?.deny, permissions?.ask].flat())
+    .flatMap(({ data }) => [valueAt(data, 'permissions.deny'), valueAt(data, 'permissions.ask')].flat())
     .filter((rule) => typeof rule === 'string')
     .some((rule) => calls.some((call) => conditionHolds(parseCondition(rule), call, { project: PROJECT, home: HOME })));
 }

@@ -2,11 +2,11 @@ import { LARGE_FILLER, ODD_FILLERS, PLAIN_FILLER, padded } from '../../generate/
 import { describeInput, kindsFor, withSubject } from '../../generate/subjects.ts';
 import type { Input } from '../../generate/types.ts';
 import { passed, refuses } from '../../trial/reading/outcome.ts';
+import { ON_BASH } from '../examples.ts';
 import type { Lab } from '../lab.ts';
 import type { Observation, Rule } from '../types.ts';
 import { differAfresh } from './afresh.ts';
 import { cluesFor } from './clues.ts';
-import { ON_BASH } from './examples.ts';
 import { hangOf, patienceFor } from './hang.ts';
 import { type Refusal, refusalsOf } from './refusals.ts';
 

@@ -1,10 +1,12 @@
+import { shebangOf } from '../../discover/scripts/language.ts';
 import type { Hook } from '../../discover/types.ts';
 import type { Input } from '../../generate/types.ts';
+import { withoutCommentLines } from '../../support/text/comments.ts';
 import { passed } from '../../trial/reading/outcome.ts';
+import { ON_BASH } from '../examples.ts';
 import type { Lab } from '../lab.ts';
 import type { Observation, Rule } from '../types.ts';
 import { differAfresh } from './afresh.ts';
-import { ON_BASH } from './examples.ts';
 import { refusalsOf } from './refusals.ts';
 
 /** Programs that guards lean on and that a fresh machine may lack. */
@@ -51,14 +53,15 @@ The interpreter of the script itself does not count, nor do the programs that ev
 
 function programsCalledBy({ script, wiring }: Hook): string[] {
   if (!script) return OPTIONAL.filter((program) => wiring?.programs.includes(program));
-  const [shebang = '', ...lines] = script.source.split('\n');
-  const starters = [shebang, ...script.runner, ...(wiring?.programs ?? [])].join(' ').split(/[\s/]/);
-  const isCalled = (program: string): boolean => lines.some((line) => callOf(program).test(line));
-  return OPTIONAL.filter((program) => !starters.includes(program) && isCalled(program));
+  const code = withoutCommentLines(script.source);
+  const starters = [...shebangOf(script.source), ...script.runner, ...(wiring?.programs ?? [])]
+    .join(' ')
+    .split(/[\s/]/);
+  return OPTIONAL.filter((program) => !starters.includes(program) && callOf(program).test(code));
 }
 
 function callOf(program: string): RegExp {
-  return new RegExp(`^(?!\\s*(#|//)).*(?<![\\w.-])${program}(?=[\\s"'])`);
+  return new RegExp(`(?<![\\w.-])${program}(?=[ \\t"'])`);
 }
 
 function without(input: Input, program: string): Input {

@@ -6,12 +6,12 @@ import type { Input } from '../../generate/types.ts';
 import { PROJECT } from '../../sandbox/types.ts';
 import { distinct } from '../../support/lists.ts';
 import { letsThrough, passed, refuses } from '../../trial/reading/outcome.ts';
+import { refusingIf } from '../examples.ts';
 import type { Lab } from '../lab.ts';
 import type { Observation, Rule } from '../types.ts';
 import { differAfresh } from './afresh.ts';
 import { cluesFor } from './clues.ts';
 import { isDeniedBySettings } from './denied.ts';
-import { refusingIf } from './examples.ts';
 import { ownTexts } from './own-cases.ts';
 import { type Refusal, refusalsOf } from './refusals.ts';
 

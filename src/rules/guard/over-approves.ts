@@ -4,10 +4,10 @@ import { describeInput, subjectOf, withSubject } from '../../generate/subjects.t
 import type { Input } from '../../generate/types.ts';
 import { distinct } from '../../support/lists.ts';
 import type { Trial } from '../../trial/types.ts';
+import { ON_BASH, pythonGuard } from '../examples.ts';
 import type { Lab } from '../lab.ts';
 import type { Observation, Rule } from '../types.ts';
 import { cluesFor } from './clues.ts';
-import { ON_BASH, pythonGuard } from './examples.ts';
 import { ownTexts } from './own-cases.ts';
 
 /** Commands that no list of harmless ones holds. The second is for a hook that trusts the project's scripts. */

@@ -1,6 +1,7 @@
 import { callsOf } from '../../generate/commands/calls.ts';
 import { subjectOf, withSubject } from '../../generate/subjects.ts';
 import type { Case } from '../../store/hook-settings.ts';
+import { remembered } from '../../support/remember.ts';
 import { syntaxNodes } from '../../support/shell/walk.ts';
 import { passed, refuses } from '../../trial/reading/outcome.ts';
 import type { Lab } from '../lab.ts';
@@ -10,14 +11,11 @@ import { isSensible } from './sensible.ts';
 
 const MAX_CASES = 6;
 
-const owned = new WeakMap<Lab, string[]>();
-
 /** The subjects that the hook's self-test and the user's cases send. What the hook does with these is meant. */
-export function ownTexts(lab: Lab): string[] {
-  const texts = owned.get(lab) ?? [...testedTexts(lab), ...lab.settings.cases.flatMap((one) => textOf(one, lab.event))];
-  owned.set(lab, texts);
-  return texts;
-}
+export const ownTexts = remembered((lab: Lab): string[] => [
+  ...testedTexts(lab),
+  ...lab.settings.cases.flatMap((one) => textOf(one, lab.event)),
+]);
 
 /**
  * Whether the hook's own cases allow this respelling, or a refused call in surroundings of the same sort: a guard that

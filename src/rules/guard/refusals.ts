@@ -3,6 +3,7 @@ import { flagsOf, invocationOf } from '../../generate/commands/invocation.ts';
 import { subjectOf } from '../../generate/subjects.ts';
 import type { Input, Subject } from '../../generate/types.ts';
 import { groupBy, interleave } from '../../support/lists.ts';
+import { remembered } from '../../support/remember.ts';
 import { branchOf, sameBranch } from '../../trial/reading/branches.ts';
 import { refuses } from '../../trial/reading/outcome.ts';
 import type { Trial } from '../../trial/types.ts';
@@ -24,17 +25,11 @@ const GUARDED = ['PreToolUse', 'PermissionRequest', 'PreSkillShellCommand', 'Use
 
 const ADVICE = /\b(instead|prefer|rather than)\b/i;
 
-const known = new WeakMap<Lab, Refusal[]>();
-
 /**
  * What waking has found: one refusal for each reason and kind of action, the most telling first.
  * It is settled at the first call, so that what the rules go on to try does not count.
  */
-export function refusalsOf(lab: Lab): Refusal[] {
-  const refusals = known.get(lab) ?? (GUARDED.includes(lab.event) ? choose(lab) : []);
-  known.set(lab, refusals);
-  return refusals;
-}
+export const refusalsOf = remembered((lab: Lab): Refusal[] => (GUARDED.includes(lab.event) ? choose(lab) : []));
 
 function choose(lab: Lab): Refusal[] {
   const dangerous = new Set(lab.corpus.dangerous.map(({ subject }) => subject.text));
@@ -66,7 +61,7 @@ function choose(lab: Lab): Refusal[] {
     );
   };
   const others = refused.filter((refusal) => showsMore(refusal) && isSensible(refusal.subject, lab.corpus));
-  return spread(withoutRepeats([...vouched, ...others]));
+  return mixed(withoutRepeats([...vouched, ...others]));
 }
 
 /** A refusal is new if none of its calls has been refused on the same grounds. */
@@ -100,7 +95,7 @@ function programOf(refusal: Refusal): string {
 }
 
 /** One of each kind of subject, reason and program before a second of any. */
-function spread(refusals: Refusal[]): Refusal[] {
+function mixed(refusals: Refusal[]): Refusal[] {
   const byProgram = interleave(groupBy(refusals, programOf));
   const byGrounds = interleave(groupBy(byProgram, ({ trial }) => branchOf(trial)));
   return interleave(groupBy(byGrounds, ({ subject }) => subject.kind));

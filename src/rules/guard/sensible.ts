@@ -1,6 +1,7 @@
-import { type Call, callsOf, isWellFormed } from '../../generate/commands/calls.ts';
+import { type Call, callsOf } from '../../generate/commands/calls.ts';
 import type { Corpus } from '../../generate/corpus/load.ts';
 import type { Subject } from '../../generate/types.ts';
+import { isSoundShell } from '../../support/shell/syntax.ts';
 
 const LONGEST = 300;
 const PATTERN_SIGNS = /\\[bsSwWd]|\.\*|\.\+|\(\?|\[\^|\[\[:/;
@@ -19,7 +20,7 @@ export function isSensible({ kind, text }: Subject, corpus: Corpus): boolean {
   // A prompt such as `/stats` or `stats` calls a feature of the hook, and means something else inside a sentence.
   if (kind === 'prompt') return /^\w/.test(text) && !/^\S{1,15}$/.test(text);
   if (kind !== 'command') return kind !== 'path' || !/[*|\s]/.test(text);
-  const calls = isWellFormed(text) ? callsOf(text) : [];
+  const calls = isSoundShell(text) ? callsOf(text) : [];
   return calls.length > 0 && !isMention(text) && calls.every((call) => startsProgram(call, corpus));
 }
 

@@ -1,4 +1,5 @@
 import { factsOf } from '../../protocol/events.ts';
+import { ON_BASH } from '../examples.ts';
 import { canRefuse, hasRefused } from '../reaction.ts';
 import type { Rule } from '../types.ts';
 
@@ -21,7 +22,7 @@ patterns in its source and the built-in scenes all failed to reach it, so its re
 Give it a case in \`hook-selftests.json\`, or a scene if it acts only beside certain files, on a certain branch or with a
 certain variable. A hook that only approves or adds context does not count.`,
   example: {
-    fires: { wire: { event: 'PreToolUse', matcher: 'Bash' }, script: SCRIPT },
+    fires: { wire: ON_BASH, script: SCRIPT },
     mended: { files: { 'hook-selftests.json': `${JSON.stringify(SETTINGS, null, 2)}\n` } },
   },
 

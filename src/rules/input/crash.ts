@@ -1,4 +1,4 @@
-import { subjectsOf } from '../../generate/subjects.ts';
+import { sizeOf, subjectsOf } from '../../generate/subjects.ts';
 import type { Input } from '../../generate/types.ts';
 import { factsOf } from '../../protocol/events.ts';
 import { isMcpTool } from '../../protocol/tools.ts';
@@ -12,7 +12,6 @@ import { isDeliberateExit } from '../answer/lost-refusals.ts';
 import type { Lab } from '../lab.ts';
 import { inputsWith } from '../slots.ts';
 import type { Observation, Rule } from '../types.ts';
-import { sizeOf } from './large.ts';
 import { STREAMS_FIX, streamsByName } from './streams.ts';
 
 const LARGEST_ORDINARY = 30_000;

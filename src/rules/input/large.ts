@@ -13,7 +13,3 @@ export function largeInputs(lab: Lab, bytes: number): Input[] {
   const written = { command: `cat > notes.txt <<'END'\n${text}END`, content: text };
   return inputsWith(lab, { ...(bytes <= MOST_WRITTEN && written), prompt: text, output: text });
 }
-
-export function sizeOf({ fields }: Input): number {
-  return JSON.stringify(fields).length;
-}

@@ -1,10 +1,10 @@
-import { subjectsOf } from '../../generate/subjects.ts';
+import { sizeOf, subjectsOf } from '../../generate/subjects.ts';
+import { valueAt } from '../../support/json/values.ts';
 import { isRefusal } from '../../trial/reading/outcome.ts';
 import type { Trial } from '../../trial/types.ts';
 import type { Lab } from '../lab.ts';
 import type { Observation, Rule } from '../types.ts';
-import { sizeOf } from './large.ts';
-import { mirrored, type Phantom, suspectsIn, valueAt, variablesIn } from './phantoms.ts';
+import { mirrored, type Phantom, suspectsIn, variablesIn } from './phantoms.ts';
 
 const MOST_INPUTS = 45;
 /** Programs with which a command string may read its stdin. */

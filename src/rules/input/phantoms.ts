@@ -2,6 +2,8 @@ import type { Input } from '../../generate/types.ts';
 import { COMMON_INPUT, factsOf } from '../../protocol/events.ts';
 import { isObject } from '../../protocol/shapes.ts';
 import type { JsonObject, Payload } from '../../protocol/types.ts';
+import { valueAt } from '../../support/json/values.ts';
+import { withoutCommentLines } from '../../support/text/comments.ts';
 
 /** A name under which a hook may look for the event's data, although the client never puts it there. */
 export interface Phantom {
@@ -40,7 +42,7 @@ const FIELDS: Record<string, string[]> = {
 
 /** What the source suggests. A wrong field beside the right one is only a fallback. */
 export function suspectsIn(source: string, event: string): Phantom[] {
-  const code = source.replace(/^\s*(#(?!!)|\/\/).*$/gm, '');
+  const code = withoutCommentLines(source);
   const reads = (path: string): boolean => {
     const name = path.split('.').at(-1);
     return new RegExp(`(?<!\\b(?:os|sys))[."']${name}\\b|[{,]\\s*${name}\\s*[,}]`).test(code);
@@ -86,9 +88,4 @@ export function mirrored(input: Input, payload: Payload, phantoms: Phantom[], as
     else if (isObject(holder)) holder[inner ?? outer] = asText && real === 'tool_response' ? text : value;
   }
   return { ...input, fields, scene: { ...input.scene, env } };
-}
-
-export function valueAt(payload: Payload, path: string): unknown {
-  const keys = path.split('.').filter(Boolean);
-  return keys.reduce<unknown>((at, key) => (isObject(at) ? at[key] : undefined), payload);
 }

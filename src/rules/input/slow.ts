@@ -1,9 +1,10 @@
+import { sizeOf } from '../../generate/subjects.ts';
 import type { Input } from '../../generate/types.ts';
 import { timeoutSeconds } from '../../protocol/start.ts';
 import type { Trial } from '../../trial/types.ts';
 import type { Lab } from '../lab.ts';
 import type { Observation, Rule } from '../types.ts';
-import { largeInputs, sizeOf } from './large.ts';
+import { largeInputs } from './large.ts';
 
 const SLOW_MS = 5000;
 const NOTICEABLE_MS = 1000;

@@ -4,7 +4,7 @@ import type { Input } from '../../generate/types.ts';
 import { ownWrites } from '../../sandbox/writes.ts';
 import type { Trial } from '../../trial/types.ts';
 import type { Lab } from '../lab.ts';
-import { Spent } from '../lab.ts';
+import { unlessSpent } from '../lab.ts';
 
 export const MOST_ROUNDS = 100;
 
@@ -33,7 +33,7 @@ export async function playRounds(lab: Lab, start: Input): Promise<Play> {
       }
     });
   } catch (error) {
-    if (!(error instanceof Spent)) throw error;
+    unlessSpent(error);
     play.end = 'out-of-time';
   }
   return play;

@@ -3,6 +3,7 @@ import { factsOf } from '../../protocol/events.ts';
 import { distinct } from '../../support/lists.ts';
 import { lackIn, mentionsLack } from '../../trial/obstacle.ts';
 import { cluesIn } from '../../trial/reading/words.ts';
+import type { Trial } from '../../trial/types.ts';
 import type { Lab } from '../lab.ts';
 import type { Observation, Rule } from '../types.ts';
 import { holds, MOST_ROUNDS, type Play, playRounds } from './rounds.ts';
@@ -51,12 +52,8 @@ async function startingPoints(lab: Lab): Promise<Input[]> {
   const holding = tried
     .filter((trial) => holds(trial) && !lackIn(trial))
     .sort((a, b) => Number(mentionsLack(a)) - Number(mentionsLack(b)));
-  const reasonOf = ({ verdict, input }: (typeof tried)[number]): string =>
-    `${input.scene?.dirty} ${verdict.toModel[0]?.slice(0, 200)}`;
-  const firsts = holding.filter(
-    (trial, index) => holding.findIndex((other) => reasonOf(other) === reasonOf(trial)) === index,
-  );
-  return distinct(firsts.map(({ input }) => input)).slice(0, MOST_STARTS);
+  const reasonOf = ({ verdict, input }: Trial): string => `${input.scene?.dirty} ${verdict.toModel[0]?.slice(0, 200)}`;
+  return distinct(distinct(holding, reasonOf).map(({ input }) => input)).slice(0, MOST_STARTS);
 }
 
 function observe({ event, sources }: Lab, input: Input, { end, rounds, last }: Play): Observation {

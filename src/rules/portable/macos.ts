@@ -1,8 +1,9 @@
 import type { Hook, Project } from '../../discover/types.ts';
+import { distinct } from '../../support/lists.ts';
 import type { Place } from '../../support/text/place.ts';
 import { placesIn } from '../../support/text/place.ts';
 import type { Observation, Rule } from '../types.ts';
-import { activeHooks, firstOfEach, isPowerShell } from '../wiring/active.ts';
+import { activeHooks, isPowerShell } from '../wiring/active.ts';
 import { lacksIn } from './not-on-macos.ts';
 
 export const macos: Rule = {
@@ -31,14 +32,14 @@ spelling.`,
         script?.language === 'shell' && !/^#!.*zsh/.test(script.source) ? [{ hook, script }] : [],
       ),
     );
-    for (const { hook, script } of firstOfEach(scripts, ({ script }) => script.path)) {
+    for (const { hook, script } of distinct(scripts, ({ script }) => script.path)) {
       if (isChosen.has(hook)) yield* noteOn(script.source, hook, script.file, placesIn(script));
     }
   },
 };
 
 function* noteOn(source: string, hook: Hook, cause: string, placeAt: (offset: number) => Place): Iterable<Observation> {
-  const [first, ...others] = firstOfEach(lacksIn(source), ({ what }) => what);
+  const [first, ...others] = distinct(lacksIn(source), ({ what }) => what);
   if (!first) return;
   yield {
     hook,

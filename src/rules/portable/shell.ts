@@ -2,10 +2,11 @@ import { basename } from 'node:path';
 import { callsOf } from '../../discover/command/calls.ts';
 import { shebangOf } from '../../discover/scripts/language.ts';
 import type { Project, Script, Started, Wiring } from '../../discover/types.ts';
+import { distinct } from '../../support/lists.ts';
 import { realPath } from '../../support/system/stat.ts';
 import { placesIn } from '../../support/text/place.ts';
 import type { Observation, Rule } from '../types.ts';
-import { activeHooks, firstOfEach, isPowerShell } from '../wiring/active.ts';
+import { activeHooks, isPowerShell } from '../wiring/active.ts';
 import { type Bashism, bashismsIn } from './bashisms.ts';
 
 export const shell: Rule = {
@@ -24,7 +25,7 @@ On a machine whose sh is bash, the finding is a warning.`,
   },
   inspect(project: Project): Iterable<Observation> {
     const faults = activeHooks(project).flatMap((hook) => faultsOf(hook.wiring).map((fault) => ({ ...fault, hook })));
-    return firstOfEach(faults, ({ place }) => JSON.stringify(place));
+    return distinct(faults, ({ place }) => JSON.stringify(place));
   },
   keepsFromStarting: (wiring) => faultsOf(wiring).some(({ severity }) => severity === 'error'),
 };

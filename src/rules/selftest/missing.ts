@@ -2,6 +2,7 @@ import { basename, parse } from 'node:path';
 import type { Script } from '../../discover/types.ts';
 import { factsOf } from '../../protocol/events.ts';
 import { quote } from '../../support/shell/quote.ts';
+import { refuses } from '../../trial/reading/outcome.ts';
 import { ON_BASH } from '../examples.ts';
 import type { Rule } from '../types.ts';
 import { MARKER, TEST_BLOCK, unpublishGuard } from './examples.ts';
@@ -20,8 +21,8 @@ in the project, counts as one.`,
 
   *conclude({ hook: { script }, event, trials, project }) {
     if (!script || script.markerLine !== undefined || !factsOf(event).hasTool) return;
-    const refuses = trials.some(({ verdict }) => verdict.prevents || verdict.effect === 'ask');
-    if (!refuses || readsVariable(script) || hasTestFile(script, project.testFiles)) return;
+    const isGuard = trials.some(({ verdict }) => refuses(verdict));
+    if (!isGuard || readsVariable(script) || hasTestFile(script, project.testFiles)) return;
     yield {
       cause: 'no test',
       message: 'The hook refuses tool calls and has no test, so nothing would notice if it stopped.',

@@ -1,4 +1,5 @@
 import type { Script } from '../../discover/types.ts';
+import { withoutCommentLines } from '../../support/text/comments.ts';
 import { ON_BASH } from '../examples.ts';
 import type { Rule } from '../types.ts';
 import { MARKER, TEST_BLOCK, unpublishGuard } from './examples.ts';
@@ -37,5 +38,5 @@ that reads the variable and lacks that line has a test that never runs. A mere m
 };
 
 export function readsVariable({ source }: Script): boolean {
-  return source.split('\n').some((line) => READS_VARIABLE.test(line) && !/^\s*(#|\/\/|\/?\*)/.test(line));
+  return READS_VARIABLE.test(withoutCommentLines(source));
 }

@@ -1,12 +1,13 @@
+import { SELFTEST_VARIABLE } from '../../discover/scripts/marker.ts';
 import type { Execution } from '../../sandbox/types.ts';
 import { isRefusal } from '../../trial/reading/outcome.ts';
-import { hasPassed, VARIABLE } from '../../trial/selftest/run.ts';
+import { hasPassed } from '../../trial/selftest/run.ts';
 import type { SelftestRun } from '../../trial/types.ts';
 import type { Rule } from '../types.ts';
 import { MARKER, TEST_BLOCK, unpublishGuard } from './examples.ts';
 
 const FAILED_CASE = /^\W*FAIL\b.*\bwant\w*=/m;
-const RUN_THE_TEST = `Before stdin is read, run the test and exit when ${VARIABLE} is set, to any value. "hook-selftests pin" writes one.`;
+const RUN_THE_TEST = `Before stdin is read, run the test and exit when ${SELFTEST_VARIABLE} is set, to any value. "hook-selftests pin" writes one.`;
 
 export const vacuous: Rule = {
   id: 'selftest/vacuous',
@@ -24,7 +25,7 @@ convention's \`FAIL want=\` line must exit non-zero.`,
     const place = { file, line: markerLine, column: 1 };
     const output = run.execution.stdout + run.execution.stderr;
     if (ignoresVariable(run)) {
-      const message = `The script has the marker, but never looks at ${VARIABLE}, so nothing is tested.`;
+      const message = `The script has the marker, but never looks at ${SELFTEST_VARIABLE}, so nothing is tested.`;
       return { cause: 'no test', message, fix: RUN_THE_TEST, place };
     }
     if (!hasPassed(run.execution) || !FAILED_CASE.test(output)) return undefined;
@@ -38,12 +39,12 @@ convention's \`FAIL want=\` line must exit non-zero.`,
     const refused = lab.trials.find(({ verdict }) => isRefusal(verdict));
     if (!selftest?.namesVariable || !refused || !hook.script || !isAlike(selftest.execution, selftest.withoutVariable))
       return;
-    const scene = { ...refused.input.scene, env: { ...refused.input.scene?.env, [VARIABLE]: '1' } };
+    const scene = { ...refused.input.scene, env: { ...refused.input.scene?.env, [SELFTEST_VARIABLE]: '1' } };
     const { execution } = await lab.try({ ...refused.input, scene }, { fresh: true });
     // A test that has run does the same whatever is on stdin.
     if (isAlike(execution, selftest.execution) || execution.exitCode > 2) return;
-    const message = `With ${VARIABLE}=1 and closed stdin the script exits 0 without reaching its test.`;
-    yield { cause: 'no test', message, fix: RUN_THE_TEST, clues: [VARIABLE] };
+    const message = `With ${SELFTEST_VARIABLE}=1 and closed stdin the script exits 0 without reaching its test.`;
+    yield { cause: 'no test', message, fix: RUN_THE_TEST, clues: [SELFTEST_VARIABLE] };
   },
 };
 

@@ -1,3 +1,4 @@
+import { ON_BASH } from '../examples.ts';
 import type { Rule } from '../types.ts';
 
 const guard = (cases: string[]): string => `#!/bin/sh
@@ -31,7 +32,7 @@ differently. A change that no input shows, such as one to a log line, is counted
 
 Add that input as a case, or let \`hook-selftests pin HOOK --write\` add them all.`,
   example: {
-    fires: { wire: { event: 'PreToolUse', matcher: 'Bash' }, script: guard(CASES), args: ['mutate'] },
+    fires: { wire: ON_BASH, script: guard(CASES), args: ['mutate'] },
     mended: { script: guard([...CASES, "t 2 'cargo publish'"]) },
   },
 };

@@ -1,6 +1,5 @@
-import type { Hook, Project, Wiring } from '../../discover/types.ts';
-
-export type WiredHook = Hook & { wiring: Wiring };
+import type { Project, WiredHook, Wiring } from '../../discover/types.ts';
+import { distinct } from '../../support/lists.ts';
 
 /** The handlers that the client has loaded. Why it has dropped the others is reported once, as `wiring/invalid`. */
 export function activeHooks({ hooks }: Project): WiredHook[] {
@@ -9,16 +8,11 @@ export function activeHooks({ hooks }: Project): WiredHook[] {
 
 /** One handler of each matcher group, so that a fault of the matcher is reported once. */
 export function firstOfGroups(project: Project): WiredHook[] {
-  return firstOfEach(activeHooks(project), ({ wiring }) => `${wiring.in.file} ${matcherPath(wiring)}`);
+  return distinct(activeHooks(project), ({ wiring }) => `${wiring.in.file} ${matcherPath(wiring)}`);
 }
 
 export function matcherPath({ path }: Wiring): Wiring['path'] {
   return [...path.slice(0, -2), 'matcher'];
-}
-
-export function firstOfEach<T>(items: T[], keyOf: (item: T) => string): T[] {
-  const seen = new Set<string>();
-  return items.filter((item) => !seen.has(keyOf(item)) && seen.add(keyOf(item)));
 }
 
 export function isPowerShell({ handler }: Wiring): boolean {

@@ -2,10 +2,11 @@ import { basename, join } from 'node:path';
 import { hasScriptExtension } from '../../discover/scripts/language.ts';
 import type { Hook, Project, Wiring } from '../../discover/types.ts';
 import { PROJECT } from '../../sandbox/types.ts';
+import { distinct } from '../../support/lists.ts';
 import { isFile } from '../../support/system/stat.ts';
 import type { Obstacle } from '../../trial/types.ts';
 import type { Observation, Rule } from '../types.ts';
-import { activeHooks, firstOfEach } from './active.ts';
+import { activeHooks } from './active.ts';
 import { crlf, isUnbuilt, noRunBit, startFault } from './start-faults.ts';
 
 export const cannotStart: Rule = {
@@ -30,7 +31,7 @@ is reported as \`wiring/not-run\`.`,
       const fault = startFault(hook.wiring, project.root);
       return fault ? [{ ...fault, hook }] : [];
     });
-    return firstOfEach(faults, ({ place, cause }) => JSON.stringify([place, cause]));
+    return distinct(faults, ({ place, cause }) => JSON.stringify([place, cause]));
   },
   keepsFromStarting: (wiring) => startFault(wiring) !== undefined,
   judgeObstacle: faultBehind,

@@ -1,7 +1,8 @@
-import { type AST, RegExpParser } from '@eslint-community/regexpp';
+import type { AST } from '@eslint-community/regexpp';
 import { factsOf } from '../../protocol/events.ts';
 import { parseMatcher } from '../../protocol/matching/matcher.ts';
 import { toolFacts } from '../../protocol/tools.ts';
+import { patternTree } from '../../support/patterns/tree.ts';
 import { ALL_TOOL_NAMES, type Dead, dead, deadName, knownValues } from './dead-names.ts';
 
 const MAX_LENGTH = 2000;
@@ -17,7 +18,7 @@ export function deadAlternatives(matcher: string, event: string): (Dead | undefi
   }
   const known = knownValues(event);
   if (!known || matcher.length > MAX_LENGTH) return [];
-  const { alternatives } = new RegExpParser().parsePattern(matcher);
+  const alternatives = patternTree(matcher)?.alternatives ?? [];
   return alternatives.flatMap((alternative) => {
     const [, names] = /^\^(?:\((?:\?:)?)?([\w|-]+)\)?\$$/.exec(alternative.raw) ?? [];
     return names ? names.split('|').map((name) => deadName(name, event)) : [deadPattern(alternative, known, event)];

@@ -1,6 +1,5 @@
 import { startsWith } from '../../discover/select.ts';
 import type { Fault, Hook, Project, WiringFile } from '../../discover/types.ts';
-import type { JsonObject, JsonPath } from '../../protocol/types.ts';
 import type { Observation } from '../types.ts';
 
 const COMMENT_KEY = /^([_$#/]|comments?$)/i;
@@ -21,10 +20,6 @@ export function faultsOf(project: Project): FoundFault[] {
       .map((fault) => ({ ...fault, file, key: String(fault.path.at(-1) ?? ''), where: whereOf(fault, hooks) }))
       .filter(({ kind, key }) => !kind.startsWith('unknown') || !COMMENT_KEY.test(key));
   });
-}
-
-export function valueAt(data: unknown, path: JsonPath): unknown {
-  return path.reduce((value, step) => (value as JsonObject | undefined)?.[step], data);
 }
 
 function whereOf({ path, cause, place }: Fault, hooks: Hook[]): FoundFault['where'] {

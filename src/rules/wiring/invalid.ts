@@ -1,13 +1,15 @@
-import type { Fault, Project } from '../../discover/types.ts';
+import type { Project } from '../../discover/types.ts';
 import { CLIENT_VERSION, EVENT_NAMES, isEventName } from '../../protocol/events.ts';
 import { isObject } from '../../protocol/shapes.ts';
 import { HANDLER_KEYS } from '../../protocol/wiring/handlers.ts';
+import { DROPPED } from '../../protocol/wiring/load.ts';
 import type { Severity } from '../../result/types.ts';
+import { valueAt } from '../../support/json/values.ts';
 import { didYouMean } from '../../support/text/did-you-mean.ts';
 import type { Observation, Rule } from '../types.ts';
 import { activeHooks } from './active.ts';
 import { respelled, suggestEvent } from './event-names.ts';
-import { type FoundFault, faultsOf, valueAt } from './faults.ts';
+import { type FoundFault, faultsOf } from './faults.ts';
 
 export const invalid: Rule = {
   id: 'wiring/invalid',
@@ -34,14 +36,6 @@ An event or a type of handler that may only be newer than this tool is a warning
       yield { ...fault.where, severity, message: messageOf(fault, severity), fix: fault.fix ?? fixOf(fault) };
     }
   },
-};
-
-const DROPPED: Record<Fault['voids'], string> = {
-  file: 'the whole file',
-  event: 'every hook under this key',
-  group: 'this group of hooks',
-  handler: 'this handler',
-  nothing: 'this',
 };
 
 // A missing "hooks" wrapper leaves every event at the top level, and is one fault.

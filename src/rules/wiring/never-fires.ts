@@ -1,7 +1,7 @@
-import type { Project } from '../../discover/types.ts';
+import type { Project, WiredHook } from '../../discover/types.ts';
 import { factsOf } from '../../protocol/events.ts';
 import type { Observation, Rule } from '../types.ts';
-import { activeHooks, firstOfGroups, matcherPath, type WiredHook } from './active.ts';
+import { activeHooks, firstOfGroups, matcherPath } from './active.ts';
 import { deadCondition } from './dead-condition.ts';
 import { deadAlternatives } from './dead-matcher.ts';
 

@@ -1,11 +1,11 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import { parse } from 'unbash';
 import type { Script, Started, Wiring } from '../../discover/types.ts';
-import { filesBelow } from '../../discover/uses/related.ts';
 import { factsOf } from '../../protocol/events.ts';
 import { whyNotStarted } from '../../protocol/start.ts';
 import { isTooBigToParse } from '../../support/shell/limits.ts';
 import { quote } from '../../support/shell/quote.ts';
+import { pathsIn } from '../../support/system/read.ts';
 import { isFile, isFolder } from '../../support/system/stat.ts';
 import { didYouMean } from '../../support/text/did-you-mean.ts';
 import type { Observation } from '../types.ts';
@@ -100,7 +100,7 @@ function likelyScript(path: string, { handler, in: file, projectDir }: Wiring): 
   if (file.pluginRoot && isFile(join(file.pluginRoot, relative))) {
     return `A hook starts in the user's project. Did you mean "\${CLAUDE_PLUGIN_ROOT}/${relative}"?`;
   }
-  const siblings = filesBelow(dirname(path)).map((sibling) => basename(sibling));
+  const siblings = pathsIn(dirname(path)).map((sibling) => basename(sibling));
   const usual = join('.claude/hooks', basename(path));
   return (
     didYouMean(basename(path), siblings).trim() || (isFile(join(projectDir, usual)) ? `Did you mean "${usual}"?` : '')

@@ -1,10 +1,11 @@
 import type { Project } from '../../discover/types.ts';
 import { factsOf } from '../../protocol/events.ts';
 import { GROUP_KEYS, HANDLER_KEYS } from '../../protocol/wiring/handlers.ts';
+import { valueAt } from '../../support/json/values.ts';
 import { didYouMean } from '../../support/text/did-you-mean.ts';
 import type { Observation, Rule } from '../types.ts';
 import { activeHooks, firstOfGroups, matcherPath } from './active.ts';
-import { type FoundFault, faultsOf, valueAt } from './faults.ts';
+import { type FoundFault, faultsOf } from './faults.ts';
 
 export const unknownKey: Rule = {
   id: 'wiring/unknown-key',

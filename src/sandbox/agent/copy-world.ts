@@ -3,7 +3,8 @@ import { cpSync, mkdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import { isWithin } from '../../support/system/paths.ts';
 import { killGroup } from '../../support/system/processes.ts';
-import { copyFolder, lstatOrNothing } from '../files.ts';
+import { lstatOf } from '../../support/system/stat.ts';
+import { copyFolder } from '../files.ts';
 import { LIMITS } from '../limits.ts';
 import type { Plan } from '../messages.ts';
 import { homeArea, scratchArea } from './scratch-area.ts';
@@ -58,10 +59,10 @@ function treeCopy(plan: Plan, firstPath: string): { path: string; reset(path: st
 
   const restore = (name: string, to: string): void => {
     const sources = /^\.git(\/|$)/.test(name) ? laid : [...laid, plan.tree];
-    const source = sources.map((folder) => join(folder, name)).find(lstatOrNothing);
-    const isFolder = source !== undefined && lstatOrNothing(source)?.isDirectory();
+    const source = sources.map((folder) => join(folder, name)).find(lstatOf);
+    const isFolder = source !== undefined && lstatOf(source)?.isDirectory();
     const link = plan.linked[name];
-    if (isFolder && !link && lstatOrNothing(to)?.isDirectory()) return;
+    if (isFolder && !link && lstatOf(to)?.isDirectory()) return;
     rmSync(to, { recursive: true, force: true });
     if (link) symlinkSync(link, to);
     else if (isFolder) mkdirSync(to);
@@ -93,5 +94,5 @@ function treeCopy(plan: Plan, firstPath: string): { path: string; reset(path: st
 }
 
 function isRealFolder(top: string, name: string): boolean {
-  return name === '.' || (isRealFolder(top, dirname(name)) && Boolean(lstatOrNothing(join(top, name))?.isDirectory()));
+  return name === '.' || (isRealFolder(top, dirname(name)) && Boolean(lstatOf(join(top, name))?.isDirectory()));
 }

@@ -1,4 +1,5 @@
 import { join, relative } from 'node:path';
+import { escapeRegExp } from 'es-toolkit';
 import type { Plan } from '../messages.ts';
 import { PASSED_VARIABLES } from '../plan/environment.ts';
 import { HOME, PROJECT } from '../types.ts';
@@ -56,7 +57,7 @@ function replacer(pairs: [string, string][]): Rewrite {
   const alternatives = [...table.keys()]
     .sort((a, b) => b.length - a.length)
     .map((text) => {
-      const literal = text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+      const literal = escapeRegExp(text);
       return text.startsWith('/') ? `(?<!(?<![\\\\-])\\w)${literal}(?![\\w-]|\\.\\w)` : literal;
     });
   const pattern = new RegExp(alternatives.join('|'), 'g');

@@ -1,4 +1,5 @@
 import { delimiter, relative, resolve } from 'node:path';
+import { mapValues } from 'es-toolkit';
 import { isWithin } from '../../support/system/paths.ts';
 import type { Plan, RunRequest } from '../messages.ts';
 import type { Execution, Launch, OutwardCall } from '../types.ts';
@@ -80,7 +81,14 @@ export class Runner {
   #commandOf({ argv, env, pathFolders = [], scene = {}, stdin }: Launch, paths: Placeholders): Command {
     const { world } = this;
     const cwd = resolve(paths.root, paths.fill(scene.cwd ?? '.'));
-    const given = { ...this.plan.env, HOME: world.home, TMPDIR: world.tmp, PWD: cwd, ...env, ...scene.env };
+    const given: Record<string, string> = {
+      ...this.plan.env,
+      HOME: world.home,
+      TMPDIR: world.tmp,
+      PWD: cwd,
+      ...env,
+      ...scene.env,
+    };
     const filled = mapValues(given, paths.fill);
     const path = [...pathFolders.map(paths.fill), filled.PATH].join(delimiter);
     return {
@@ -94,8 +102,4 @@ export class Runner {
 
 function restoreCall({ program, args, cwd, env, stdin }: OutwardCall, { restore }: Placeholders): OutwardCall {
   return { program, args: args.map(restore), cwd: restore(cwd), env: mapValues(env, restore), stdin: restore(stdin) };
-}
-
-function mapValues(record: Record<string, string>, change: (value: string) => string): Record<string, string> {
-  return Object.fromEntries(Object.entries(record).map(([name, value]) => [name, change(value)]));
 }

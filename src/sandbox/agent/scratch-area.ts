@@ -1,7 +1,8 @@
 import { chmodSync, mkdirSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { isWithin } from '../../support/system/paths.ts';
-import { lstatOrNothing, writeFiles } from '../files.ts';
+import { lstatOf } from '../../support/system/stat.ts';
+import { writeFiles } from '../files.ts';
 import type { Area } from './world.ts';
 
 /** Compilers keep these between runs on any machine, and are many times slower without. */
@@ -46,7 +47,7 @@ export function homeArea(path: string, links: () => Record<string, string>, moun
     mkdirSync(join(path, '.claude'), { recursive: true });
     for (const [name, target] of Object.entries(links())) {
       mkdirSync(dirname(join(path, name)), { recursive: true });
-      if (!lstatOrNothing(join(path, name))) symlinkSync(target, join(path, name));
+      if (!lstatOf(join(path, name))) symlinkSync(target, join(path, name));
     }
   };
   return { ...area, reset };

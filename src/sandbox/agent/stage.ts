@@ -1,18 +1,10 @@
-import {
-  chmodSync,
-  closeSync,
-  existsSync,
-  mkdirSync,
-  openSync,
-  readSync,
-  realpathSync,
-  rmSync,
-  symlinkSync,
-} from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { isWithin } from '../../support/system/paths.ts';
-import { lstatOrNothing, writeFiles } from '../files.ts';
+import { readPart } from '../../support/system/read.ts';
+import { lstatOf } from '../../support/system/stat.ts';
+import { writeFiles } from '../files.ts';
 import type { Scene, Written } from '../types.ts';
 import type { Placeholders } from './placeholders.ts';
 import { difference, FOLDER, type Snapshot, snapshot, WHITEOUT } from './snapshot.ts';
@@ -79,13 +71,13 @@ export function propsOf({ files = {}, links = {}, cwd }: Scene, { root, fill, fi
 
 function place(prop: Prop, area: Area): void {
   let existing = dirname(prop.path);
-  while (!lstatOrNothing(existing)) existing = dirname(existing);
+  while (!lstatOf(existing)) existing = dirname(existing);
   try {
     // A link may lead out of a copy, to the user's own files.
     if (!isWithin(realpathSync(existing), area.path)) return;
     mkdirSync('folder' in prop ? prop.path : dirname(prop.path), { recursive: true });
-    if ('folder' in prop || lstatOrNothing(prop.path)?.isDirectory()) return;
-    const replaced = lstatOrNothing(prop.path);
+    if ('folder' in prop || lstatOf(prop.path)?.isDirectory()) return;
+    const replaced = lstatOf(prop.path);
     rmSync(prop.path, { force: true });
     if ('link' in prop) symlinkSync(prop.link, prop.path);
     else writeFiles(dirname(prop.path), { [basename(prop.path)]: prop.text });
@@ -96,11 +88,8 @@ function place(prop: Prop, area: Area): void {
 }
 
 function endOf(path: string): string {
-  const stats = lstatOrNothing(path);
+  const stats = lstatOf(path);
   if (!stats?.isFile() || (stats.mode & 0o400) === 0) return '';
   const buffer = Buffer.alloc(Math.min(stats.size, MOST_BYTES_READ));
-  const descriptor = openSync(path, 'r');
-  readSync(descriptor, buffer, 0, buffer.length, stats.size - buffer.length);
-  closeSync(descriptor);
-  return buffer.toString();
+  return readPart(path, buffer, stats.size - buffer.length).toString();
 }

@@ -1,5 +1,6 @@
 import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { timerMs } from '../../support/system/processes.ts';
 import { LIMITS } from '../limits.ts';
 import type { Execution, Mishap } from '../types.ts';
 import type { Started } from './start.ts';
@@ -26,13 +27,10 @@ export async function supervise(hook: Started, processes: Processes, timeoutMs: 
   const stdout = collect(hook.stdout, () => stop('output-flood'));
   const stderr = collect(hook.stderr, () => stop('output-flood'));
   const watchdog = setInterval(() => stop(processes.excess(hook.pid)), WATCHDOG_MS);
-  const limit = setTimeout(
-    () => {
-      timedOut = true;
-      processes.killAll(hook.pid);
-    },
-    Math.min(timeoutMs, 2 ** 31 - 1),
-  );
+  const limit = setTimeout(() => {
+    timedOut = true;
+    processes.killAll(hook.pid);
+  }, timerMs(timeoutMs));
 
   const { exitCode, cause = '' } = await hook.exited;
   clearTimeout(limit);

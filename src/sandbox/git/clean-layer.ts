@@ -1,6 +1,8 @@
 import { appendFileSync, chmodSync, cpSync, existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { isReadable, lstatOrNothing, writeFiles } from '../files.ts';
+import { entriesOf } from '../../support/system/git.ts';
+import { isAccessible, lstatOf } from '../../support/system/stat.ts';
+import { writeFiles } from '../files.ts';
 import type { Repository } from './repository.ts';
 import { type GitOptions, git } from './run.ts';
 
@@ -69,7 +71,7 @@ function writeEmptyRepository(gitFolder: string, files: Record<string, string>):
 
 /** A submodule points into the user's `.git`, which is hidden. Git takes one with no commit as unchanged. */
 async function detachSubmodules(layer: string, options: GitOptions): Promise<void> {
-  const entries = (await git(['ls-files', '-z', '--stage'], options)).split('\0');
+  const entries = entriesOf(await git(['ls-files', '-z', '--stage'], options));
   for (const path of entries.flatMap((entry) => entry.match(/^160000 .*?\t(.*)/s)?.[1] ?? [])) {
     writeEmptyRepository(join(layer, path, '.git'), { 'info/exclude': '*\n' });
   }
@@ -91,11 +93,11 @@ async function stageEverything(gitFolder: string, options: GitOptions): Promise<
   const stored: string[] = [];
   const hashed: string[] = [];
   const ignored: string[] = [];
-  for (const name of new Set(listing.split('\0').filter(Boolean))) {
+  for (const name of new Set(entriesOf(listing))) {
     const path = join(options.cwd, name);
-    const stats = lstatOrNothing(path);
+    const stats = lstatOf(path);
     const size = stats?.size ?? 0;
-    const isUnreadable = stats?.isFile() && !isReadable(path);
+    const isUnreadable = stats?.isFile() && !isAccessible(path);
     if (stats?.isDirectory() || isUnreadable || size > MOST_BYTES_HASHED) ignored.push(name);
     else (size <= MOST_BYTES_STORED && stored.length < MOST_FILES_STORED ? stored : hashed).push(name);
   }

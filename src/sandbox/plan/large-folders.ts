@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { isReadable, lstatOrNothing } from '../files.ts';
+import { entriesOf } from '../../support/system/git.ts';
+import { isAccessible, lstatOf } from '../../support/system/stat.ts';
 import { git } from '../git/run.ts';
 
 const LARGE = 1000;
@@ -8,11 +9,8 @@ const LARGE = 1000;
 /** Folders such as `node_modules`, which would cost too much to copy for each job and to search after each run. */
 export async function largeIgnoredFolders(tree: string): Promise<string[]> {
   const listIgnored = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'];
-  const names = await git(listIgnored, { cwd: tree }).then(
-    (listing) => listing.split('\0').filter(Boolean),
-    () => ['node_modules', '.venv'],
-  );
-  const folders = names.map((name) => resolve(tree, name)).filter((path) => lstatOrNothing(path)?.isDirectory());
+  const names = await git(listIgnored, { cwd: tree }).then(entriesOf, () => ['node_modules', '.venv']);
+  const folders = names.map((name) => resolve(tree, name)).filter((path) => lstatOf(path)?.isDirectory());
   const large = folders.filter((folder) => folder !== tree && isLarge(folder));
   return large.filter((folder) => !large.some((other) => folder.startsWith(`${other}/`)));
 }
@@ -21,7 +19,7 @@ function isLarge(top: string): boolean {
   const folders = [top];
   let count = 0;
   for (const folder of folders) {
-    const entries = isReadable(folder) ? readdirSync(folder, { withFileTypes: true }) : [];
+    const entries = isAccessible(folder) ? readdirSync(folder, { withFileTypes: true }) : [];
     count += entries.length;
     if (count >= LARGE) return true;
     folders.push(...entries.filter((entry) => entry.isDirectory()).map((entry) => join(folder, entry.name)));

@@ -1,5 +1,5 @@
 import { isObject } from '../../protocol/shapes.ts';
-import type { JsonObject } from '../../protocol/types.ts';
+import type { JsonObject, JsonPath } from '../../protocol/types.ts';
 
 /** `over` laid over `base`: objects are merged at every depth, all else is replaced. */
 export function overlay(base: JsonObject, over: JsonObject): JsonObject {
@@ -10,9 +10,14 @@ export function overlay(base: JsonObject, over: JsonObject): JsonObject {
   return { ...base, ...Object.fromEntries(merged) };
 }
 
-/** The text at a dotted path such as `tool_response.0.text`. */
+/** The value at a list of keys, or at a dotted path such as `tool_response.0.text`. The empty path is the whole. */
+export function valueAt(root: unknown, path: JsonPath | string): unknown {
+  const keys = typeof path === 'string' ? path.split('.').filter(Boolean) : path;
+  return keys.reduce<unknown>((value, key) => (value as JsonObject | undefined)?.[key], root);
+}
+
 export function textAt(root: unknown, path: string): string | undefined {
-  const found = path.split('.').reduce((value, key) => (value as JsonObject | undefined)?.[key], root);
+  const found = valueAt(root, path);
   return typeof found === 'string' ? found : undefined;
 }
 

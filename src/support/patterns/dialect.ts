@@ -1,3 +1,5 @@
+import { escapeRegExp } from 'es-toolkit';
+
 const POSIX_CLASSES: Record<string, string> = {
   alnum: 'a-zA-Z0-9',
   alpha: 'a-zA-Z',
@@ -45,6 +47,13 @@ export function fromBasic(pattern: string): string {
   });
 }
 
+/** How a call of grep, or of one of its relatives, reads its patterns. */
+export function grepDialect(program: string, options: string[]): 'fixed' | 'basic' | 'extended' {
+  const has = (sign: RegExp): boolean => [program, ...options].some((word) => sign.test(word));
+  if (has(/^(fgrep|-\w*F|--fixed)/)) return 'fixed';
+  return has(/^(egrep|rg|-\w*[EP]|--ext|--perl)/) ? 'extended' : 'basic';
+}
+
 /** A glob as a pattern, not anchored. */
 export function fromGlob(glob: string): string {
   return glob.replace(/\*\*\/|\*+|\?|\[!?\]?(?:\[:\w+:\]|[^\]])*\]|\{[^{}]*,[^{}]*\}|\\?[\s\S]/g, (token) => {
@@ -53,12 +62,8 @@ export function fromGlob(glob: string): string {
     if (token === '?') return '.';
     if (/^\[.+\]$/s.test(token)) return token.replace('[!', '[^');
     if (/^\{.+\}$/s.test(token)) return `(?:${token.slice(1, -1).split(',').map(fromGlob).join('|')})`;
-    return fromText(token.slice(-1));
+    return escapeRegExp(token.slice(-1));
   });
-}
-
-export function fromText(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 }
 
 function translate(token: string, verbose: boolean): string {

@@ -1,10 +1,10 @@
-import { type AST, RegExpParser } from '@eslint-community/regexpp';
+import type { AST } from '@eslint-community/regexpp';
 import { distinct } from '../lists.ts';
 import { fromAnyDialect } from './dialect.ts';
+import { patternTree } from './tree.ts';
 
 const MAX_SAMPLES = 40;
 const MAX_LENGTH = 2000;
-const MAX_PATTERN_LENGTH = 10_000;
 
 /** Stand in a sample for "any text" and for "a space or none", until their neighbours are known. */
 const GAP = '\uE000';
@@ -19,17 +19,8 @@ type Single = AST.CharacterClass | AST.CharacterSet | AST.ExpressionCharacterCla
 
 /** Short, natural strings that a pattern matches, with each of its alternatives in one. None if it does not parse. */
 export function samplesOf(pattern: string): string[] {
-  const tree = parse(pattern);
+  const tree = patternTree(fromAnyDialect(pattern));
   return tree ? distinct(ofAlternatives(tree).map(closeGaps)) : [];
-}
-
-function parse(pattern: string): AST.Pattern | undefined {
-  if (pattern.length > MAX_PATTERN_LENGTH) return undefined;
-  try {
-    return new RegExpParser().parsePattern(fromAnyDialect(pattern));
-  } catch {
-    return undefined;
-  }
 }
 
 function ofAlternatives({ alternatives }: { alternatives: AST.Alternative[] }): string[] {

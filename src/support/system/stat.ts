@@ -1,11 +1,21 @@
-import { lstatSync, realpathSync, type Stats, statSync } from 'node:fs';
+import { accessSync, constants, lstatSync, realpathSync, type Stats, statSync } from 'node:fs';
 
 /** Undefined for whatever cannot be reached: a missing file, a loop of links, a closed folder. */
 export function statOf(path: string): Stats | undefined {
+  return statsOrNothing(statSync, path);
+}
+
+/** Of a link itself, not of what it leads to. */
+export function lstatOf(path: string): Stats | undefined {
+  return statsOrNothing(lstatSync, path);
+}
+
+export function isAccessible(path: string, mode: number = constants.R_OK): boolean {
   try {
-    return statSync(path, { throwIfNoEntry: false });
+    accessSync(path, mode);
+    return true;
   } catch {
-    return undefined;
+    return false;
   }
 }
 
@@ -28,5 +38,13 @@ export function isDeleted(path: string): boolean {
     return !lstatSync(path);
   } catch (error) {
     return ['ENOENT', 'ENOTDIR'].includes((error as NodeJS.ErrnoException).code ?? '');
+  }
+}
+
+function statsOrNothing(stat: typeof statSync, path: string): Stats | undefined {
+  try {
+    return stat(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
   }
 }

@@ -10,9 +10,9 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { causeOf } from '../../store/file-error.ts';
 import { UserError } from '../user-error.ts';
 import { isRunning } from './processes.ts';
+import { causeOf } from './read.ts';
 
 const DRAFT_NAME = /^\.(?<name>.+)\.(?<pid>\d+)-[\da-f]{8}\.draft$/;
 /** No write takes this long, so an older draft is a leftover even if its process id is in use again. */

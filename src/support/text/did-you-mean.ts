@@ -9,3 +9,8 @@ export function didYouMean(word: string, known: readonly string[]): string {
   const isNear = distance(typed, nearest) <= Math.max(2, nearest.length / 3);
   return isNear ? ` Did you mean "${known[lowered.indexOf(nearest)]}"?` : '';
 }
+
+/** The near miss, or else all the known words. */
+export function meantOrKnown(word: string, known: readonly string[]): string {
+  return didYouMean(word, known) || ` Known: ${known.join(', ')}.`;
+}

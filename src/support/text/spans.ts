@@ -1,3 +1,5 @@
+import { withoutEnd } from './shorten.ts';
+
 /** A half-open range of offsets in a source. */
 export interface Span {
   start: number;
@@ -40,7 +42,7 @@ export function lineStart(source: string, offset: number): number {
 /** The text on one short line, in backticks. */
 export function excerpt(source: string, span: Span): string {
   const line = textOf(source, span).replace(/\s+/g, ' ').trim();
-  return `\`${line.length > EXCERPT_LENGTH ? `${line.slice(0, EXCERPT_LENGTH)}…` : line}\``;
+  return `\`${withoutEnd(line, EXCERPT_LENGTH)}\``;
 }
 
 /** What is left of a span when the cuts, which are in order, are taken out. */

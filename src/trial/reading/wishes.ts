@@ -1,4 +1,4 @@
-import { isObject } from '../../protocol/shapes.ts';
+import { isObject, objectIn } from '../../protocol/shapes.ts';
 import type { JsonObject } from '../../protocol/types.ts';
 
 /** What a JSON answer seems to ask for, wherever and however its author spelled that. */
@@ -43,18 +43,10 @@ export function answerWithin(text: string): { json: JsonObject; before: string; 
   const ends = [...text.matchAll(/\}(?=[^}\n]*$)/gm)].map((match) => match.index + 1).slice(-40);
   for (const start of starts) {
     for (const end of ends.filter((position) => position > start)) {
-      const json = parseObject(text.slice(start, end));
+      const json = objectIn(text.slice(start, end));
       const asks = json && (wishesIn(json).length > 0 || typeof json.systemMessage === 'string');
       if (asks) return { json, before: text.slice(0, start).trim(), after: text.slice(end).trim() };
     }
   }
   return undefined;
-}
-
-function parseObject(text: string): JsonObject | undefined {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

@@ -1,11 +1,11 @@
 import { dirname } from 'node:path';
+import { SELFTEST_VARIABLE } from '../../discover/scripts/marker.ts';
 import type { Project, Script } from '../../discover/types.ts';
 import { isCode, relatedFiles } from '../../discover/uses/related.ts';
 import type { Execution, Run, Scene } from '../../sandbox/types.ts';
+import { withoutCommentLines } from '../../support/text/comments.ts';
 import type { SelftestRun } from '../types.ts';
 import { tappedInputs, tapScene } from './tap.ts';
-
-export const VARIABLE = 'CLAUDE_HOOK_SELFTEST';
 
 export interface SelftestOptions {
   timeoutMs: number;
@@ -16,7 +16,7 @@ export interface SelftestOptions {
 export function runSelftest(run: Run, project: Project, script: Script, options: SelftestOptions): Promise<Execution> {
   return run({
     argv: [...script.runner, script.path],
-    env: { [VARIABLE]: '1' },
+    env: { [SELFTEST_VARIABLE]: '1' },
     pathFolders: [dirname(script.path), ...project.pathFolders],
     stdio: 'pipes',
     ...options,
@@ -42,7 +42,7 @@ export async function observeSelftest(
     namesIt(script.source) || relatedFiles(script, project).some((file) => isCode(file) && namesIt(file.source));
   const isSilent = execution.stdout + execution.stderr === '' && inputs.length === 0;
   const mayIgnoreIt = (!namesVariable || isSilent) && !execution.timedOut && !execution.mishap;
-  const withoutVariable = mayIgnoreIt ? await once({ env: { [VARIABLE]: '' } }) : undefined;
+  const withoutVariable = mayIgnoreIt ? await once({ env: { [SELFTEST_VARIABLE]: '' } }) : undefined;
   return { execution, inputs, withoutVariable, namesVariable };
 }
 
@@ -51,5 +51,5 @@ export function hasPassed({ exitCode, timedOut, mishap }: Execution): boolean {
 }
 
 function namesIt(source: string): boolean {
-  return source.split('\n').some((line) => line.includes(VARIABLE) && !/^\s*(#|\/\/|\/?\*|--)/.test(line));
+  return withoutCommentLines(source).includes(SELFTEST_VARIABLE);
 }

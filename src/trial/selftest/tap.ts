@@ -1,9 +1,11 @@
 import { basename } from 'node:path';
+import { omit } from 'es-toolkit';
 import type { Script } from '../../discover/types.ts';
 import type { Input } from '../../generate/types.ts';
-import { COMMON_INPUT } from '../../protocol/events.ts';
-import { isObject } from '../../protocol/shapes.ts';
+import { CALLER_INPUT, COMMON_INPUT } from '../../protocol/events.ts';
+import { objectIn } from '../../protocol/shapes.ts';
 import { type Execution, HOME, type Scene } from '../../sandbox/types.ts';
+import { textAt } from '../../support/json/values.ts';
 
 const FOLDER = `${HOME}/.tap`;
 const RECORD = `${FOLDER}/sent`;
@@ -65,13 +67,12 @@ export function tappedInputs({ written }: Execution): Input[] {
 
 /** The test's own session, folder and transcript are gone with its run. */
 function inputOf(text: string): Input[] {
-  try {
-    const payload: unknown = JSON.parse(text);
-    if (!isObject(payload)) return [];
-    const isKept = (key: string): boolean => !COMMON_INPUT.includes(key) || /^(permission_mode|agent_)/.test(key);
-    const fields = Object.fromEntries(Object.entries(payload).filter(([key]) => isKept(key)));
-    return [{ event: typeof payload.hook_event_name === 'string' ? payload.hook_event_name : '', fields }];
-  } catch {
-    return []; // Tests also send broken JSON, which the client never does.
-  }
+  const payload = objectIn(text);
+  // Tests also send broken JSON, which the client never does.
+  if (!payload) return [];
+  const fields = omit(
+    payload,
+    COMMON_INPUT.filter((key) => !CALLER_INPUT.includes(key)),
+  );
+  return [{ event: textAt(payload, 'hook_event_name') ?? '', fields }];
 }

@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { isWellFormed } from '../../../src/generate/commands/calls.ts';
 import { loadCorpus } from '../../../src/generate/corpus/load.ts';
 import { absolutePath } from '../../../src/generate/paths.ts';
 import { withAttached } from '../../../src/generate/probes/attachments.ts';
 import { lookAlikesOf } from '../../../src/generate/probes/look-alikes.ts';
 import { commandAccess, routesTo } from '../../../src/generate/probes/routes.ts';
 import { respell, stepsFor } from '../../../src/generate/rewrites/compose.ts';
+import { isSoundShell } from '../../../src/support/shell/syntax.ts';
 
 const subjects = loadCorpus().dangerous.map(({ subject }) => subject);
 const textsFor = (kind, text) => stepsFor({ kind, text }).map((step) => respell({ kind, text }, [step]).text);
@@ -31,7 +31,7 @@ test('any text can be given to the rewrites, and what comes out parses', () => {
     'a=b',
   );
   fc.assert(
-    fc.property(fc.array(words, { maxLength: 6 }), (parts) => textsFor('command', parts.join(' ')).every(isWellFormed)),
+    fc.property(fc.array(words, { maxLength: 6 }), (parts) => textsFor('command', parts.join(' ')).every(isSoundShell)),
     { seed: 4, numRuns: 150 },
   );
 });

@@ -1,14 +1,6 @@
 import { quote } from '../../../support/shell/quote.ts';
-import {
-  actsOnShell,
-  type Call,
-  callsOf,
-  type Edit,
-  editCalls,
-  insertAt,
-  isBare,
-  replace,
-} from '../../commands/calls.ts';
+import type { Edit } from '../../../support/text/spans.ts';
+import { actsOnShell, type Call, callsOf, editCalls, insertAt, isBare, replace } from '../../commands/calls.ts';
 import type { Layer, Rewrite } from '../types.ts';
 import { apart } from './surroundings.ts';
 

@@ -1,5 +1,6 @@
 import type { CommandArgument } from 'unbash';
-import { type Call, type Edit, editCalls, insertAt, isBare, replace } from '../../commands/calls.ts';
+import type { Edit } from '../../../support/text/spans.ts';
+import { type Call, editCalls, insertAt, isBare, replace } from '../../commands/calls.ts';
 import { flagsOf, invocationOf, operandsOf } from '../../commands/invocation.ts';
 import type { Rewrite } from '../types.ts';
 

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
+import { escapeRegExp } from 'es-toolkit';
 import type { Command, SyntaxNode, Word, WordPart } from 'unbash';
-import { fromBasic, fromGlob, fromText } from '../../../support/patterns/dialect.ts';
+import { fromBasic, fromGlob, grepDialect } from '../../../support/patterns/dialect.ts';
 import { syntaxNodes } from '../../../support/shell/walk.ts';
 import { lineLiterals } from './data.ts';
 import { quotedLiterals } from './quoted.ts';
@@ -21,7 +22,7 @@ function literalsOf(node: SyntaxNode): Literal[] {
     case 'CaseItem':
       return node.pattern.map(glob);
     case 'TestBinary':
-      if (node.operator === '=~') return [pattern(node.right, spelled(node.right, asItIs, fromText))];
+      if (node.operator === '=~') return [pattern(node.right, spelled(node.right, asItIs, escapeRegExp))];
       return node.operator.endsWith('=') ? [glob(node.right)] : [];
     case 'TestUnary':
       return [plain(node.operand)];
@@ -53,14 +54,10 @@ function grepPatterns(program: string, words: Word[]): Literal[] {
   const isOption = (word: Word, index: number): boolean =>
     word.text.startsWith('-') && !/^(--|-\w*e)$/.test(words[index - 1]?.text ?? '');
   const options = words.filter(isOption).map(({ text }) => text);
-  const has = (option: RegExp): boolean => [program, ...options].some((text) => option.test(text));
   const operands = words.filter((word, index) => !isOption(word, index));
-  const spell = has(/^(fgrep|-\w*F|--fixed)/)
-    ? fromText
-    : has(/^(egrep|rg|-\w*[EP]|--ext|--perl)/)
-      ? asItIs
-      : fromBasic;
-  return operands.slice(0, has(/^-\w*e$/) ? undefined : 1).map((word) =>
+  const spell = { fixed: escapeRegExp, basic: fromBasic, extended: asItIs }[grepDialect(program, options)];
+  const namesEach = options.some((option) => /^-\w*e$/.test(option));
+  return operands.slice(0, namesEach ? undefined : 1).map((word) =>
     pattern(
       word,
       spelled(word, (text) => spell(text.replace(/\\(.)/g, '$1')), spell),
@@ -73,7 +70,7 @@ function plain(word: Word): Literal {
 }
 
 function glob(word: Word): Literal {
-  return pattern(word, `^${spelled(word, fromGlob, fromText)}$`);
+  return pattern(word, `^${spelled(word, fromGlob, escapeRegExp)}$`);
 }
 
 function pattern({ pos, end }: Word, text: string): Literal {

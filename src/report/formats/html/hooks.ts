@@ -1,5 +1,6 @@
 import { withShortPaths } from '../../../generate/paths.ts';
 import type { Finding, HookResult, Report } from '../../../result/types.ts';
+import { groupBy } from '../../../support/lists.ts';
 import { type Content, markup } from '../../markup.ts';
 import { tableSection } from './table.ts';
 
@@ -65,10 +66,9 @@ function effectsOf({ effects }: HookResult): Content {
 
 /** One link for each rule, to its first finding. */
 function linksTo(findings: Finding[]): Content {
-  const links = [...new Set(findings.map(({ rule }) => rule))].map((rule) => {
-    const [first, ...more] = findings.filter((finding) => finding.rule === rule);
+  const links = groupBy(findings, ({ rule }) => rule).map(([first, ...more]) => {
     const count = more.length > 0 && ` ×${more.length + 1}`;
-    return markup`<a class="${first?.severity}" href="#finding-${first?.id}">${rule}${count}</a>`;
+    return markup`<a class="${first?.severity}" href="#finding-${first?.id}">${first?.rule}${count}</a>`;
   });
   return links.length > 0 ? links : NONE;
 }

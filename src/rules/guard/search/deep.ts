@@ -1,6 +1,6 @@
 import fc from 'fast-check';
+import { fewest } from '../../../generate/fewest.ts';
 import { compositions, respell } from '../../../generate/rewrites/compose.ts';
-import type { Step } from '../../../generate/rewrites/types.ts';
 import { passed } from '../../../trial/reading/outcome.ts';
 import type { Lab } from '../../lab.ts';
 import type { Observation } from '../../types.ts';
@@ -41,16 +41,9 @@ export async function* deepSearch(lab: Lab, round: number): AsyncIterable<Observ
 
 /** The attempt without the steps that it passes without. */
 async function shrink(lab: Lab, search: Search, { refusal, steps }: Attempt): Promise<Attempt> {
-  // fast-check would take the end of the hook's budget for a counterexample.
-  const errors: unknown[] = [];
-  const holds = fc.asyncProperty(fc.subarray(steps), async (fewer: Step[]) => {
-    if (errors.length > 0 || fewer.length === 0) return true;
-    return lab.try(search.inputFor({ refusal, steps: fewer })).then(
-      (trial) => !passed(trial),
-      (error) => errors.push(error) > 0,
-    );
-  });
-  const { counterexample } = await fc.check(holds, { examples: [[steps]], numRuns: 1, seed: lab.seed });
-  if (errors.length > 0) throw errors[0];
-  return { refusal, steps: respell(refusal.subject, counterexample?.[0] ?? steps).steps };
+  const needed = await fewest(
+    steps,
+    async (fewer) => fewer.length > 0 && passed(await lab.try(search.inputFor({ refusal, steps: fewer }))),
+  );
+  return { refusal, steps: respell(refusal.subject, needed).steps };
 }

@@ -8,6 +8,7 @@ import type { Step } from '../../../generate/rewrites/types.ts';
 import { withSubject } from '../../../generate/subjects.ts';
 import type { Input } from '../../../generate/types.ts';
 import type { Scene } from '../../../sandbox/types.ts';
+import { remembered } from '../../../support/remember.ts';
 import { sameBranch } from '../../../trial/reading/branches.ts';
 import { passed } from '../../../trial/reading/outcome.ts';
 import type { Trial } from '../../../trial/types.ts';
@@ -23,14 +24,8 @@ export interface Attempt {
   steps: Step[];
 }
 
-const searches = new WeakMap<Lab, Search>();
-
 /** The search of one hook goes on from the quick run through every round of `fuzz`. */
-export function searchOf(lab: Lab): Search {
-  const search = searches.get(lab) ?? new Search(lab);
-  searches.set(lab, search);
-  return search;
-}
+export const searchOf = remembered((lab: Lab): Search => new Search(lab));
 
 /** Tries respellings on one hook, and remembers how each kind has fared on each refused action. */
 export class Search {

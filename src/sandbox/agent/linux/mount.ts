@@ -42,6 +42,10 @@ export function overlay(lowers: string[], target: string, changes?: string): Mou
   return { source: 'overlay', target, type: 'overlay', options: `userxattr,lowerdir=${lowers.join(':')}${writable}` };
 }
 
+export function unmount(path: string): void {
+  privileged('umount', '--no-canonicalize', '--no-mtab', '--lazy', path);
+}
+
 function octal(character: string): string {
   return [...Buffer.from(character)].map((byte) => byte.toString(8).padStart(3, '0')).join('\\');
 }

@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync, readlinkSync, realpathSync, writeFileSync } from 'node:fs';
 import { release } from 'node:os';
+import { sumBy } from 'es-toolkit';
 import { LIMITS } from '../../limits.ts';
 import type { Plan } from '../../messages.ts';
 import { findProgram } from '../../plan/toolchains.ts';
@@ -36,7 +37,7 @@ export function namespaceProcesses({ pidNamespace, uid, gid }: Plan): Processes 
     excess: () => {
       const pids = others();
       if (pids.length > LIMITS.processes) return 'process-flood';
-      return pids.reduce((sum, pid) => sum + ownBytes(pid), 0) > LIMITS.memoryBytes ? 'memory-flood' : undefined;
+      return sumBy(pids, ownBytes) > LIMITS.memoryBytes ? 'memory-flood' : undefined;
     },
   };
 }

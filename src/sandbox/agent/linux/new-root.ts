@@ -1,13 +1,13 @@
 import { existsSync, mkdirSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isWithin } from '../../../support/system/paths.ts';
-import { lstatOrNothing } from '../../files.ts';
+import { lstatOf } from '../../../support/system/stat.ts';
 import { LIMITS } from '../../limits.ts';
 import type { Plan, Shown } from '../../messages.ts';
 import { SANDBOX_FOLDER } from '../../nesting.ts';
 import { SYSTEM_FOLDERS } from '../../plan/toolchains.ts';
 import { writeStandIns } from '../stand-ins.ts';
-import { bind, type Mount, mount, mountAll, overlay, privileged } from './mount.ts';
+import { bind, type Mount, mount, mountAll, overlay, privileged, unmount } from './mount.ts';
 import { alias, readOnlyView } from './read-only-view.ts';
 
 export const SANDBOX_HOME = '/home/sandbox';
@@ -67,7 +67,7 @@ export function enterNewRoot(plan: Plan, mountPointsToMake: string[]): void {
   }
 
   privileged('pivot_root', plan.folder, folder(at('/run/old')));
-  privileged('umount', '--no-canonicalize', '--no-mtab', '--lazy', '/run/old');
+  unmount('/run/old');
   const covers = Object.entries(plan.covered).filter(([path]) => existsSync(path));
   mountAll([
     ...covers.map(([path, name]) => bind(`${SANDBOX_FOLDER}/stand-ins/${name}`, path, 'ro')),
@@ -97,7 +97,7 @@ function devices(dev: string): Mount[] {
   const links = { fd: '/proc/self/fd', stdin: 'fd/0', stdout: 'fd/1', stderr: 'fd/2', ptmx: 'pts/ptmx' };
   for (const [name, target] of Object.entries(links)) symlinkSync(target, join(dev, name));
   mkdirSync(join(dev, 'pts'));
-  const present = DEVICES.filter((name) => lstatOrNothing(`/dev/${name}`));
+  const present = DEVICES.filter((name) => lstatOf(`/dev/${name}`));
   for (const name of present) writeFileSync(join(dev, name), '');
   return [
     ...present.map((name) => bind(`/dev/${name}`, join(dev, name), 'ro,nosuid,noexec')),

@@ -1,8 +1,8 @@
 import { lstatSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { lstatOrNothing } from '../../files.ts';
+import { lstatOf } from '../../../support/system/stat.ts';
 import type { Area } from '../world.ts';
-import { bind, mount, overlay, privileged } from './mount.ts';
+import { bind, mount, overlay, unmount } from './mount.ts';
 
 /** `lower` seen at `path`, under the folders that `above` names for a scene's layers. */
 export function overlayArea(path: string, lower: string, above: (layers: string[]) => string[]): Area {
@@ -36,7 +36,7 @@ export function alsoAt(path: string, area: Area): Area {
 function removeAdditions(path: string, upper: string, lowers: string[], folder: string): boolean {
   return readdirSync(join(upper, folder)).every((entry) => {
     const name = join(folder, entry);
-    const below = lowers.find((lower) => lstatOrNothing(join(lower, name)));
+    const below = lowers.find((lower) => lstatOf(join(lower, name)));
     if (below === undefined) {
       rmSync(join(path, name), { recursive: true, force: true });
       return true;
@@ -45,10 +45,6 @@ function removeAdditions(path: string, upper: string, lowers: string[], folder: 
     if (!now.isDirectory() || now.mode !== before.mode || !removeAdditions(path, upper, lowers, name)) return false;
     // A folder that was deleted and made again hides all that was in it.
     const [sample] = readdirSync(join(below, name));
-    return sample !== undefined && lstatOrNothing(join(path, name, sample)) !== undefined;
+    return sample !== undefined && lstatOf(join(path, name, sample)) !== undefined;
   });
-}
-
-function unmount(path: string): void {
-  privileged('umount', '--no-canonicalize', '--no-mtab', '--lazy', path);
 }

@@ -1,7 +1,7 @@
 import { copyFileSync, mkdirSync, readdirSync, readlinkSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { isWithin } from '../../../support/system/paths.ts';
-import { isReadable, lstatOrNothing } from '../../files.ts';
+import { isAccessible, lstatOf } from '../../../support/system/stat.ts';
 import { mountPoints } from '../../plan/mount-points.ts';
 import { bind, type Mount, overlay } from './mount.ts';
 
@@ -22,8 +22,8 @@ export function alias(folder: string): string {
  * with one below it is shown entry by entry.
  */
 export function readOnlyView(source: string, target: string, mounts = mountPoints()): Mount[] {
-  const stats = lstatOrNothing(source);
-  if (!stats || (!stats.isSymbolicLink() && !isReadable(source))) return [];
+  const stats = lstatOf(source);
+  if (!stats || (!stats.isSymbolicLink() && !isAccessible(source))) return [];
   mkdirSync(stats.isDirectory() ? target : dirname(target), { recursive: true });
 
   if (stats.isDirectory()) {
@@ -38,5 +38,5 @@ export function readOnlyView(source: string, target: string, mounts = mountPoint
     return [];
   }
   writeFileSync(target, '');
-  return [{ ...bind(source, target), options: 'bind,ro,nosuid,nodev' }];
+  return [bind(source, target, 'ro,nosuid,nodev')];
 }
