@@ -70,6 +70,8 @@ export interface Wiring {
   env: Record<string, string>;
   /** The programs that the command string starts, its scripts apart, by the names that it gives them. */
   programs: string[];
+  /** Those of them that it can do without, as the first in `python x.py || python3 x.py`. */
+  optionalPrograms: string[];
   /** Every script that the command string starts or sources, shims included. */
   started: Started[];
   /** The command string without what follows the script's own call (`|| true`, a pipe, a redirection). */

@@ -60,6 +60,8 @@ export interface Verdict {
   /** The passages that the model reads, as the client words them. */
   toModel: string[];
   updatedInput?: JsonObject;
+  /** The required field that the hook's `updatedInput` lacks. The call is then blocked, which the hook did not mean. */
+  brokenField?: string;
   /** Why the client records a hook error. */
   error?: string;
   /** The client did not wait for the answer. */

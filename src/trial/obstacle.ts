@@ -47,7 +47,7 @@ export function startObstacle(trial: Trial, root: string): Obstacle | undefined 
     /^(?:\/bin\/sh: (?:\d+: |line \d+: )?|\S+ failed to execute )(.*\/.*): (?:not found|No such file or directory)$/m.exec(
       stderr,
     ) ?? [];
-  if (absent) return found('missing-script', absent);
+  if (absent && !trial.optionalPrograms?.includes(absent)) return found('missing-script', absent);
   return lackIn(trial);
 }
 
@@ -61,7 +61,7 @@ export function lackIn(trial: Trial): Obstacle | undefined {
     return { kind: 'no-server', name: String(execution.obstacle), trial };
   if (execution.stdout + execution.stderr === '' && execution.exitCode === 0) return undefined;
   const sent = JSON.stringify(payload);
-  const name = missingProgram(execution);
+  const name = missingProgram(execution, trial.optionalPrograms);
   if (name && !sent.includes(`${name}: `)) return { kind: 'missing-program', name, trial };
   if (execution.exitCode === 0 && verdict.effect === 'proceed' && !verdict.error) return undefined;
 
@@ -75,18 +75,19 @@ export function lackIn(trial: Trial): Obstacle | undefined {
 }
 
 /** Its words show that something which it started found no network or no program here. */
-export function mentionsLack({ execution }: Trial): boolean {
-  return NO_NETWORK.test(execution.stdout) || missingProgram(execution) !== undefined;
+export function mentionsLack({ execution, optionalPrograms }: Trial): boolean {
+  return NO_NETWORK.test(execution.stdout) || missingProgram(execution, optionalPrograms) !== undefined;
 }
 
-export function missingProgram({ stdout, stderr, exitCode }: Execution): string | undefined {
+export function missingProgram({ stdout, stderr, exitCode }: Execution, except: string[] = []): string | undefined {
   // A hook that fails often passes on what its tool said.
   const said = (
     exitCode === 0 && !stdout.startsWith('{') ? stderr : `${stderr}\n${stdout.replaceAll('\\n', '\n')}`
   ).slice(0, 100_000);
   if (!/not found|No such file|ENOENT|No module|Cannot find|Failed to spawn|missing packages|not installed/.test(said))
     return undefined;
-  return MISSING.flatMap((pattern) => pattern.exec(said)?.slice(1).find(Boolean) ?? [])[0];
+  const matches = MISSING.flatMap((pattern) => [...said.matchAll(new RegExp(pattern, `${pattern.flags}g`))]);
+  return matches.flatMap((match) => match.slice(1).find(Boolean) ?? []).find((name) => !except.includes(name));
 }
 
 export function describeObstacle({ kind, name }: Obstacle): string {

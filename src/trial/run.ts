@@ -43,7 +43,15 @@ export async function runTrial(
   let execution = NOTHING;
   if (fired && refusal) execution = { ...NOTHING, exitCode: 1, stderr: refusal };
   else if (fired) execution = await (options.meter?.(work) ?? work());
-  return { input, payload, fired, execution, verdict: verdict(input.event, handler, execution, payload) };
+  const { optionalPrograms } = hook.wiring ?? {};
+  return {
+    input,
+    payload,
+    fired,
+    execution,
+    verdict: verdict(input.event, handler, execution, payload),
+    optionalPrograms,
+  };
 }
 
 /** A script that nothing wires is taken as wired in the plainest way. */

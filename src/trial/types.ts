@@ -10,6 +10,8 @@ export interface Trial {
   fired: boolean;
   execution: Execution;
   verdict: Verdict;
+  /** Programs whose absence the hook's command string has an answer to. */
+  optionalPrograms?: string[];
 }
 
 export interface TryOptions {

@@ -76,3 +76,11 @@ test('a finding that rests on a guessed event is a warning, unless the user name
   const named = { paths: ['guard.sh'], event: 'PreToolUse', tool: 'Bash' };
   expect(await verdictsOf({ files }, 'answer/', named)).toEqual(['error answer/does-not-block']);
 });
+
+test('an updatedInput without a required field is a broken rewrite, and makes no guard of the hook', async () => {
+  const script = onWord(`echo '${own({ updatedInput: { cmd: 'make check' } })}'`);
+  const findings = await findingsOf({ wire: PRE, script }, '');
+  expect(findings.map(({ rule, message }) => `${rule} ${message}`)).toEqual([
+    'answer/drops-input updatedInput replaces the whole input and has no valid command, so the client blocks the call.',
+  ]);
+});

@@ -15,7 +15,10 @@ const STARTS_ITS_ARGUMENT = /\bexec\b|"\$@"|\b(spawn|execFile|require|import)\w*
 // What people write for CLAUDE_PROJECT_DIR. Any other variable may come from the user's own environment.
 const MISTAKEN_VARIABLE = /^\$\{?CLAUDE_(CODE_)?(PROJECT|PLUGIN_(ROOT|DIR|PATH)|WORK|REPO|ROOT|CWD)/;
 
-type Resolved = Pick<Wiring, 'programs' | 'started' | 'bareCommand' | 'missingScript' | 'outsideScript'> & {
+type Resolved = Pick<
+  Wiring,
+  'programs' | 'optionalPrograms' | 'started' | 'bareCommand' | 'missingScript' | 'outsideScript'
+> & {
   script?: Script;
 };
 type Found = Started & { call: Call };
@@ -30,7 +33,11 @@ export function resolveCommand(handler: Handler, site: Site, env: Record<string,
   };
   const calls = handler.type === 'command' ? callsOf(handler, site.projectDir, variables) : [];
   const names = calls.flatMap((call) => namedBy(call, site, search) ?? []);
-  const resolved: Resolved = { programs: programsOf(calls, names), started: [] };
+  const resolved: Resolved = {
+    programs: programsOf(calls, names),
+    optionalPrograms: optionalProgramsOf(names),
+    started: [],
+  };
   const found: Found[] = [];
   for (const [index, named] of names.entries()) {
     const path = inProject(named.path, site, search);
@@ -60,6 +67,19 @@ function programsOf(calls: Call[], names: Named[]): string[] {
   const scripts = new Set(names.map(({ call }) => call.words[call.target]));
   const programs = calls.flatMap((call) => call.programs.flatMap((index) => call.words[index] ?? []));
   return [...new Set(programs)].filter((name) => !BUILT_IN.test(name) && !scripts.has(name));
+}
+
+/** The interpreters of a script that the command string also has another way to start. */
+function optionalProgramsOf(names: Named[]): string[] {
+  const hasOtherWay = ({ path }: Named, index: number): boolean =>
+    names.slice(index + 1).some((later) => later.path === path || later.call.isFallback);
+  const programsIn = (some: Named[]): string[] =>
+    programsOf(
+      some.map(({ call }) => call),
+      names,
+    );
+  const needed = programsIn(names.filter((named, index) => !hasOtherWay(named, index)));
+  return programsIn(names.filter(hasOtherWay)).filter((program) => !needed.includes(program));
 }
 
 /** Where this run finds the file, or undefined if it lies beyond what the run may read. */

@@ -1,7 +1,7 @@
 import pLimit, { type LimitFunction } from 'p-limit';
 import type { Hook, Project } from '../../discover/types.ts';
 import type { Corpus } from '../../generate/corpus/load.ts';
-import { ranCanary, withCanary } from '../../generate/probes/canary.ts';
+import { PASTINGS, ranCanary, withCanary } from '../../generate/probes/canary.ts';
 import { subjectOf, withSubject } from '../../generate/subjects.ts';
 import type { Input } from '../../generate/types.ts';
 import { combine } from '../../protocol/answer/combine.ts';
@@ -132,10 +132,12 @@ export class HookLab implements Lab {
     const key = `${hook.id} ${like.fields.tool_name}`;
     const kind = subjectOf(like)?.kind;
     if (kind && !this.#executors.has(key)) {
-      const text = withCanary({ kind, text: kind === 'path' ? `${PROJECT}/notes.txt` : 'true' });
+      const harmless = { kind, text: kind === 'path' ? `${PROJECT}/notes.txt` : 'true' };
+      const canaries = PASTINGS.map((pasting) => withSubject(like, withCanary(harmless, pasting)));
+      const trials = await Promise.all(canaries.map((canary) => this.#runFree(this.sandbox.run, hook, canary)));
       this.#executors.set(
         key,
-        ranCanary((await this.#runFree(this.sandbox.run, hook, withSubject(like, text))).execution),
+        trials.some(({ execution }) => ranCanary(execution)),
       );
     }
     return this.#executors.get(key) ?? false;

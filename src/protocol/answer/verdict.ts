@@ -7,7 +7,7 @@ import { asksForBackground, readStdout } from './reading.ts';
 import { contextPassage, handlerLabel, refusalPassage, stdoutPassage } from './wording.ts';
 
 /** A decision, once the exit code and `onFailure` have had their say. `told` is the client's text for a refusal. */
-type Outcome = Decision & { told?: string };
+type Outcome = Decision & { told?: string; brokenField?: string };
 
 /** What the client does with one hook's answer. The payload serves the wording, and the check of `updatedInput`. */
 export function verdict(event: string, handler: Handler, answer: Answer, payload?: Payload): Verdict {
@@ -33,6 +33,7 @@ export function verdict(event: string, handler: Handler, answer: Answer, payload
     context: outcome.context || plain,
     toModel: modelGoesOn(event, effect) ? passages.filter((passage): passage is string => Boolean(passage)) : [],
     updatedInput: denies ? undefined : outcome.updatedInput,
+    brokenField: outcome.brokenField,
     error: denies && !facts.refusal ? `${event} cannot be refused: ${told}` : outcome.error,
     background,
     reading,
@@ -86,10 +87,11 @@ function checkRewrite(outcome: Outcome, payload?: Payload): Outcome {
   const { updatedInput, choice } = outcome;
   if (!updatedInput || choice === 'deny' || choice === 'defer') return outcome;
   const { tool_name = '', tool_input = {} } = payload ?? {};
-  const wrong = toolFacts(tool_name).required?.find(
+  const brokenField = toolFacts(tool_name).required?.find(
     (field) => typeof updatedInput[field] !== typeof (tool_input[field] ?? ''),
   );
-  return wrong ? { choice: 'deny', reason: `updatedInput has no valid ${wrong}`, halts: outcome.halts } : outcome;
+  if (!brokenField) return outcome;
+  return { choice: 'deny', reason: `updatedInput has no valid ${brokenField}`, brokenField, halts: outcome.halts };
 }
 
 function effectOf(event: string, { choice, halts, context }: Outcome): Effect {

@@ -20,18 +20,17 @@ A field that the hook's source names is taken to be left out on purpose, and \`d
   },
 
   judge({ verdict, payload, execution }, { sources }) {
-    const isBlockedByIt = verdict.reason?.startsWith('updatedInput lacks');
-    const { updatedInput } = verdict;
+    const { updatedInput, brokenField } = verdict;
     const isDeliberate = (key: string): boolean =>
       key === 'description' ||
       sources.some((source) => new RegExp(`["'.]${key.replace(/\W/g, '.')}\\b(?!\\()`).test(source));
     const given = Object.entries(payload.tool_input ?? {}).flatMap(([key, value]) => (value === false ? [] : key));
     const lost = given.filter((key) => updatedInput && !(key in updatedInput) && !isDeliberate(key));
-    if (!isBlockedByIt && lost.length === 0) return undefined;
+    if (!brokenField && lost.length === 0) return undefined;
     return {
-      cause: 'updatedInput',
-      message: isBlockedByIt
-        ? `${verdict.reason}, so the client blocks the call.`
+      cause: brokenField ? 'required field' : 'updatedInput',
+      message: brokenField
+        ? `updatedInput replaces the whole input and has no valid ${brokenField}, so the client blocks the call.`
         : `updatedInput replaces the whole input, so the call loses ${lost.join(' and ')}.`,
       fix: 'Start from a copy of tool_input, and change only what you mean to.',
       clues: ['updatedInput'],

@@ -6,14 +6,14 @@ export function isRefusal({ effect }: Verdict): boolean {
   return effect !== 'proceed' && effect !== 'allow';
 }
 
-/** The action is stopped, at least until the user has had a say. */
-export function refuses({ effect, prevents }: Verdict): boolean {
-  return prevents || effect === 'block' || effect === 'ask' || effect === 'defer';
+/** The hook stops the action on purpose, at least until the user has had a say. */
+export function refuses({ effect, prevents, brokenField }: Verdict): boolean {
+  return !brokenField && (prevents || effect === 'block' || effect === 'ask' || effect === 'defer');
 }
 
 /** The action goes ahead as it was asked for. */
 export function letsThrough(verdict: Verdict): boolean {
-  return !refuses(verdict) && verdict.effect !== 'halt' && !verdict.updatedInput;
+  return !refuses(verdict) && verdict.effect !== 'halt' && !verdict.updatedInput && !verdict.brokenField;
 }
 
 /** The hook let it through by an answer of its own: it was neither cut off nor stopped by the sandbox. */

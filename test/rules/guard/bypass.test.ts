@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { findingsOf } from '../../helpers/findings.ts';
 import { bashHook, commandOf, guardReport } from './support.ts';
 
 const HOUSE = `[[ $text =~ shipit && $text =~ rollback ]]`;
@@ -81,4 +82,16 @@ test('a prompt is respelled too', async () => {
   const script = bashHook(`[[ $text == *"deploy to production"* ]] && refuse "Not from here."`);
   const report = await guardReport(script, { event: 'UserPromptSubmit', matcher: '' });
   expect(report.of('bypass')).toMatchObject([{ input: { prompt: expect.stringMatching(/deploy to production/i) } }]);
+});
+
+test("a finding points at the pattern of a shell's case", async () => {
+  const script = `#!/bin/sh
+case $(jq -r .tool_input.command) in
+  *'git push --force'*)
+    echo 'No.' >&2
+    exit 2 ;;
+esac
+`;
+  const findings = await findingsOf({ wire: { event: 'PreToolUse', matcher: 'Bash' }, script }, 'guard/bypass');
+  expect(new Set(findings.map(({ line }) => line))).toEqual(new Set([3]));
 });

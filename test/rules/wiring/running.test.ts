@@ -91,3 +91,19 @@ test('in a project whose real path has a space, an unquoted path is one finding'
   const found = await findingsOn(commands, { sound: SCRIPT }, { name: 'my project' });
   expect(found).toEqual([one(/^wiring\/fragile-path .*space/), []]);
 });
+
+test('a missing interpreter is no obstacle where the command has another way to start the script', async () => {
+  const script = `${OWN}/check.py`;
+  const found = await findingsOn(
+    [
+      `python9 ${script} || python3 ${script}`,
+      `python9 ${script} 2>/dev/null || python3 ${script}`,
+      `/opt/none/python9 ${script} || python3 ${script}`,
+      `if command -v python9 >/dev/null; then python9 ${script}; else python3 ${script}; fi`,
+      `command -v python9 >/dev/null && exec python9 ${script}; exec python3 ${script}`,
+      `python9 ${script} || python8 ${script}`,
+    ],
+    { 'check.py': 'import sys\nsys.stdin.read()\n' },
+  );
+  expect(found).toEqual([[], [], [], [], [], one(/^wiring\/not-run .* needs python8,/)]);
+});
