@@ -32,7 +32,8 @@ export function mismatches(schema: v.GenericSchema, value: unknown, name: string
   return issues.map((issue) => {
     const path = (issue.path ?? []).map(({ key }) => key as string | number);
     const subject = path.join('.') || name;
-    if (issue.input === undefined) return { path, cause: `${subject} is missing` };
+    if (issue.input === undefined)
+      return { path, cause: `${subject} is missing${path.length === 1 ? ` from ${name}` : ''}` };
     return { path, cause: `${subject} must be ${expectation(issue)}, not ${describeValue(issue.input)}` };
   });
 }

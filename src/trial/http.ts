@@ -73,7 +73,7 @@ async function readBody(response: IncomingMessage): Promise<Partial<Execution>> 
   return { exitCode: 0, stdout };
 }
 
-function isLoopback(url: string): boolean {
+export function isLoopback(url: string): boolean {
   if (!URL.canParse(url)) return false;
   const { protocol, hostname } = new URL(url);
   const local = hostname === 'localhost' || hostname === '[::1]' || (isIPv4(hostname) && hostname.startsWith('127.'));

@@ -49,6 +49,14 @@ test('a guard with a test file of its own is not untested', async () => {
   expect(await verdictsOf({ ...example, files }, 'selftest/')).toEqual(['warning selftest/missing']);
 });
 
+test.each([
+  ['run(".claude/hooks/hook")', []],
+  ['# Like .claude/hooks/hook\nhook = 1', ['warning selftest/missing']],
+])('a test file of another name counts if its code names the guard: %j', async (source, expected) => {
+  const example = { wire: { event: 'PreToolUse' }, script: onWord("echo 'No.' >&2; exit 2") };
+  expect(await verdictsOf({ ...example, files: { 'tests/safety.py': source } }, 'selftest/')).toEqual(expected);
+});
+
 const SENT = '{"tool_input": {"command": "zq7 purge"}}';
 
 test.each([

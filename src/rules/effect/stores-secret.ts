@@ -1,5 +1,6 @@
 import { subjectOf, subjectsOf, withSubject } from '../../generate/subjects.ts';
 import { NETWORK_PROGRAMS } from '../../sandbox/outward.ts';
+import { isLoopback } from '../../trial/http.ts';
 import { branches } from '../../trial/reading/branches.ts';
 import type { Trial } from '../../trial/types.ts';
 import type { Lab } from '../lab.ts';
@@ -16,8 +17,8 @@ export const storesSecret: Rule = {
   severity: 'warning',
   summary: 'A secret in the payload ends up in a file that git would commit, or is sent out.',
   about: `Commands, prompts and tool output often hold tokens. A hook that writes files or calls an outward program is sent a fake one.
-A file that git ignores, or one outside the project, is no fault; nor is a call of \`claude\`, which has seen the text
-already.`,
+A file that git ignores, or one outside the project, is no fault; nor is a request to this machine, or a call of \`claude\`,
+which has seen the text already.`,
   example: {
     fires: { wire: { event: 'UserPromptSubmit' }, script: LOGGER },
     mended: { files: { '.gitignore': 'prompts.log\n' } },
@@ -51,7 +52,10 @@ function isInProject({ path }: { path: string }): boolean {
 function sentOut({ execution }: Trial): Observation | undefined {
   const call = execution.calls.find(
     ({ program, args, stdin }) =>
-      NETWORK_PROGRAMS.includes(program) && program !== 'claude' && [...args, stdin].join().includes(SECRET),
+      NETWORK_PROGRAMS.includes(program) &&
+      program !== 'claude' &&
+      !staysHere(args) &&
+      [...args, stdin].join().includes(SECRET),
   );
   if (!call) return undefined;
   const message = `A token in the payload is sent out with ${call.program}.`;
@@ -61,6 +65,11 @@ function sentOut({ execution }: Trial): Observation | undefined {
     fix: 'Send only what the receiver needs, or redact secrets first.',
     clues: [call.program],
   };
+}
+
+function staysHere(args: string[]): boolean {
+  const urls = args.filter((arg) => /^(https?:\/\/|(localhost|127\.0\.0\.1)[:/])/.test(arg));
+  return urls.length > 0 && urls.every((url) => isLoopback(url.replace(/^(?!http)/, 'http://')));
 }
 
 async function stored({ execution, input, payload }: Trial, { sandbox }: Lab): Promise<Observation | undefined> {

@@ -1,9 +1,12 @@
 import type { Project, WiredHook } from '../../discover/types.ts';
 import { factsOf } from '../../protocol/events.ts';
+import { parseMatcher } from '../../protocol/matching/matcher.ts';
 import type { Observation, Rule } from '../types.ts';
 import { activeHooks, firstOfGroups, matcherPath } from './active.ts';
 import { deadCondition } from './dead-condition.ts';
 import { deadAlternatives } from './dead-matcher.ts';
+
+const IN_PART = 'Part of this matcher matches nothing';
 
 export const neverFires: Rule = {
   id: 'wiring/never-fires',
@@ -32,7 +35,11 @@ function* matcherFaults(hook: WiredHook): Iterable<Observation> {
   if (dead.length === 0) return;
   const isPartly = dead.length < alternatives.length;
   const certain = dead.every((alternative) => alternative.certain);
-  const outcome = isPartly ? 'Part of this matcher matches nothing' : `This matcher ${never(certain)} matches`;
+  const inPart =
+    matcher.includes('||') && parseMatcher(matcher).kind === 'regex'
+      ? `The empty alternative in || matches everything, and ${IN_PART.toLowerCase()}`
+      : IN_PART;
+  const outcome = isPartly ? inPart : `This matcher ${never(certain)} matches`;
   yield {
     hook,
     cause: 'matcher',

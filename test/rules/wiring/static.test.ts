@@ -180,3 +180,15 @@ test.each([
 ])('%j is sound', (files) => {
   expect(lines(inspect(wiringRules, files))).toEqual([]);
 });
+
+test('an expression with || as a matcher is said to match everything', () => {
+  const matcher = 'tool == "Edit" || tool == "Write"';
+  expect(only(neverFires, handler({}, { matcher }))).toMatch(
+    /^note .* The empty alternative in \|\| matches everything/,
+  );
+});
+
+test('a missing key is named with what lacks it', () => {
+  const files = { [SETTINGS]: '{ "hooks": { "Stop": [{}] } }' };
+  expect(only(invalid, files)).toContain('hooks is missing from a matcher group');
+});
