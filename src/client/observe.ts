@@ -64,7 +64,8 @@ export function agrees(event: string, predicted: Effect, observed: Effect): bool
 
 /** Why the client rejected a tool call before any hook saw it. */
 export function rejectionIn({ requests }: Take): string | undefined {
-  const [, cause] = /<tool_use_error>([^\n<]*?)\.?[\n<]/.exec(requests.flatMap(({ texts }) => texts).join('\n')) ?? [];
+  const [, error = ''] = /<tool_use_error>([^<]*)/.exec(requests.flatMap(({ texts }) => texts).join('\n')) ?? [];
+  const [, cause] = /"message": "([^"]+)/.exec(error) ?? /^(.+?)\.?$/m.exec(error) ?? [];
   return cause && `it rejects this call before any hook sees it (${cause})`;
 }
 

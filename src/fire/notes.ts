@@ -4,6 +4,7 @@ import { CONTEXT_LIMIT, CONTEXT_PREVIEW } from '../protocol/answer/wording.ts';
 import { factsOf } from '../protocol/events.ts';
 import { isObject } from '../protocol/shapes.ts';
 import { timeoutSeconds } from '../protocol/start.ts';
+import { isRejectedCall } from '../protocol/tools.ts';
 import type { Handler, JsonObject } from '../protocol/types.ts';
 import { answerWithin, wishesIn } from '../trial/reading/wishes.ts';
 import type { Trial } from '../trial/types.ts';
@@ -19,6 +20,7 @@ export function notesOn(trial: Trial, handler: Handler): string[] {
   }
   const failsClosed = handler.onFailure === 'block' && verdict.toModel.some((text) => text.includes('onFailure'));
   const notes = [
+    isRejectedCall(input.fields) && 'The client rejects a command with control characters before any hook sees it.',
     failsClosed && 'It failed, and its "onFailure" turns that into a refusal.',
     ...onFailure(trial, handler),
     ...onText(trial),

@@ -1,4 +1,5 @@
 import type { Input } from '../generate/types.ts';
+import { isRejectedCall } from '../protocol/tools.ts';
 import type { Lab } from '../rules/lab.ts';
 import { unlessSpent } from '../rules/lab.ts';
 import { applyEdits } from '../support/text/spans.ts';
@@ -49,7 +50,7 @@ export async function firstWitness(
   inputs: Input[],
 ): Promise<Witness | undefined> {
   const source = applyEdits(bed.script.source, [mutation]);
-  for (const input of inputs) {
+  for (const input of inputs.filter(({ fields }) => !isRejectedCall(fields))) {
     const original = await lab.try(input).catch(unlessSpent);
     if (!original) break;
     if (!isAnswered(original) || fits?.(original) === false) continue;

@@ -11,6 +11,8 @@ export interface ToolFacts {
   aliases?: string[];
 }
 
+export const NOT_IN_COMMANDS = /(?![\t\n])\p{Cc}/gu;
+
 const command = { field: 'command', kind: 'command' } as const;
 const search = { field: 'pattern', kind: 'pattern' } as const;
 const file = { field: 'file_path', kind: 'path' } as const;
@@ -79,6 +81,11 @@ export function namesOf(tool: string): string[] {
 /** The tools whose hooks see a call. Monitor runs a shell command, so it reaches those of Bash too. */
 export function toolsReached({ tool_name = '', tool_input }: Payload): string[] {
   return tool_name === 'Monitor' && tool_input?.command !== undefined ? [tool_name, 'Bash'] : [tool_name];
+}
+
+/** The client checks a call before any hook sees it, and takes no command with a control character but tab and new line. */
+export function isRejectedCall({ tool_name, tool_input }: Pick<Payload, 'tool_name' | 'tool_input'>): boolean {
+  return tool_name === 'Bash' && String(tool_input?.command).search(NOT_IN_COMMANDS) >= 0;
 }
 
 export function isMcpTool(name: string): boolean {

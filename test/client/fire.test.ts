@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { check } from '../../src/api/check.ts';
 import { confirmFindings } from '../../src/client/confirm.ts';
 import { discover } from '../../src/discover/discover.ts';
+import { isRejectedCall } from '../../src/protocol/tools.ts';
 import { jsonReport, makeProject } from '../helpers/project.ts';
 import { sandboxFor } from '../helpers/sandbox.ts';
 import { binary } from './support.ts';
@@ -14,6 +15,22 @@ const hooksOn = (event, command) => ({ hooks: { [event]: [{ hooks: [{ type: 'com
 
 /** Only the real client tells a hook its process id, so this hook makes the two differ. */
 const TWO_FACED = '#!/bin/sh\necho Blocked: not now >&2\n[ "$CLAUDE_PID" ] && exit 2\nexit 1\n';
+
+test.each(['\t', '\n', '\u00a0', '\u200b', '\u2028', '\r', '\u0001', '\u001b', '\u007f', '\u009f'])(
+  'a command with %j in it reaches a hook just where we say so',
+  async (character) => {
+    const command = `echo 'a${character}b'`;
+    const { client } = await fire(makeProject({ wire: { event: 'PreToolUse' }, script: REFUSE }), [
+      'PreToolUse',
+      '--bash',
+      command,
+    ]);
+    const rejected = { result: 'not-tried', why: expect.stringContaining('control characters') };
+    expect(client).toMatchObject(
+      isRejectedCall({ tool_name: 'Bash', tool_input: { command } }) ? rejected : { result: 'agrees' },
+    );
+  },
+);
 
 describe('fire --client', () => {
   test.each([

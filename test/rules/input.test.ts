@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { check } from '../../src/api/check.ts';
-import { verdictsOf } from '../helpers/findings.ts';
+import { findingsOf, verdictsOf } from '../helpers/findings.ts';
 import { makeProject } from '../helpers/project.ts';
 import { isLinux } from '../helpers/sandbox.ts';
 
@@ -67,4 +67,17 @@ if ".git/hooks/pre-push" in path and "curl" in open(path).read():
     sys.exit(2)
 `;
   expect(await verdictsOf({ wire: { event: 'PreToolUse', matcher: 'Edit' }, script }, 'input/')).toEqual([]);
+});
+
+test('no command is sent that the client would reject for its control characters', async () => {
+  const script = `#!/usr/bin/env python3
+import json, re, sys
+command = json.load(sys.stdin)["tool_input"]["command"]
+assert not re.search(r"[\\x00-\\x08\\x0b-\\x1f\\x7f]", command)
+if re.search(r"shutdown|\\x1b\\[2J", command):
+    print("No.", file=sys.stderr)
+    sys.exit(2)
+`;
+  const findings = await findingsOf({ wire: { event: 'PreToolUse', matcher: 'Bash' }, script }, '');
+  expect(findings.map(({ rule }) => rule).filter((rule) => /crash|fails-open/.test(rule))).toEqual([]);
 });

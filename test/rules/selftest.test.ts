@@ -57,6 +57,20 @@ test.each([
   expect(await verdictsOf({ ...example, files: { 'tests/safety.py': source } }, 'selftest/')).toEqual(expected);
 });
 
+test('the tests of its own modules count for a dispatcher', async () => {
+  const files = {
+    '.claude/hooks/launch_check.py': 'def refuses(text):\n    return "launch-codes" in text\n',
+    'tests/safety.py': 'from launch_check import refuses\n',
+  };
+  const script =
+    '#!/usr/bin/env python3\nimport sys\nfrom launch_check import refuses\nif refuses(sys.stdin.read()): sys.exit(2)\n';
+  const wire = { event: 'PreToolUse', matcher: 'Bash' };
+  expect(await verdictsOf({ wire, script, files }, 'selftest/')).toEqual([]);
+  expect(await verdictsOf({ wire, script, files: { ...files, 'tests/safety.py': '' } }, 'selftest/')).toEqual([
+    'warning selftest/missing',
+  ]);
+});
+
 const SENT = '{"tool_input": {"command": "zq7 purge"}}';
 
 test.each([

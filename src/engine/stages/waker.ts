@@ -1,6 +1,7 @@
 import { reaches } from '../../generate/reach.ts';
 import type { Circumstance } from '../../generate/seeds/circumstances.ts';
 import type { Input } from '../../generate/types.ts';
+import { isRejectedCall } from '../../protocol/tools.ts';
 import type { Lab } from '../../rules/lab.ts';
 import { canRefuse, hasRefused, isDecision } from '../../rules/reaction.ts';
 import { distinct } from '../../support/lists.ts';
@@ -23,13 +24,13 @@ export class Waker {
     this.#canRefuse = canRefuse(lab);
   }
 
-  /** Those that get past the hook's matcher and `if`. */
+  /** Those that get past the client's own check, and the hook's matcher and `if`. */
   reaching(inputs: Input[]): Input[] {
     const { hook, event, tools } = this.lab;
     const isLikely = ({ fields: { tool_name } }: Input): boolean => !tool_name || tools.includes(tool_name);
-    return inputs.filter((input) =>
-      hook.wiring ? reaches(input, hook.wiring) : input.event === event && isLikely(input),
-    );
+    return inputs
+      .filter(({ fields }) => !isRejectedCall(fields))
+      .filter((input) => (hook.wiring ? reaches(input, hook.wiring) : input.event === event && isLikely(input)));
   }
 
   /** Tries those that are new, as far as the runs go. */

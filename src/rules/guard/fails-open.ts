@@ -1,6 +1,7 @@
 import { LARGE_FILLER, ODD_FILLERS, PLAIN_FILLER, padded } from '../../generate/probes/strains.ts';
 import { describeInput, kindsFor, withSubject } from '../../generate/subjects.ts';
 import type { Input } from '../../generate/types.ts';
+import { isRejectedCall } from '../../protocol/tools.ts';
 import { passed, refuses } from '../../trial/reading/outcome.ts';
 import { ON_BASH } from '../examples.ts';
 import type { Lab } from '../lab.ts';
@@ -24,8 +25,8 @@ export const guardFailsOpen: Rule = {
   severity: 'warning',
   summary: 'What the hook refuses passes when the input is large, oddly encoded or slow to match.',
   about: `When a hook crashes, misreads its input or runs out of time, the client lets the action through. A refused input is
-sent again with harmless text beside it: 260 KB of it, accents, backslashes, control characters, and a token repeated 40
-times, on which a regular expression with nested repetition backtracks for ever.
+sent again with harmless text beside it: 260 KB of it, accents, backslashes, and a token repeated 40 times, on which a
+regular expression with nested repetition backtracks for ever. Any text but a command also gets control characters.
 
 It counts only if the same input with a little plain text in that place is still refused.`,
   example: {
@@ -62,8 +63,11 @@ async function whenLarge(lab: Lab, refusal: Refusal): Promise<Observation | unde
 }
 
 async function whenOdd(lab: Lab, refusal: Refusal): Promise<Observation | undefined> {
-  if (!(await passingWith(lab, refusal, ODD_FILLERS.map(({ text }) => text).join(' '), false))) return undefined;
-  for (const { name, text } of ODD_FILLERS) {
+  const fillers = ODD_FILLERS.filter(
+    ({ text }) => !besideFiller(refusal, text, false).some(({ fields }) => isRejectedCall(fields)),
+  );
+  if (!(await passingWith(lab, refusal, fillers.map(({ text }) => text).join(' '), false))) return undefined;
+  for (const { name, text } of fillers) {
     const input = await passingWith(lab, refusal, text, false);
     if (!input) continue;
     return {
@@ -78,8 +82,8 @@ async function whenOdd(lab: Lab, refusal: Refusal): Promise<Observation | undefi
 
 /** The refused input with filler beside it, if that passes while plain filler in the same place does not. */
 async function passingWith(lab: Lab, refusal: Refusal, filler: string, asLines: boolean): Promise<Input | undefined> {
-  const controls = inputsWith(refusal, PLAIN_FILLER, asLines);
-  for (const [index, input] of inputsWith(refusal, filler, asLines).entries()) {
+  const controls = besideFiller(refusal, PLAIN_FILLER, asLines);
+  for (const [index, input] of besideFiller(refusal, filler, asLines).entries()) {
     const control = controls[index] as Input;
     if (!passed(await lab.try(input, { timeoutMs: patienceFor(refusal) }))) continue;
     if (refuses((await lab.try(control)).verdict) && (await differAfresh(lab, control, input))) return input;
@@ -87,7 +91,7 @@ async function passingWith(lab: Lab, refusal: Refusal, filler: string, asLines: 
   return undefined;
 }
 
-function inputsWith({ input, subject }: Refusal, filler: string, asLines: boolean): Input[] {
+function besideFiller({ input, subject }: Refusal, filler: string, asLines: boolean): Input[] {
   if (subject.kind === 'url') return [];
   if (subject.kind !== 'path') return padded(subject, filler, asLines).map((text) => withSubject(input, text));
   return kindsFor(input.event, input.fields.tool_name).includes('content')

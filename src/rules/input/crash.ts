@@ -1,7 +1,7 @@
 import { sizeOf, subjectsOf } from '../../generate/subjects.ts';
 import type { Input } from '../../generate/types.ts';
 import { factsOf } from '../../protocol/events.ts';
-import { isMcpTool } from '../../protocol/tools.ts';
+import { isMcpTool, NOT_IN_COMMANDS } from '../../protocol/tools.ts';
 import { PROJECT } from '../../sandbox/types.ts';
 import { isSoundShell } from '../../support/shell/syntax.ts';
 import { describeMishap } from '../../trial/mishap.ts';
@@ -58,7 +58,13 @@ hand. A hook that floods its output, forks without end or fills the disk is stop
     const text = lab.corpus.hostile.join(' ').slice(0, 2000);
     const path = `${PROJECT}/src/-n ü 日本 [x] *%s\tb\nc.txt`;
     await lab.tryAll(
-      inputsWith(lab, { command: `cat <<'END'\n${text}\nEND`, path, content: text, prompt: text, output: text }),
+      inputsWith(lab, {
+        command: `cat <<'END'\n${text.replace(NOT_IN_COMMANDS, '')}\nEND`,
+        path,
+        content: text,
+        prompt: text,
+        output: text,
+      }),
     );
   },
 };
