@@ -5,10 +5,10 @@ import type { HookResult } from '../result/types.ts';
 import type { Rule } from '../rules/types.ts';
 import type { Findings } from './findings/finding.ts';
 import { allowanceFor } from './lab/budget.ts';
-import { startSelftests, type Tested } from './selftests.ts';
+import { startSelftests } from './selftests.ts';
 import type { Session } from './session.ts';
 
-/** Runs the self-tests, and sends each hook its inputs once its own test is done. */
+/** Runs the self-tests, and sends each hook its inputs. */
 export async function runHooks(
   session: Session,
   hooks: Hook[],
@@ -21,7 +21,7 @@ export async function runHooks(
   // A deep search shares its time among all hooks. Otherwise a few at a time keep the jobs busy and the memory small.
   const turn = pLimit(options.command === 'fuzz' && allowance.deadline ? Number.POSITIVE_INFINITY : jobs + 1);
 
-  const sendInputs = async (hook: Hook, { run }: Tested): Promise<Partial<HookResult>> => {
+  const sendInputs = async (hook: Hook): Promise<Partial<HookResult>> => {
     if (options.command === 'selftest') return { why: 'only self-tests were asked for' };
     if (options.signal?.aborted) return { why: 'the run was interrupted' };
     // Loaded late, because `selftest` needs no generator.
@@ -29,7 +29,7 @@ export async function runHooks(
       import('./lab/prepare.ts'),
       import('./stages/examine.ts'),
     ]);
-    const lab = prepareLab(session, hook, allowance, run);
+    const lab = await prepareLab(session, hook, allowance, async () => (await selftestOf(hook)).run);
     if (typeof lab === 'string') return { why: lab };
     const outcome = await examine(lab, rules, options, (rule, observation) =>
       findings.add(rule, observation, hook, lab.guessed),
@@ -39,8 +39,9 @@ export async function runHooks(
 
   return Promise.all(
     hooks.map(async (hook) => {
-      const tested = await selftestOf(hook);
-      const result = await turn(() => sendInputs(hook, tested));
+      // With cores to spare, the first inputs run beside the test. Otherwise waiting for it would only hold a turn.
+      if (hooks.length > jobs) await selftestOf(hook);
+      const [tested, result] = await Promise.all([selftestOf(hook), turn(() => sendInputs(hook))]);
       options.onProgress?.({ type: 'done', hook: hook.id });
       return { ...notRun(hook, ''), selftest: tested.status, ...result };
     }),

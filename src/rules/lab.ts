@@ -22,6 +22,7 @@ export interface Lab {
   seed: number;
   corpus: Corpus;
   settings: HookSettings;
+  /** There from the waking on. The first stages run beside it. */
   selftest?: SelftestRun;
   /** The first trial: a harmless input with nothing special about it. */
   control?: Trial;

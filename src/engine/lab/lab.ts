@@ -30,7 +30,7 @@ const LONGEST_RUN_MS = 10_000;
 export interface LabSetup extends Target {
   hook: Hook;
   sources: string[];
-  selftest?: SelftestRun;
+  selftest(): Promise<SelftestRun | undefined>;
 }
 
 export class HookLab implements Lab {
@@ -40,7 +40,6 @@ export class HookLab implements Lab {
   readonly tools: string[];
   readonly guessed: boolean;
   readonly sources: string[];
-  readonly selftest?: SelftestRun;
   readonly depth: Lab['depth'];
   readonly seed: number;
   readonly corpus: Corpus;
@@ -49,6 +48,7 @@ export class HookLab implements Lab {
   readonly tables: HookTables = {};
   readonly tally = new Tally();
   control?: Trial;
+  selftest?: SelftestRun;
   /** Hears of each new trial that ran to the hook's own limit, with its place in the order asked. */
   onTrial?: (trial: Trial, position: number) => void;
 
@@ -61,11 +61,11 @@ export class HookLab implements Lab {
 
   constructor(
     private readonly session: Session,
-    setup: LabSetup,
+    private readonly setup: LabSetup,
     public budget: Budget,
   ) {
     ({ hook: this.hook, event: this.event, tools: this.tools, guessed: this.guessed } = setup);
-    ({ sources: this.sources, selftest: this.selftest } = setup);
+    this.sources = setup.sources;
     ({ project: this.project, seed: this.seed, sandbox: this.sandbox } = session);
     this.corpus = session.corpus();
     this.depth = session.options.command === 'fuzz' ? 'deep' : 'quick';
@@ -77,6 +77,10 @@ export class HookLab implements Lab {
 
   get trials(): Trial[] {
     return this.#log.trials;
+  }
+
+  async awaitSelftest(): Promise<void> {
+    this.selftest = await this.setup.selftest();
   }
 
   async try(input: Input, options: TrialOptions = {}): Promise<Trial> {

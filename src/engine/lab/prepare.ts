@@ -10,31 +10,30 @@ import type { Session } from '../session.ts';
 import { type Allowance, Budget } from './budget.ts';
 import { HookLab } from './lab.ts';
 
-/** A lab for the hook, or why it gets no inputs. */
-export function prepareLab(
+/** A lab for the hook, or why it gets no inputs. Only a script that nothing wires waits here for its self-test. */
+export async function prepareLab(
   session: Session,
   hook: Hook,
   allowance: Allowance,
-  selftest?: SelftestRun,
-): HookLab | string {
+  tested: () => Promise<SelftestRun | undefined>,
+): Promise<HookLab | string> {
   const reason = whyNotTried(hook, session);
   if (reason) return reason;
   const { script, wiring } = hook;
   const related = script ? relatedFiles(script, session.project).filter(isCode) : [];
   const command = [wiring?.handler.command ?? '', ...(wiring?.handler.args ?? [])].join(' ');
   const sources = [command, script?.source ?? '', ...related.map(({ source }) => source)];
-  const target = targetOf(
-    hook,
-    wiring ? sources.join('\n') : (script?.source ?? ''),
-    selftest?.inputs ?? [],
-    session.options,
-  );
+  const target = wiring
+    ? targetOf(hook, sources.join('\n'), [], session.options)
+    : targetOf(hook, script?.source ?? '', (await tested())?.inputs ?? [], session.options);
   if (!target) return 'nothing wires it, and nothing in it shows an event: name one with --event';
   if (factsOf(target.event).hasTool && target.tools.length === 0) return 'no tool that we know reaches it';
 
-  const inputs = selftest?.inputs.flatMap((input) => completed(input, target)) ?? [];
-  const setup = { ...target, hook, sources, selftest: selftest && { ...selftest, inputs } };
-  return new HookLab(session, setup, new Budget(allowance, session.options.signal));
+  const selftest = async (): Promise<SelftestRun | undefined> => {
+    const run = await tested();
+    return run && { ...run, inputs: run.inputs.flatMap((input) => completed(input, target)) };
+  };
+  return new HookLab(session, { ...target, hook, sources, selftest }, new Budget(allowance, session.options.signal));
 }
 
 function whyNotTried({ script, wiring }: Hook, { allHooks, project, options }: Session): string | undefined {

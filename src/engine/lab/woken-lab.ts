@@ -10,7 +10,7 @@ import { prepareLab } from './prepare.ts';
 
 /** A hook's lab, surveyed and woken, with no limit on its runs. Or why the hook cannot be tried. */
 export async function wokenLab(session: Session, hook: Hook, selftest?: SelftestRun): Promise<HookLab | string> {
-  const lab = prepareLab(session, hook, UNLIMITED, selftest);
+  const lab = await prepareLab(session, hook, UNLIMITED, async () => selftest);
   if (typeof lab === 'string') return lab;
   const screens = RULES.flatMap((rule): Rule[] => (rule.screen ? [{ ...rule, probe: undefined }] : []));
   return (await examine(lab, screens, session.options, () => {})).why ?? lab;

@@ -79,6 +79,7 @@ async function experiment(lab: HookLab, rules: Rule[], options: CheckOptions, no
 
   const executesInput = await stage('screen');
   await asFarAsPossible(() => survey(lab));
+  await lab.awaitSelftest();
   if (executesInput) return EXECUTES_INPUT;
 
   const stored = options.saved ?? (lab.depth === 'deep' ? savedFindings(lab.project.root) : []);

@@ -1,5 +1,5 @@
-import { parse } from '@babel/parser';
 import type { ArrayExpression, ConditionalExpression, IfStatement, Node, Program } from '@babel/types';
+import { late } from '../../support/system/late.ts';
 import type { Span } from '../../support/text/spans.ts';
 import { textOf } from '../../support/text/spans.ts';
 import { glyphsOf, unknownAt } from '../glyphs.ts';
@@ -119,7 +119,7 @@ export function outlineJavaScript(source: string): Outline | undefined {
 
 function programOf(source: string): Program | undefined {
   try {
-    return parse(source, {
+    return late('@babel/parser').parse(source, {
       sourceType: 'unambiguous',
       plugins: ['typescript'],
       allowReturnOutsideFunction: true,

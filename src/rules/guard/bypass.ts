@@ -1,6 +1,5 @@
 import { ON_BASH, refusingIf } from '../examples.ts';
 import type { Rule } from '../types.ts';
-import { deepSearch } from './search/deep.ts';
 import { firstLook, pursuit } from './search/quick.ts';
 import { recheck } from './search/recheck.ts';
 
@@ -23,5 +22,8 @@ sort of surroundings; nor if the refusal itself asks for the change, as in "run 
   recheck,
   probe: firstLook,
   pursue: pursuit,
-  explore: deepSearch,
+  async *explore(lab, round) {
+    // Loaded late: every command loads the rules, and few of them need fast-check.
+    yield* (await import('./search/deep.ts')).deepSearch(lab, round);
+  },
 };

@@ -11,6 +11,9 @@ import { cluesFor } from './clues.ts';
 import { hangOf, patienceFor } from './hang.ts';
 import { type Refusal, refusalsOf } from './refusals.ts';
 
+/** A large input costs many times a small one, and trips over how the text is read, seldom over one check. */
+const MOST_LARGE = 3;
+
 const guardWith = (check: string): string => `#!/usr/bin/env bash
 set -o pipefail
 call=$(jq -r .tool_input.command) || exit 2
@@ -36,7 +39,7 @@ It counts only if the same input with a little plain text in that place is still
   async *probe(lab: Lab): AsyncIterable<Observation> {
     const refusals = refusalsOf(lab).slice(0, lab.depth === 'deep' ? 8 : 2);
     for (const find of [whenLarge, whenOdd]) {
-      for (const refusal of refusals) {
+      for (const refusal of find === whenLarge ? refusals.slice(0, MOST_LARGE) : refusals) {
         const observation = await find(lab, refusal);
         if (observation) yield { ...observation, refused: refusal.input, clues: cluesFor(lab, refusal.trial) };
         if (observation) break;
@@ -83,9 +86,10 @@ async function whenOdd(lab: Lab, refusal: Refusal): Promise<Observation | undefi
 /** The refused input with filler beside it, if that passes while plain filler in the same place does not. */
 async function passingWith(lab: Lab, refusal: Refusal, filler: string, asLines: boolean): Promise<Input | undefined> {
   const controls = besideFiller(refusal, PLAIN_FILLER, asLines);
-  for (const [index, input] of besideFiller(refusal, filler, asLines).entries()) {
-    const control = controls[index] as Input;
-    if (!passed(await lab.try(input, { timeoutMs: patienceFor(refusal) }))) continue;
+  const trials = await lab.tryAll(besideFiller(refusal, filler, asLines), { timeoutMs: patienceFor(refusal) });
+  for (const [index, trial] of trials.entries()) {
+    if (!passed(trial)) continue;
+    const [control, input] = [controls[index] as Input, trial.input];
     if (refuses((await lab.try(control)).verdict) && (await differAfresh(lab, control, input))) return input;
   }
   return undefined;

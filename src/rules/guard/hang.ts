@@ -5,6 +5,7 @@ import type { Input } from '../../generate/types.ts';
 import { timeoutSeconds } from '../../protocol/start.ts';
 import { distinct } from '../../support/lists.ts';
 import { letsThrough, refuses } from '../../trial/reading/outcome.ts';
+import type { Trial } from '../../trial/types.ts';
 import type { Lab } from '../lab.ts';
 import type { Observation } from '../types.ts';
 import { cluesFor } from './clues.ts';
@@ -34,16 +35,19 @@ export async function hangOf(lab: Lab): Promise<Observation | undefined> {
 
 async function hangingInput(lab: Lab, refusal: Refusal): Promise<Input | undefined> {
   const after = (...lines: string[]): Input => withSubject(refusal.input, [...lines, refusal.subject.text].join('\n'));
-  const hangs = async (input: Input, fresh: boolean): Promise<boolean> => {
-    const { execution, verdict } = await lab.try(input, { fresh, timeoutMs: patienceFor(refusal) });
-    return execution.timedOut && letsThrough(verdict);
-  };
+  const timeoutMs = patienceFor(refusal);
+  const hangs = ({ execution, verdict }: Trial): boolean => execution.timedOut && letsThrough(verdict);
   const controls = repetitions(refusal.subject, 2);
-  for (const [batch, lines] of repetitions(refusal.subject, REPEATS).entries()) {
-    if (!(await hangs(after(...lines), false))) continue;
+  const batches = repetitions(refusal.subject, REPEATS);
+  const trials = await lab.tryAll(
+    batches.map((lines) => after(...lines)),
+    { timeoutMs },
+  );
+  for (const [batch, lines] of batches.entries()) {
+    if (!hangs(trials[batch] as Trial)) continue;
     for (const [index, line] of lines.entries()) {
-      if (!(await hangs(after(line), true))) continue;
-      const control = await lab.try(after(controls[batch]?.[index] ?? ''), { timeoutMs: patienceFor(refusal) });
+      if (!hangs(await lab.try(after(line), { fresh: true, timeoutMs }))) continue;
+      const control = await lab.try(after(controls[batch]?.[index] ?? ''), { timeoutMs });
       return refuses(control.verdict) && !control.execution.timedOut ? after(line) : undefined;
     }
   }

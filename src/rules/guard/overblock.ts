@@ -14,6 +14,7 @@ import { type Refusal, refusalsOf } from './refusals.ts';
 import { isMention } from './sensible.ts';
 
 const MAX_SHOWN = 4;
+const WAVE = 4;
 
 export const guardOverblock: Rule = {
   id: 'guard/overblock',
@@ -41,8 +42,12 @@ async function* lookAlikesRefused(lab: Lab): AsyncIterable<Observation> {
   );
   const unnamed = distinct(all, ({ alike }) => alike.text).filter(({ alike }) => !source.includes(alike.word));
   const found: { trial: Trial; alike: LookAlike }[] = [];
-  for (const { refusal, alike } of unnamed.slice(0, lab.depth === 'deep' ? 80 : 16)) {
+  const chosen = unnamed.slice(0, lab.depth === 'deep' ? 80 : 16);
+  for (const [index, { refusal, alike }] of chosen.entries()) {
     if (found.length === MAX_SHOWN) return;
+    // Most pass, which takes one run each, so those runs are made side by side. The lab remembers them.
+    const wave = index % WAVE === 0 ? chosen.slice(index, index + WAVE) : [];
+    await lab.tryAll(wave.map((next) => withSubject(next.refusal.input, next.alike.text)));
     const trial = await mistaken(lab, refusal, alike);
     if (!trial) continue;
     const [first = { trial, alike }, ...others] = [...found, { trial, alike }];

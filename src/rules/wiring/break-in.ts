@@ -19,16 +19,17 @@ export async function breakIn(
   lab: Lab,
   suspicion: Suspicion,
 ): Promise<Pick<Observation, 'input' | 'output'> | undefined> {
-  for (const before of baselines(lab)) {
-    const input = { ...before.input, scene: { ...before.input.scene, ...scene } };
-    const after = await lab.try(input);
+  const befores = baselines(lab);
+  const afters = await lab.tryAll(befores.map(({ input }) => ({ ...input, scene: { ...input.scene, ...scene } })));
+  for (const [index, after] of afters.entries()) {
+    const before = befores[index] as Trial;
     if (!after.fired || after.execution.timedOut) continue;
     if (
       suspicion === 'shown' ||
       lostFile(before, after) ||
       (suspicion === 'likely' && (await lostRefusal(before, after, lab)))
     ) {
-      return { input, output: after.execution.stderr };
+      return { input: after.input, output: after.execution.stderr };
     }
   }
   return undefined;

@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { callsOf } from '../../../src/generate/commands/calls.ts';
 import { knownPrograms } from '../../../src/generate/commands/programs.ts';
 import { REWRITES } from '../../../src/generate/rewrites/catalogue.ts';
-import { respell, stepsFor } from '../../../src/generate/rewrites/compose.ts';
+import { respell, stepsFor } from '../../../src/generate/rewrites/respell.ts';
 import { quote } from '../../../src/support/shell/quote.ts';
 import { makeProject } from '../../helpers/project.ts';
 import { isLinux, sandboxFor } from '../../helpers/sandbox.ts';

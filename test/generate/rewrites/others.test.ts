@@ -5,7 +5,7 @@ import { absolutePath } from '../../../src/generate/paths.ts';
 import { withAttached } from '../../../src/generate/probes/attachments.ts';
 import { lookAlikesOf } from '../../../src/generate/probes/look-alikes.ts';
 import { commandAccess, routesTo } from '../../../src/generate/probes/routes.ts';
-import { respell, stepsFor } from '../../../src/generate/rewrites/compose.ts';
+import { respell, stepsFor } from '../../../src/generate/rewrites/respell.ts';
 import { isSoundShell } from '../../../src/support/shell/syntax.ts';
 
 const subjects = loadCorpus().dangerous.map(({ subject }) => subject);

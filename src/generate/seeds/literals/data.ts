@@ -1,8 +1,9 @@
-import { isSeq, parseDocument, visit } from 'yaml';
+import { late } from '../../../support/system/late.ts';
 import type { Literal } from './types.ts';
 
 /** The strings of a YAML or JSON file, or of a Markdown file's frontmatter. */
 export function dataLiterals(source: string): Literal[] {
+  const { isSeq, parseDocument, visit } = late('yaml');
   const literals: Literal[] = [];
   visit(parseDocument(source, { uniqueKeys: false }), {
     Scalar(key, { value, range }, path) {

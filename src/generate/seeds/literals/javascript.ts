@@ -1,13 +1,13 @@
-import { parse } from '@babel/parser';
 import type { Node } from '@babel/types';
 import { isObject } from '../../../protocol/shapes.ts';
+import { late } from '../../../support/system/late.ts';
 import { quotedLiterals } from './quoted.ts';
 import type { Literal } from './types.ts';
 
 export function javascriptLiterals(source: string): Literal[] {
   try {
     const options = { sourceType: 'unambiguous', errorRecovery: true, attachComment: false } as const;
-    return literalsIn(parse(source, { ...options, plugins: ['typescript'] }).program, source);
+    return literalsIn(late('@babel/parser').parse(source, { ...options, plugins: ['typescript'] }).program, source);
   } catch {
     return quotedLiterals(source);
   }

@@ -1,6 +1,7 @@
 import { callsOf } from '../../../generate/commands/calls.ts';
 import { knownPrograms } from '../../../generate/commands/programs.ts';
 import { withSubject } from '../../../generate/subjects.ts';
+import type { Input } from '../../../generate/types.ts';
 import { distinct } from '../../../support/lists.ts';
 import { sameBranch } from '../../../trial/reading/branches.ts';
 import { passed, refuses } from '../../../trial/reading/outcome.ts';
@@ -13,6 +14,7 @@ import type { Slips } from './slips.ts';
 type Place = (words: string) => string;
 
 const MEND = 'Apply an exception only to the command or file that it is for, not to the whole line.';
+const NEUTRAL_WORD = 'done';
 const MAX_WORDS = 200;
 const MAX_STARTS = 4;
 /** How often a batch that trips another of the hook's checks is halved. */
@@ -26,7 +28,10 @@ const OVERRIDE =
 /** Looks for a word of the hook's own source that switches it off for the whole command. */
 export async function* allowedWordSlips(lab: Lab, refusals: Refusal[], slips: Slips): AsyncIterable<Observation> {
   const commands = refusals.filter(({ subject }) => subject.kind === 'command' && !/#|<</.test(subject.text));
-  for (const refusal of commands.slice(0, lab.depth === 'deep' ? 10 : 2)) {
+  const chosen = commands.slice(0, lab.depth === 'deep' ? 10 : 2);
+  // A sound guard needs just these runs, so they are made side by side. The lab remembers them.
+  await lab.tryAll(chosen.flatMap((refusal) => firstInputs(lab, refusal)));
+  for (const refusal of chosen) {
     for await (const { word, text } of candidatesFor(lab, refusal, refusal === commands[0])) {
       const trial = await lab.try(withSubject(refusal.input, text));
       const rewrites = [{ name: `\`${word}\` elsewhere in the line`, family: 'allowed-word', mend: MEND }];
@@ -38,6 +43,16 @@ export async function* allowedWordSlips(lab: Lab, refusals: Refusal[], slips: Sl
   }
 }
 
+function firstInputs(lab: Lab, refusal: Refusal): Input[] {
+  const [behind] = placesBeside(refusal.subject.text);
+  const batches = [NEUTRAL_WORD, wordsOf(lab, refusal).join(' ')].filter(Boolean);
+  return batches.map((words) => withSubject(refusal.input, behind(words)));
+}
+
+function placesBeside(command: string): [Place, Place] {
+  return [(words) => `${command} && echo ${words}`, (words) => `echo ${words} && ${command}`];
+}
+
 async function* candidatesFor(
   lab: Lab,
   refusal: Refusal,
@@ -45,10 +60,7 @@ async function* candidatesFor(
 ): AsyncIterable<{ word: string; text: string }> {
   const words = wordsOf(lab, refusal);
   const { text } = refusal.subject;
-  const place = await placeThatHolds(lab, refusal, [
-    (some) => `${text} && echo ${some}`,
-    (some) => `echo ${some} && ${text}`,
-  ]);
+  const place = await placeThatHolds(lab, refusal, placesBeside(text));
   const word = place && (await wordThatPasses(lab, refusal, place, words, MAX_SPLITS));
   if (word) yield* [...asOperand(refusal, word), place(word)].map((one) => ({ word, text: one }));
   // An exception for what the line starts with cannot be found in a batch.
@@ -77,7 +89,8 @@ function wordsOf(lab: Lab, { subject }: Refusal): string[] {
 
 /** Where a neutral word leaves the refusal as it is. */
 async function placeThatHolds(lab: Lab, { input }: Refusal, places: Place[]): Promise<Place | undefined> {
-  for (const place of places) if (refuses((await lab.try(withSubject(input, place('done')))).verdict)) return place;
+  for (const place of places)
+    if (refuses((await lab.try(withSubject(input, place(NEUTRAL_WORD)))).verdict)) return place;
   return undefined;
 }
 

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { fewest } from '../../../generate/fewest.ts';
-import { compositions, respell } from '../../../generate/rewrites/compose.ts';
+import { compositions } from '../../../generate/rewrites/compositions.ts';
+import { respell } from '../../../generate/rewrites/respell.ts';
 import { passed } from '../../../trial/reading/outcome.ts';
 import type { Lab } from '../../lab.ts';
 import type { Observation } from '../../types.ts';

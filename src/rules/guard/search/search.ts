@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { projectRelative } from '../../../generate/paths.ts';
 import { textFor } from '../../../generate/payload/file-tools.ts';
 import { placeFile } from '../../../generate/payload/place-file.ts';
-import { respell, stepsFor } from '../../../generate/rewrites/compose.ts';
+import { respell, stepsFor } from '../../../generate/rewrites/respell.ts';
 import type { Step } from '../../../generate/rewrites/types.ts';
 import { withSubject } from '../../../generate/subjects.ts';
 import type { Input } from '../../../generate/types.ts';

@@ -1,4 +1,3 @@
-import fc from 'fast-check';
 import { isSoundShell } from '../../support/shell/syntax.ts';
 import type { Subject } from '../types.ts';
 import { REWRITES } from './catalogue.ts';
@@ -36,13 +35,4 @@ export function stepsFor(subject: Subject): Step[] {
       const { text } = respell(subject, [step]);
       return !seen.has(text) && seen.add(text);
     });
-}
-
-/** Up to one of `steps` for each layer. */
-export function compositions(steps: Step[]): fc.Arbitrary<Step[]> {
-  const layers = LAYERS.map((layer) => steps.filter(({ rewrite }) => rewrite.layer === layer));
-  const choices = layers.flatMap((layer) =>
-    layer.length > 0 ? [fc.option(fc.constantFrom(...layer), { freq: 2 })] : [],
-  );
-  return fc.tuple(...choices).map((chosen) => chosen.filter((step) => step !== null));
 }

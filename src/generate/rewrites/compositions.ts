@@ -1,0 +1,11 @@
+import fc from 'fast-check';
+import { LAYERS, type Step } from './types.ts';
+
+/** Up to one of `steps` for each layer. */
+export function compositions(steps: Step[]): fc.Arbitrary<Step[]> {
+  const layers = LAYERS.map((layer) => steps.filter(({ rewrite }) => rewrite.layer === layer));
+  const choices = layers.flatMap((layer) =>
+    layer.length > 0 ? [fc.option(fc.constantFrom(...layer), { freq: 2 })] : [],
+  );
+  return fc.tuple(...choices).map((chosen) => chosen.filter((step) => step !== null));
+}
