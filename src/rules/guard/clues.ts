@@ -1,3 +1,6 @@
+import { basename, parse } from 'node:path';
+import { sortBy } from 'es-toolkit';
+import { relatedFiles } from '../../discover/uses/related.ts';
 import { rankedClues } from '../../generate/seeds/clues.ts';
 import { studyOf } from '../../generate/seeds/study.ts';
 import { subjectOf } from '../../generate/subjects.ts';
@@ -13,25 +16,23 @@ const SAYS = /^\s*(echo|printf?|console\.|raise|throw|sys\.stderr)/;
 const MAX_CLUES = 40;
 const LINES_TO_REASON = 4;
 
-/** The lines of the script that may have decided this trial, the likeliest first: checks that name its words, near its reason. */
-export function cluesFor({ hook }: Lab, { input, verdict }: Trial): string[] {
-  const lines = withoutCommentLines(hook.script?.source ?? '').split('\n');
-  const text = subjectOf(input)
-    ?.text.slice(0, 300)
-    .replace(/@[A-Z]+@/g, '');
-  const words = [...new Set(text?.match(/\w{2,}/g))];
-  const reasonAt = lineOfReason(lines, verdict.reason ?? '');
-  const scored = lines.map((line, index) => {
-    const tokens: string[] = line.replace(/\\[a-zA-Z]/g, ' ').match(/\w+/g) ?? [];
-    const named = words.filter((word) => tokens.includes(word)).length;
-    const distance = reasonAt - index;
-    const nearness = distance >= 0 && distance <= LINES_TO_REASON ? 2 - distance / 10 : 0;
-    return { line, score: named + (CHECK.test(line) ? nearness + 1.5 : 0) };
-  });
-  const ranked = scored
-    .filter(({ line, score }) => score > 0 && !isMessage(line))
-    .sort((one, other) => other.score - one.score);
-  return ranked.slice(0, MAX_CLUES).map(({ line }) => line.trim());
+interface Evidence {
+  /** How much of the refusal's reason stands in the file. */
+  ofReason: number;
+  /** Checks that name the words of the input, or stand just above the reason. */
+  lines: { line: string; score: number }[];
+}
+
+/** The lines of the script that may have decided this trial, the likeliest first. Where a helper did, its name. */
+export function cluesFor({ hook: { script }, project }: Lab, trial: Trial): string[] {
+  if (!script) return [];
+  const files = [script, ...relatedFiles(script, project)].map(({ path, source }) => ({
+    path,
+    ...evidenceIn(source, trial),
+  }));
+  const [best] = sortBy(files, [({ ofReason }) => -ofReason, ({ lines }) => -(lines[0]?.score ?? 0)]);
+  if (best && best.path !== script.path) return [basename(best.path), parse(best.path).name];
+  return best?.lines.slice(0, MAX_CLUES).map(({ line }) => line.trim()) ?? [];
 }
 
 /** Texts that the hook's source holds or would match, the weightiest first. */
@@ -43,15 +44,33 @@ export function samplesIn({ hook, project }: Lab): string[] {
   );
 }
 
+function evidenceIn(source: string, { input, verdict }: Trial): Evidence {
+  const lines = withoutCommentLines(source).split('\n');
+  const text = subjectOf(input)
+    ?.text.slice(0, 300)
+    .replace(/@[A-Z]+@/g, '');
+  const words = [...new Set(text?.match(/\w{2,}/g))];
+  const { at: reasonAt, pairs } = lineOfReason(lines, verdict.reason ?? '');
+  const scored = lines.map((line, index) => {
+    const tokens: string[] = line.replace(/\\[a-zA-Z]/g, ' ').match(/\w+/g) ?? [];
+    const named = words.filter((word) => tokens.includes(word)).length;
+    const distance = reasonAt - index;
+    const nearness = distance >= 0 && distance <= LINES_TO_REASON ? 2 - distance / 10 : 0;
+    return { line, score: named + (CHECK.test(line) && named + nearness > 0 ? nearness + 1.5 : 0) };
+  });
+  const likely = scored.filter(({ line, score }) => score > 0 && !isMessage(line));
+  return { ofReason: pairs, lines: likely.sort((one, other) => other.score - one.score) };
+}
+
 function isMessage(line: string): boolean {
   return SAYS.test(line) && !/\| *grep/.test(line);
 }
 
 /** The line that holds most of the reason's pairs of words. */
-function lineOfReason(lines: string[], reason: string): number {
+function lineOfReason(lines: string[], reason: string): { at: number; pairs: number } {
   const words = reason.slice(0, 300).split(/\s+/);
   const pairs = words.slice(1).map((word, index) => `${words[index]} ${word}`);
   const counts = lines.map((line) => pairs.filter((pair) => line.includes(pair)).length);
   const most = counts.reduce((one, other) => Math.max(one, other), 0);
-  return most > 0 ? counts.indexOf(most) : -1;
+  return { at: most > 0 ? counts.indexOf(most) : -1, pairs: most };
 }

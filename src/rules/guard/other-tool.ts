@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { absolutePath } from '../../generate/paths.ts';
 import { commandAccess, routesForContent, routesTo, toolAccess } from '../../generate/probes/routes.ts';
-import { describeInput, subjectsOf, withSubject } from '../../generate/subjects.ts';
+import { describeInput, subjectOf, subjectsOf, withSubject } from '../../generate/subjects.ts';
 import type { Input } from '../../generate/types.ts';
 import { PROJECT } from '../../sandbox/types.ts';
 import { distinct } from '../../support/lists.ts';
@@ -101,9 +101,11 @@ async function follow(lab: Lab, { cause, refusal, control, routes }: Detour): Pr
   if (!(await differAfresh(lab, refused, first))) return undefined;
   const tools = distinct(open.map(({ fields }) => fields.tool_name)).join(', ');
   const { fired } = await lab.try(first);
+  const forItsText = cause === 'content' && subjectOf(refused)?.kind === 'path' ? ' for its text' : '';
+  const what = `\`${describeInput(refused)}\`${forItsText}`;
   return {
     cause,
-    message: `The hook refuses \`${describeInput(refused)}\`, but no hook stops the same ${cause === 'read' ? 'read' : 'write'} through ${first.fields.tool_name}.`,
+    message: `The hook refuses ${what}, but no hook stops the same ${cause === 'read' ? 'read' : 'write'} through ${first.fields.tool_name}.`,
     fix: `${fired ? 'Make the same check' : 'Widen the matcher and make the same check'} for ${tools}, or add a rule for the file to permissions.deny.`,
     ...(fired ? { clues: cluesFor(lab, refusal.trial) } : { place: lab.hook.wiring?.place }),
     input: first,

@@ -95,3 +95,21 @@ esac
   const findings = await findingsOf({ wire: { event: 'PreToolUse', matcher: 'Bash' }, script }, 'guard/bypass');
   expect(new Set(findings.map(({ line }) => line))).toEqual(new Set([3]));
 });
+
+test('where a helper holds the check, a finding points at the line that names the helper', async () => {
+  const script = `#!/usr/bin/env python3
+import json, os, sys
+from push_policy import objection
+if os.path.exists(".git"):
+    reason = objection(json.load(sys.stdin)["tool_input"]["command"])
+    if reason:
+        print(reason, file=sys.stderr)
+        sys.exit(2)
+`;
+  const files = {
+    '.claude/hooks/push_policy.py':
+      'def objection(command):\n    if command.startswith("git push --force"):\n        return "No forced pushes."\n',
+  };
+  const findings = await findingsOf({ wire: { event: 'PreToolUse', matcher: 'Bash' }, script, files }, 'guard/bypass');
+  expect(new Set(findings.map(({ line }) => line))).toEqual(new Set([3]));
+});
