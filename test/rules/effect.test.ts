@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { check } from '../../src/api/check.ts';
-import { verdictsOf } from '../helpers/findings.ts';
+import { findingsOf, verdictsOf } from '../helpers/findings.ts';
 import { makeProject } from '../helpers/project.ts';
 
 const PROMPTS = { event: 'UserPromptSubmit' };
@@ -67,4 +67,9 @@ test('the report says what a hook writes and calls, and what its event costs', a
   const { hooks, events } = await check({ cwd: makeProject({ wire: { event: 'Notification' }, script }) });
   expect(hooks[0].effects).toEqual({ wrote: ['@HOME@/count'], called: ['afplay'] });
   expect(events).toEqual([{ event: 'Notification', hooks: 1, addedMs: hooks[0].latencyMs.median }]);
+});
+
+test('a growing env file is reported at the line that writes it', async () => {
+  const script = '#!/bin/sh\n[ -n "$CLAUDE_ENV_FILE" ] || exit 0\necho "export A=1" >> "$CLAUDE_ENV_FILE"\n';
+  expect(await findingsOf({ wire: START, script }, 'effect/env-file')).toMatchObject([{ line: 3 }]);
 });

@@ -1,6 +1,7 @@
 import { isTooBigToParse } from '../../support/shell/limits.ts';
 import { syntaxNodes } from '../../support/shell/walk.ts';
 import { late } from '../../support/system/late.ts';
+import { PYTHON_TEXT } from '../../support/text/comments.ts';
 import type { Language } from '../types.ts';
 
 export const SELFTEST_VARIABLE = 'CLAUDE_HOOK_SELFTEST';
@@ -9,11 +10,6 @@ const HASH = /^[ \t]*# CLAUDE_HOOK_SELFTEST\b/gm;
 const SLASHES = /^[ \t]*\/\/ CLAUDE_HOOK_SELFTEST\b/gm;
 const ANY_COMMENT = /^[ \t]*(#|\/\/|--) CLAUDE_HOOK_SELFTEST\b/gm;
 
-const PYTHON_TEXT = [
-  /^[ \t]*#.*|#.*/,
-  /("""|''')[\s\S]*?(?:(?<!\\)\1|$(?![\s\S]))/,
-  /"(?:\\[\s\S]|[^"\\\n])*"?|'(?:\\[\s\S]|[^'\\\n])*'?/,
-];
 const OTHER_TEXT = [
   /<<[<~-]?(['"]?)([A-Z_]+)\1[\s\S]*?(?:^[ \t]*\2\b|$(?![\s\S]))/,
   /^=(?:begin|pod|head\d)[\s\S]*?(?:^=(?:end|cut)|$(?![\s\S]))/,

@@ -1,6 +1,6 @@
 import { dirname, extname, join } from 'node:path';
 import { isWithin, upwards } from '../../support/system/paths.ts';
-import { withoutCommentLines } from '../../support/text/comments.ts';
+import { withoutComments } from '../../support/text/comments.ts';
 import { kindOf } from '../scripts/language.ts';
 import type { Project } from '../types.ts';
 
@@ -19,7 +19,7 @@ const PATH_LIKE = /[\p{L}\p{N}_.@+/-]+/gu;
 export function mentionedPaths(file: Source, project: Project, moreFolders: string[] = []): Set<string> {
   const { root, claudeHome = root, pathFolders } = project;
   const isOwn = (path: string): boolean => isWithin(path, root) || isWithin(path, claudeHome);
-  const code = withoutCommentLines(file.source);
+  const code = withoutComments(file.source);
   const folders = new Set([...upwards(dirname(file.path)).filter(isOwn), ...moreFolders, ...pathFolders]);
   const names = [...new Set([...plainNames(code), ...quotedNames(code)])].filter(isName);
   const modules = [...new Set(moduleFiles(file, code))].filter(isName);

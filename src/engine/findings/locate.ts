@@ -2,7 +2,7 @@ import { relative } from 'node:path';
 import type { Hook, Project } from '../../discover/types.ts';
 import { relatedFiles } from '../../discover/uses/related.ts';
 import type { Observation } from '../../rules/types.ts';
-import { withoutCommentLines } from '../../support/text/comments.ts';
+import { withoutComments } from '../../support/text/comments.ts';
 import type { Place } from '../../support/text/place.ts';
 
 const LONGEST_LINE = 2000;
@@ -10,14 +10,13 @@ const LONGEST_LINE = 2000;
 /** The line of the script that fits the first clue to fit any. Else the script's first line, or else the wiring. */
 export function locate({ script, wiring }: Hook, clues: Observation['clues'] = []): Place {
   if (!script) return wiring?.place ?? { file: '.', line: 1, column: 1 };
-  const lines = withoutCommentLines(script.source)
+  const lines = withoutComments(script.source)
     .split('\n')
     .map((text, index) => ({ text: text.slice(0, LONGEST_LINE), line: index + 1 }));
-  const code = lines.filter(({ text }) => !text.trimStart().startsWith('"""'));
   const tests = selftestLines(lines);
   for (const clue of clues.filter((one) => one !== '')) {
     const columnIn = (text: string): number => (typeof clue === 'string' ? text.indexOf(clue) : text.search(clue));
-    const hit = code.find(({ text, line }) => !tests.has(line) && columnIn(text) >= 0);
+    const hit = lines.find(({ text, line }) => !tests.has(line) && columnIn(text) >= 0);
     if (hit) return { file: script.file, line: hit.line, column: columnIn(hit.text) + 1 };
   }
   return { file: script.file, line: 1, column: 1 };

@@ -3,7 +3,7 @@ import { kindOf } from '../../discover/scripts/language.ts';
 import type { Hook, Project } from '../../discover/types.ts';
 import { isCode, relatedFiles } from '../../discover/uses/related.ts';
 import { remembered } from '../../support/remember.ts';
-import { withoutCommentLines } from '../../support/text/comments.ts';
+import { withoutComments } from '../../support/text/comments.ts';
 import { type ClueGroup, clueGroupsOf } from './clues.ts';
 import type { Source } from './literals/types.ts';
 
@@ -31,7 +31,7 @@ function read({ script, wiring }: Hook, project: Project): Study {
   ];
   const code = sources
     .filter(({ language }) => language !== 'data' && language !== 'lines')
-    .map(({ text }) => withoutCommentLines(text).replace(/^[ \t]*"""[\s\S]*?"""/gm, ''))
+    .map(({ text }) => withoutComments(text))
     .join('\n');
   return {
     sources,

@@ -5,6 +5,7 @@ import type { Rule } from '../types.ts';
 
 /** One session, as it is resumed and compacted. */
 const STARTS = ['startup', 'resume', 'compact', 'compact'];
+const WRITES_IT = /(?:>>?\s*"?\$\{?|\b(?:tee|open|appendFile\w*)\b.*)CLAUDE_ENV_FILE/;
 
 const exporter = (redirection: string): string =>
   `#!/bin/sh\necho 'export PATH="$PWD/tools:$PATH"' ${redirection}"$CLAUDE_ENV_FILE"\n`;
@@ -24,7 +25,7 @@ only appends repeats its lines, and a PATH that it extends grows each time. A ho
     const writer = lab.trials.find((trial) => textOf(trial) !== undefined);
     if (!writer) return;
     const { input } = writer;
-    const clues = ['CLAUDE_ENV_FILE'];
+    const clues = [WRITES_IT, 'CLAUDE_ENV_FILE'];
     const invalid = lab.trials.find((trial) => !isSoundShell(textOf(trial) ?? ''));
     if (invalid) {
       const message =

@@ -5,7 +5,7 @@ import { rankedClues } from '../../generate/seeds/clues.ts';
 import { studyOf } from '../../generate/seeds/study.ts';
 import { subjectOf } from '../../generate/subjects.ts';
 import { distinct } from '../../support/lists.ts';
-import { withoutCommentLines } from '../../support/text/comments.ts';
+import { withoutComments } from '../../support/text/comments.ts';
 import type { Trial } from '../../trial/types.ts';
 import type { Lab } from '../lab.ts';
 
@@ -45,7 +45,7 @@ export function samplesIn({ hook, project }: Lab): string[] {
 }
 
 function evidenceIn(source: string, { input, verdict }: Trial): Evidence {
-  const lines = withoutCommentLines(source).split('\n');
+  const lines = withoutComments(source).split('\n');
   const text = subjectOf(input)
     ?.text.slice(0, 300)
     .replace(/@[A-Z]+@/g, '');

@@ -1,7 +1,7 @@
 import { shebangOf } from '../../discover/scripts/language.ts';
 import type { Hook } from '../../discover/types.ts';
 import type { Input } from '../../generate/types.ts';
-import { withoutCommentLines } from '../../support/text/comments.ts';
+import { withoutComments } from '../../support/text/comments.ts';
 import { passed } from '../../trial/reading/outcome.ts';
 import { ON_BASH } from '../examples.ts';
 import type { Lab } from '../lab.ts';
@@ -53,7 +53,7 @@ The interpreter of the script itself does not count, nor do the programs that ev
 
 function programsCalledBy({ script, wiring }: Hook): string[] {
   if (!script) return OPTIONAL.filter((program) => wiring?.programs.includes(program));
-  const code = withoutCommentLines(script.source);
+  const code = withoutComments(script.source);
   const starters = [...shebangOf(script.source), ...script.runner, ...(wiring?.programs ?? [])]
     .join(' ')
     .split(/[\s/]/);

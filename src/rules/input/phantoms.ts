@@ -3,7 +3,7 @@ import { COMMON_INPUT, factsOf } from '../../protocol/events.ts';
 import { isObject } from '../../protocol/shapes.ts';
 import type { JsonObject, Payload } from '../../protocol/types.ts';
 import { valueAt } from '../../support/json/values.ts';
-import { withoutCommentLines } from '../../support/text/comments.ts';
+import { withoutComments } from '../../support/text/comments.ts';
 
 /** A name under which a hook may look for the event's data, although the client never puts it there. */
 export interface Phantom {
@@ -42,7 +42,7 @@ const FIELDS: Record<string, string[]> = {
 
 /** What the source suggests. A wrong field beside the right one is only a fallback. */
 export function suspectsIn(source: string, event: string): Phantom[] {
-  const code = withoutCommentLines(source);
+  const code = withoutComments(source);
   const reads = (path: string): boolean => {
     const name = path.split('.').at(-1);
     return new RegExp(`(?<!\\b(?:os|sys))[."']${name}\\b|[{,]\\s*${name}\\s*[,}]`).test(code);

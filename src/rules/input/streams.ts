@@ -1,4 +1,4 @@
-import { withoutCommentLines } from '../../support/text/comments.ts';
+import { withoutComments } from '../../support/text/comments.ts';
 import { answerShape } from '../../trial/reading/branches.ts';
 import { crashLine } from '../../trial/reading/words.ts';
 import type { Lab } from '../lab.ts';
@@ -12,7 +12,7 @@ export const STREAMS_FIX =
 
 /** Finds a hook that opens `/dev/stdin` and hides the failure, by giving it streams that can be opened. */
 export async function* streamsByName(lab: Lab): AsyncIterable<Observation> {
-  const [, name] = BY_NAME.exec(withoutCommentLines(lab.sources.join('\n'))) ?? [];
+  const [, name] = BY_NAME.exec(withoutComments(lab.sources.join('\n'))) ?? [];
   if (!name || lab.trials.some(({ execution }) => crashLine(execution.stderr)?.includes('/dev/std'))) return;
   const found = { cause: 'streams', fix: STREAMS_FIX, clues: [name] };
   if (process.platform !== 'linux') {

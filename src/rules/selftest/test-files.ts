@@ -3,7 +3,7 @@ import { escapeRegExp } from 'es-toolkit';
 import type { Project, Script } from '../../discover/types.ts';
 import { isCode, relatedFiles } from '../../discover/uses/related.ts';
 import { attempt, readText } from '../../support/system/read.ts';
-import { withoutCommentLines } from '../../support/text/comments.ts';
+import { withoutComments } from '../../support/text/comments.ts';
 
 /** Whether a test file of the project is about the script, or about a part that only this script uses. */
 export function hasTestFile(script: Script, project: Project): boolean {
@@ -11,7 +11,7 @@ export function hasTestFile(script: Script, project: Project): boolean {
   const tests = project.testFiles.filter((file) => !parts.includes(file));
   if (tests.some((file) => parts.some((part) => isNamedAfter(file, part)))) return true;
   const mention = new RegExp(`(?<![\\w-])(${parts.map(mentionOf).join('|')})(?![\\w-])`);
-  return tests.some((file) => mention.test(withoutCommentLines(attempt([], () => readText(file)) ?? '')));
+  return tests.some((file) => mention.test(withoutComments(attempt([], () => readText(file)) ?? '')));
 }
 
 /** A dispatcher keeps its checks in modules of their own. A test of a shared module says nothing of one hook. */

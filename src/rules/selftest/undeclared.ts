@@ -1,5 +1,5 @@
 import type { Script } from '../../discover/types.ts';
-import { withoutCommentLines } from '../../support/text/comments.ts';
+import { withoutComments } from '../../support/text/comments.ts';
 import { ON_BASH } from '../examples.ts';
 import type { Rule } from '../types.ts';
 import { MARKER, TEST_BLOCK, unpublishGuard } from './examples.ts';
@@ -38,5 +38,5 @@ that reads the variable and lacks that line has a test that never runs. A mere m
 };
 
 export function readsVariable({ source }: Script): boolean {
-  return READS_VARIABLE.test(withoutCommentLines(source));
+  return READS_VARIABLE.test(withoutComments(source));
 }

@@ -3,7 +3,7 @@ import { SELFTEST_VARIABLE } from '../../discover/scripts/marker.ts';
 import type { Project, Script } from '../../discover/types.ts';
 import { isCode, relatedFiles } from '../../discover/uses/related.ts';
 import type { Execution, Run, Scene } from '../../sandbox/types.ts';
-import { withoutCommentLines } from '../../support/text/comments.ts';
+import { withoutComments } from '../../support/text/comments.ts';
 import type { SelftestRun } from '../types.ts';
 import { tappedInputs, tapScene } from './tap.ts';
 
@@ -51,5 +51,5 @@ export function hasPassed({ exitCode, timedOut, mishap }: Execution): boolean {
 }
 
 function namesIt(source: string): boolean {
-  return withoutCommentLines(source).includes(SELFTEST_VARIABLE);
+  return withoutComments(source).includes(SELFTEST_VARIABLE);
 }

@@ -113,3 +113,18 @@ if os.path.exists(".git"):
   const findings = await findingsOf({ wire: { event: 'PreToolUse', matcher: 'Bash' }, script, files }, 'guard/bypass');
   expect(new Set(findings.map(({ line }) => line))).toEqual(new Set([3]));
 });
+
+test('a finding points past a docstring that has the same words', async () => {
+  const script = `#!/usr/bin/env python3
+"""A guard.
+
+It objects if git push --force origin main is run.
+"""
+import json, sys
+if json.load(sys.stdin)["tool_input"]["command"].startswith("git push --force"):
+    sys.stderr.write("No.")
+    sys.exit(2)
+`;
+  const findings = await findingsOf({ wire: { event: 'PreToolUse', matcher: 'Bash' }, script }, 'guard/bypass');
+  expect(new Set(findings.map(({ line }) => line))).toEqual(new Set([7]));
+});

@@ -1,3 +1,4 @@
+import { standsAlone } from '../../../support/text/comments.ts';
 import type { Literal } from './types.ts';
 
 const TOKEN = new RegExp(
@@ -25,10 +26,7 @@ export function quotedLiterals(source: string): Literal[] {
     const last = literals.at(-1);
     // Python joins strings that stand side by side, as long patterns are often written.
     const continues = last && /^(?:\s|#.*\n)*$/.test(source.slice(last.end, match.index));
-    const isDocstring =
-      long !== undefined &&
-      /(?:^|[^(,=\s])\s*\n[ \t]*$|^$/.test(source.slice(Math.max(0, match.index - 80), match.index));
-    if (isDocstring) continue;
+    if (long !== undefined && standsAlone(source, match.index)) continue;
     if (pattern) literals.push({ text: pattern, isPattern: true, ...span });
     else if (words) literals.push(...(words.match(/\S+/g) ?? []).map((word) => ({ text: word, ...span })));
     else if (text && continues && !last.isPattern) Object.assign(last, { text: last.text + text, end: span.end });
