@@ -1,3 +1,4 @@
+import { anyOf } from '../../support/patterns/any-of.ts';
 import { isTooBigToParse } from '../../support/shell/limits.ts';
 import { syntaxNodes } from '../../support/shell/walk.ts';
 import { late } from '../../support/system/late.ts';
@@ -10,13 +11,13 @@ const HASH = /^[ \t]*# CLAUDE_HOOK_SELFTEST\b/gm;
 const SLASHES = /^[ \t]*\/\/ CLAUDE_HOOK_SELFTEST\b/gm;
 const ANY_COMMENT = /^[ \t]*(#|\/\/|--) CLAUDE_HOOK_SELFTEST\b/gm;
 
-const OTHER_TEXT = [
+const OTHER_TEXT = anyOf([
   /<<[<~-]?(['"]?)([A-Z_]+)\1[\s\S]*?(?:^[ \t]*\2\b|$(?![\s\S]))/,
   /^=(?:begin|pod|head\d)[\s\S]*?(?:^=(?:end|cut)|$(?![\s\S]))/,
   /^__(?:END|DATA)__$[\s\S]*/,
   /^[ \t]*(?:#|\/\/|--).*/,
   /"""[\s\S]*?"""|`[^`]*`|"[^"\n]*"|'[^'\n]*'/,
-];
+]);
 
 type Span = [start: number, end: number];
 
@@ -72,8 +73,7 @@ function javascriptText(source: string): Span[] {
   }
 }
 
-function spansOf(patterns: RegExp[]): Reader['textSpans'] {
-  const pattern = new RegExp(patterns.map((text) => text.source).join('|'), 'gm');
+function spansOf(pattern: RegExp): Reader['textSpans'] {
   // A comment is matched only so that a quote in it opens nothing. Its first character stays free to be a marker.
   return (source) => Array.from(source.matchAll(pattern), ({ 0: text, index }) => [index + 1, index + text.length]);
 }

@@ -1,13 +1,14 @@
+import { anyOf } from '../patterns/any-of.ts';
+
 // A line that starts with a star or a slash may also be a pattern of a shell's `case`, as in `*rm*)` or `/*)`.
 const COMMENT_LINE = /^[ \t]*(?:#|\/\/|--[ \t]|\/\*+(?=\s|$)|\*(?=[ \t]+[^)|]|\/?\r?$)).*/gm;
 
 /** Python's comments and strings. Read in order, a quote inside one of them opens nothing. */
-export const PYTHON_TEXT = [
+export const PYTHON_TEXT = anyOf([
   /^[ \t]*#.*|#.*/,
   /("""|''')[\s\S]*?(?:(?<!\\)\1|$(?![\s\S]))/,
   /"(?:\\[\s\S]|[^"\\\n])*"?|'(?:\\[\s\S]|[^'\\\n])*'?/,
-];
-const PYTHON_TOKEN = new RegExp(PYTHON_TEXT.map(({ source }) => source).join('|'), 'gm');
+]);
 const LONG_QUOTE = /"""|'''/;
 const LINE_START = /(?:^\uFEFF?|\n)[ \t]*[rRuU]?$/;
 const AWAITS_VALUE = /(?:[(,=[{+%\\]|["']:)\s*[rRuU]?$/;
@@ -20,7 +21,7 @@ export function withoutComments(source: string): string {
 }
 
 function withoutDocstrings(source: string): string {
-  return source.replace(PYTHON_TOKEN, (token: string, quote: string | undefined, offset: number) =>
+  return source.replace(PYTHON_TEXT, (token: string, quote: string | undefined, offset: number) =>
     quote && standsAlone(source, offset) ? token.replace(/.+/g, '') : token,
   );
 }
