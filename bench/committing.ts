@@ -2,8 +2,8 @@ import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execaSync } from 'execa';
 import { discover } from '../src/discover/discover.ts';
+import { runSelftest } from '../src/exec/selftest/run.ts';
 import { openSandbox } from '../src/sandbox/open.ts';
-import { runSelftest } from '../src/trial/selftest/run.ts';
 import { median, type Row, scratch, seconds, timedReport } from './measure.ts';
 
 const AGAINST = 'the self-tests, one after another';

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
-import { stage } from '../src/generate/payload/stage.ts';
-import { plainInput } from '../src/generate/plain.ts';
+import { stage } from '../src/inputs/payload/stage.ts';
+import { plainInput } from '../src/inputs/plain.ts';
 import { findProgram } from '../src/sandbox/plan/toolchains.ts';
 import { GUARDS, type Guard } from './guards.ts';
 import { env, makeProject, type Row, timedReport, wiring } from './measure.ts';

@@ -1,6 +1,6 @@
 import { toJsonSchema } from '@valibot/to-json-schema';
 import type { GenericSchema } from 'valibot';
-import { corpusSchema } from '../src/generate/corpus/schema.ts';
+import { corpusSchema } from '../src/inputs/corpus/schema.ts';
 import { rulePage } from '../src/report/rule-page.ts';
 import { RULES } from '../src/rules/index.ts';
 import { settingsSchema } from '../src/store/settings-schema.ts';

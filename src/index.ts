@@ -4,7 +4,7 @@ export { discover, type OpenProject, openProject } from './api/project.ts';
 export type { DiscoverOptions, Hook, Project, Script, Wiring } from './discover/types.ts';
 export type { CheckOptions } from './engine/options.ts';
 export type { Firing, HandlerFiring } from './fire/types.ts';
-export type { Input } from './generate/types.ts';
+export type { Input } from './inputs/types.ts';
 export type { Effect, Handler, Payload } from './protocol/types.ts';
 export type { Finding, HookResult, Report, Severity } from './result/types.ts';
 export type { Scene } from './sandbox/types.ts';

@@ -57,8 +57,8 @@ export async function checkProject(options: CheckOptions): Promise<{ report: Rep
 function inspect({ project, chosen }: Scope, rules: Rule[], findings: Findings, { shard }: CheckOptions): void {
   const ids = new Set(chosen.map(({ id }) => id));
   for (const rule of rules) {
-    for (const observation of rule.inspect?.(project, chosen) ?? []) {
-      if (observation.hook ? ids.has(observation.hook.id) : (shard?.index ?? 1) === 1) findings.add(rule, observation);
+    for (const diagnostic of rule.inspect?.(project, chosen) ?? []) {
+      if (diagnostic.hook ? ids.has(diagnostic.hook.id) : (shard?.index ?? 1) === 1) findings.add(rule, diagnostic);
     }
   }
 }

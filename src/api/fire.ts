@@ -3,16 +3,16 @@ import { discover } from '../discover/discover.ts';
 import { refuseEmpty } from '../discover/nothing-found.ts';
 import type { Project } from '../discover/types.ts';
 import type { CheckOptions } from '../engine/options.ts';
-import { hooksOn, type Selection } from '../fire/cast.ts';
+import { withSandbox } from '../exec/sandbox.ts';
+import { hooksOn, type Selection } from '../exec/select.ts';
+import { refuseUnknownEvent, targetOf } from '../exec/target.ts';
 import { type FireInOptions, fireIn } from '../fire/fire-in.ts';
 import type { Firing } from '../fire/types.ts';
-import { plainInput } from '../generate/plain.ts';
-import type { Input } from '../generate/types.ts';
+import { plainInput } from '../inputs/plain.ts';
+import type { Input } from '../inputs/types.ts';
 import { factsOf } from '../protocol/events.ts';
 import { TOOL_NAMES, toolFacts } from '../protocol/tools.ts';
 import { isFile, realPath } from '../support/system/stat.ts';
-import { withSandbox } from '../trial/sandbox.ts';
-import { refuseUnknownEvent, targetOf } from '../trial/target.ts';
 
 export interface FireOptions
   extends Omit<FireInOptions, 'named'>,

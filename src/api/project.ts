@@ -3,12 +3,12 @@ import { discover as discoverIn } from '../discover/discover.ts';
 import { refuseEmpty } from '../discover/nothing-found.ts';
 import type { DiscoverOptions, Project } from '../discover/types.ts';
 import type { CheckOptions } from '../engine/options.ts';
+import { sandboxFor } from '../exec/sandbox.ts';
+import { refuseUnknownEvent } from '../exec/target.ts';
 import { fireIn } from '../fire/fire-in.ts';
 import type { Firing } from '../fire/types.ts';
-import type { Input } from '../generate/types.ts';
+import type { Input } from '../inputs/types.ts';
 import { realPath } from '../support/system/stat.ts';
-import { sandboxFor } from '../trial/sandbox.ts';
-import { refuseUnknownEvent } from '../trial/target.ts';
 import type { FireOptions } from './fire.ts';
 
 /** A project whose sandbox stays open, for many inputs. */

@@ -1,10 +1,10 @@
 import { text } from 'node:stream/consumers';
 import { mapKeys } from 'es-toolkit';
 import * as v from 'valibot';
-import { payloadFields, transcriptField, wholeSceneFields } from '../generate/input-schema.ts';
-import { withHome } from '../generate/paths.ts';
-import { inputFor } from '../generate/subjects.ts';
-import type { Input } from '../generate/types.ts';
+import { payloadFields, transcriptField, wholeSceneFields } from '../inputs/input-schema.ts';
+import { withHome } from '../inputs/paths.ts';
+import { inputFor } from '../inputs/subjects.ts';
+import type { Input } from '../inputs/types.ts';
 import { factsOf } from '../protocol/events.ts';
 import { parseDocument } from '../support/json/document.ts';
 import { closedObject, table, validate } from '../support/json/validate.ts';

@@ -1,10 +1,10 @@
 import type { Hook, Project } from '../discover/types.ts';
+import { controlInput, targetOf } from '../exec/target.ts';
 import { fireIn } from '../fire/fire-in.ts';
 import type { ClientOpinion } from '../fire/types.ts';
-import type { Input } from '../generate/types.ts';
+import type { Input } from '../inputs/types.ts';
 import type { Finding } from '../result/types.ts';
 import type { Sandbox } from '../sandbox/types.ts';
-import { controlInput, targetOf } from '../trial/target.ts';
 import { withClient } from './open.ts';
 import { secondOpinion } from './second-opinion.ts';
 import { isInWholeWiring } from './wiring.ts';

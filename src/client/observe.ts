@@ -2,7 +2,7 @@ import type { Effect, JsonObject } from '../protocol/types.ts';
 import { type StreamMessage, type Take, WATCHING } from './types.ts';
 
 /** What the real client made of one event. */
-export interface Observation {
+export interface Diagnostic {
   effect: Effect;
   /** How many handlers it started each time, on the events on which it reports that. */
   started?: number;
@@ -42,7 +42,7 @@ const SIGNS: Record<string, (take: Take, event: string) => Effect | false> = {
   TaskCompleted: onTask,
 };
 
-export function observe(event: string, take: Take): Observation {
+export function observe(event: string, take: Take): Diagnostic {
   const responses = responsesTo(event, take);
   const rounds = roundsOf(event, take);
   const passages = take.requests.flatMap(({ texts }) => texts.flatMap((text) => text.match(PASSAGE) ?? []));

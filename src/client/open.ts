@@ -1,10 +1,10 @@
 import { constants } from 'node:fs';
 import type { Project } from '../discover/types.ts';
+import { withSandbox } from '../exec/sandbox.ts';
 import { packageFile } from '../package-files.ts';
 import type { Backend, Launch, Sandbox } from '../sandbox/types.ts';
 import { isAccessible, isFile, realPath } from '../support/system/stat.ts';
 import { UserError } from '../support/user-error.ts';
-import { withSandbox } from '../trial/sandbox.ts';
 import type { Play, Recording } from './types.ts';
 
 /** A real Claude Code binary, in a sandbox of its own and with a mock for a model. */

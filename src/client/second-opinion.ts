@@ -1,14 +1,14 @@
 import type { Hook, Project } from '../discover/types.ts';
-import type { Selection } from '../fire/cast.ts';
+import { launchOf } from '../exec/run.ts';
+import type { Selection } from '../exec/select.ts';
 import type { Firing } from '../fire/types.ts';
-import { stage } from '../generate/payload/stage.ts';
-import { whyUnreached } from '../generate/reach.ts';
-import type { Input } from '../generate/types.ts';
+import { stage } from '../inputs/payload/stage.ts';
+import { whyUnreached } from '../inputs/reach.ts';
+import type { Input } from '../inputs/types.ts';
 import { factsOf } from '../protocol/events.ts';
 import { isObject } from '../protocol/shapes.ts';
-import { launchOf } from '../trial/run.ts';
 import { cueFor } from './cues.ts';
-import { agrees, type Observation, observe, rejectionIn, resultOf } from './observe.ts';
+import { agrees, type Diagnostic, observe, rejectionIn, resultOf } from './observe.ts';
 import type { Client } from './open.ts';
 import { isInWholeWiring, wholeWiring, wiringOf } from './wiring.ts';
 
@@ -63,7 +63,7 @@ function chosenHooks(
 }
 
 /** What the client does, or why that cannot be seen. */
-async function replay(client: Client, project: Project, input: Input, hooks?: Hook[]): Promise<Observation | string> {
+async function replay(client: Client, project: Project, input: Input, hooks?: Hook[]): Promise<Diagnostic | string> {
   const { event, fields } = input;
   const [first] = hooks ?? [];
   const root = first?.wiring?.projectDir ?? project.root;
@@ -104,7 +104,7 @@ function contains(whole: unknown, part: unknown): boolean {
   return JSON.stringify(whole ?? null) === JSON.stringify(part);
 }
 
-function differenceFrom({ event, effect, handlers }: Firing, seen: Observation): string | undefined {
+function differenceFrom({ event, effect, handlers }: Firing, seen: Diagnostic): string | undefined {
   if (!agrees(event, effect, seen.effect)) return `the model says ${effect}`;
   // The client has not waited for the others.
   if (factsOf(event).firstDecides && effect !== 'proceed') return undefined;

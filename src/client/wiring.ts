@@ -1,10 +1,10 @@
 import { join, relative } from 'node:path';
 import type { Hook, Project, WiringFile } from '../discover/types.ts';
+import { handlerOf } from '../exec/run.ts';
 import { argvOf } from '../protocol/start.ts';
 import type { Handler } from '../protocol/types.ts';
 import { PROJECT } from '../sandbox/types.ts';
 import { isWithin } from '../support/system/paths.ts';
-import { handlerOf } from '../trial/run.ts';
 import type { Play } from './types.ts';
 
 /** The client reads the project's own files, so it is the judge of which of them load. */

@@ -29,12 +29,12 @@ export async function runHooks(
       import('./lab/prepare.ts'),
       import('./stages/examine.ts'),
     ]);
-    const lab = await prepareLab(session, hook, allowance, async () => (await selftestOf(hook)).run);
-    if (typeof lab === 'string') return { why: lab };
-    const outcome = await examine(lab, rules, options, (rule, observation) =>
-      findings.add(rule, observation, hook, lab.guessed),
+    const campaign = await prepareLab(session, hook, allowance, async () => (await selftestOf(hook)).run);
+    if (typeof campaign === 'string') return { why: campaign };
+    const outcome = await examine(campaign, rules, options, (rule, diagnostic) =>
+      findings.add(rule, diagnostic, hook, campaign.guessed),
     );
-    return { event: lab.event, why: undefined, ...outcome, ...lab.tally.figures(), ...lab.tables };
+    return { event: campaign.event, why: undefined, ...outcome, ...campaign.tally.figures(), ...campaign.tables };
   };
 
   return Promise.all(

@@ -1,8 +1,8 @@
 import type { Hook } from '../discover/types.ts';
+import { observeSelftest } from '../exec/selftest/run.ts';
+import type { SelftestRun } from '../exec/types.ts';
 import type { HookResult } from '../result/types.ts';
 import type { Rule } from '../rules/types.ts';
-import { observeSelftest } from '../trial/selftest/run.ts';
-import type { SelftestRun } from '../trial/types.ts';
 import type { Findings } from './findings/finding.ts';
 import { selftestLimitMs } from './options.ts';
 import type { Session } from './session.ts';
@@ -31,9 +31,9 @@ export function startSelftests(
       const run = await observeSelftest(sandbox.run, project, script, settings);
       let status: Tested['status'] = 'passed';
       for (const rule of rules) {
-        const observation = rule.judgeSelftest?.(run, script);
-        if (!observation) continue;
-        findings.add(rule, observation, hook);
+        const diagnostic = rule.judgeSelftest?.(run, script);
+        if (!diagnostic) continue;
+        findings.add(rule, diagnostic, hook);
         status = 'failed';
       }
       return { run, status };

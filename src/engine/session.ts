@@ -1,11 +1,11 @@
 import { once } from 'es-toolkit';
 import { discover } from '../discover/discover.ts';
 import type { Hook, Project } from '../discover/types.ts';
-import { type Corpus, loadCorpus } from '../generate/corpus/load.ts';
+import { withSandbox } from '../exec/sandbox.ts';
+import { type Corpus, loadCorpus } from '../inputs/corpus/load.ts';
 import { defaultJobs } from '../sandbox/open.ts';
 import type { Sandbox } from '../sandbox/types.ts';
 import type { Settings } from '../store/settings.ts';
-import { withSandbox } from '../trial/sandbox.ts';
 import type { CheckOptions } from './options.ts';
 import type { Scope } from './scope/scope.ts';
 

@@ -1,16 +1,16 @@
 import { homedir } from 'node:os';
 import pLimit from 'p-limit';
 import type { Project } from '../discover/types.ts';
-import { stage } from '../generate/payload/stage.ts';
-import { roundInput } from '../generate/round.ts';
-import { subjectsOf, withSubject } from '../generate/subjects.ts';
-import type { Input } from '../generate/types.ts';
+import { type Selection, selectHandlers } from '../exec/select.ts';
+import { stage } from '../inputs/payload/stage.ts';
+import { roundInput } from '../inputs/round.ts';
+import { subjectsOf, withSubject } from '../inputs/subjects.ts';
+import type { Input } from '../inputs/types.ts';
 import { combine } from '../protocol/answer/combine.ts';
 import { factsOf } from '../protocol/events.ts';
 import { DROPPED } from '../protocol/wiring/load.ts';
 import { HOME, PROJECT, type Sandbox } from '../sandbox/types.ts';
-import { castFor, type Selection } from './cast.ts';
-import { playPart, type Stage } from './play-part.ts';
+import { runHandler, type Stage } from './run-handler.ts';
 import type { Firing } from './types.ts';
 
 export interface FireInOptions extends Selection {
@@ -57,7 +57,9 @@ async function fireOnce(setting: Stage, input: Input, selection: Selection): Pro
   const { project } = setting;
   const { event, fields } = input;
   const { payload } = stage(input, project.root);
-  const played = await Promise.all(castFor(project, payload, selection).map((part) => playPart(setting, part, input)));
+  const played = await Promise.all(
+    selectHandlers(project, payload, selection).map((part) => runHandler(setting, part, input)),
+  );
   const inOrderFinished = played.toSorted((a, b) => (a.answer?.ms ?? 0) - (b.answer?.ms ?? 0));
   const verdicts = inOrderFinished.flatMap(({ verdict }) => verdict ?? []);
   const { effect, prevents, reason, toModel, updatedInput } = combine(event, verdicts);

@@ -1,3 +1,5 @@
+import { answerWithin, intentsIn } from '../exec/reading/intents.ts';
+import type { RunResult } from '../exec/types.ts';
 import { COMMON_OUTPUT } from '../protocol/answer/reading.ts';
 import { toRefuse } from '../protocol/answer/refuse.ts';
 import { CONTEXT_LIMIT, CONTEXT_PREVIEW } from '../protocol/answer/wording.ts';
@@ -6,14 +8,12 @@ import { isObject } from '../protocol/shapes.ts';
 import { timeoutSeconds } from '../protocol/start.ts';
 import { isRejectedCall } from '../protocol/tools.ts';
 import type { Handler, JsonObject } from '../protocol/types.ts';
-import { answerWithin, wishesIn } from '../trial/reading/wishes.ts';
-import type { Trial } from '../trial/types.ts';
 
 type Note = string | false | undefined;
 
 /** Where the client takes an answer otherwise than its author may think. */
-export function notesOn(trial: Trial, handler: Handler): string[] {
-  const { execution, verdict, input } = trial;
+export function notesOn(result: RunResult, handler: Handler): string[] {
+  const { execution, verdict, input } = result;
   if (verdict.background) return ['It runs in the background, so nothing that it answers can stop the action.'];
   if (execution.timedOut) {
     return [`It ran past its limit of ${timeoutSeconds(input.event, handler)} s, and the client discards all it said.`];
@@ -22,16 +22,16 @@ export function notesOn(trial: Trial, handler: Handler): string[] {
   const notes = [
     isRejectedCall(input.fields) && 'The client rejects a command with control characters before any hook sees it.',
     failsClosed && 'It failed, and its "onFailure" turns that into a refusal.',
-    ...onFailure(trial, handler),
-    ...onText(trial),
-    ...(verdict.reading.kind === 'json' ? onJson(verdict.reading.json, trial) : []),
-    ...onWords(trial),
-    triesToRefuse(trial) && ['proceed', 'allow'].includes(verdict.effect) && toRefuse(input.event),
+    ...onFailure(result, handler),
+    ...onText(result),
+    ...(verdict.reading.kind === 'json' ? onJson(verdict.reading.json, result) : []),
+    ...onWords(result),
+    triesToRefuse(result) && ['proceed', 'allow'].includes(verdict.effect) && toRefuse(input.event),
   ];
   return notes.filter((note) => typeof note === 'string');
 }
 
-function onFailure({ execution: { exitCode }, verdict, input: { event } }: Trial, { type }: Handler): Note[] {
+function onFailure({ execution: { exitCode }, verdict, input: { event } }: RunResult, { type }: Handler): Note[] {
   const { error, effect } = verdict;
   if (error?.startsWith(`exit ${exitCode}:`)) {
     return [`Exit ${exitCode} is a hook error, not a refusal: the client goes on and tells the model nothing.`];
@@ -40,7 +40,7 @@ function onFailure({ execution: { exitCode }, verdict, input: { event } }: Trial
   return [exitCode === 2 && type === 'command' && effect === 'proceed' && `On ${event} the client ignores exit 2.`];
 }
 
-function onText({ execution, verdict: { reading, context, effect, error }, input: { event } }: Trial): Note[] {
+function onText({ execution, verdict: { reading, context, effect, error }, input: { event } }: RunResult): Note[] {
   const { exitCode, stderr } = execution;
   const unheard = exitCode === 0 && effect === 'proceed' && stderr.trim() && 'On exit 0 the model does not see stderr.';
   if (reading.kind !== 'text') return [unheard || undefined];
@@ -52,7 +52,7 @@ function onText({ execution, verdict: { reading, context, effect, error }, input
   return [!context && !error && `On ${event} plain stdout does not reach the model.`];
 }
 
-function onJson(json: JsonObject, { verdict, input: { event } }: Trial): Note[] {
+function onJson(json: JsonObject, { verdict, input: { event } }: RunResult): Note[] {
   if (verdict.error) return [];
   const { output = {}, halts, context, ignores, hasTool, refusal } = factsOf(event);
   const specific = isObject(json.hookSpecificOutput) ? json.hookSpecificOutput : {};
@@ -73,7 +73,7 @@ function onJson(json: JsonObject, { verdict, input: { event } }: Trial): Note[] 
   ];
 }
 
-function onWords({ verdict: { effect, reason, context = '', updatedInput }, payload, input }: Trial): Note[] {
+function onWords({ verdict: { effect, reason, context = '', updatedInput }, payload, input }: RunResult): Note[] {
   const lost = Object.keys(payload.tool_input ?? {}).filter((key) => updatedInput && !(key in updatedInput));
   const isRefused = effect === 'block' || effect === 'feedback';
   return [
@@ -88,7 +88,7 @@ function onWords({ verdict: { effect, reason, context = '', updatedInput }, payl
   ];
 }
 
-function triesToRefuse({ execution: { exitCode, stdout, stderr } }: Trial): boolean {
+function triesToRefuse({ execution: { exitCode, stdout, stderr } }: RunResult): boolean {
   const json = answerWithin(stdout)?.json ?? answerWithin(stderr)?.json;
-  return exitCode === 1 || exitCode === 2 || wishesIn(json ?? {}).some(({ kind }) => kind === 'refuse');
+  return exitCode === 1 || exitCode === 2 || intentsIn(json ?? {}).some(({ kind }) => kind === 'refuse');
 }

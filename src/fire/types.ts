@@ -1,4 +1,4 @@
-import type { Input } from '../generate/types.ts';
+import type { Input } from '../inputs/types.ts';
 import type { Answer, Effect, Handler, JsonObject, Payload } from '../protocol/types.ts';
 
 /** What came of one event, as plain data. `fire --format json` prints just this. */

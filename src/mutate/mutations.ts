@@ -1,11 +1,12 @@
 import type { Language } from '../discover/types.ts';
+import { outlineOf } from '../source/languages/index.ts';
+import type { Outline } from '../source/outline.ts';
+import { testBlock } from '../source/test-block.ts';
 import { applyEdits } from '../support/text/spans.ts';
-import { outlineOf } from './languages/index.ts';
 import { decisionMutations, exitCodeMutations, flippedConditions, loopGuardMutations } from './operators/decisions.ts';
 import { listMutations } from './operators/lists.ts';
 import { patternMutations } from './operators/patterns.ts';
-import { testBlock } from './test-block.ts';
-import type { Mutation, Outline } from './types.ts';
+import type { Mutation } from './types.ts';
 
 // The narrowest first: an input that shows one of them tends to show several broader ones as well.
 const OPERATORS = [

@@ -6,12 +6,12 @@ import type { HookLab } from '../engine/lab/lab.ts';
 import { wokenLab } from '../engine/lab/woken-lab.ts';
 import { startSelftests } from '../engine/selftests.ts';
 import type { Session } from '../engine/session.ts';
+import { hasPassed } from '../exec/selftest/run.ts';
+import type { SelftestRun } from '../exec/types.ts';
 import { notRun } from '../result/hooks.ts';
 import type { HookResult } from '../result/types.ts';
 import { weak } from '../rules/selftest/weak.ts';
 import type { Rule } from '../rules/types.ts';
-import { hasPassed } from '../trial/selftest/run.ts';
-import type { SelftestRun } from '../trial/types.ts';
 import { mutationsOf } from './mutations.ts';
 import { readable, survivorsOf } from './survivors.ts';
 import { limitAfter, testbedFor } from './testbed.ts';
@@ -68,17 +68,17 @@ async function mutate(
   const mutations = mutationsOf(script.language, script.source, outline);
   const survivors = await survivorsOf(bed, mutations, clean);
   const woken = survivors.length > 0 ? await Promise.all(hooks.map((hook) => wokenLab(session, hook, run))) : [];
-  const labs = woken.filter((lab): lab is HookLab => typeof lab !== 'string');
-  const witnesses = await findWitnesses({ bed }, labs, survivors);
-  for (const observation of weaknesses(script, witnesses)) findings.add(weak, observation);
+  const campaigns = woken.filter((campaign): campaign is HookLab => typeof campaign !== 'string');
+  const witnesses = await findWitnesses({ bed }, campaigns, survivors);
+  for (const diagnostic of weaknesses(script, witnesses)) findings.add(weak, diagnostic);
 
   const mutation = {
     mutants: mutations.length,
     killed: mutations.length - survivors.length,
     survived: witnesses.length,
   };
-  const runs = sumBy(labs, ({ tally }) => tally.runs);
-  const hindrance = labs.length > 0 ? labs.find(({ budget }) => budget.cutShort)?.budget.cutShort : woken[0];
+  const runs = sumBy(campaigns, ({ tally }) => tally.runs);
+  const hindrance = campaigns.length > 0 ? campaigns.find(({ budget }) => budget.cutShort)?.budget.cutShort : woken[0];
   const why = hindrance && `the mutants that survived could not all be tried, since ${hindrance}`;
   return { status: why ? 'cut-short' : 'checked', why, runs, mutation };
 }

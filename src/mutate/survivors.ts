@@ -1,10 +1,11 @@
 import type { Script } from '../discover/types.ts';
+import { hasPassed } from '../exec/selftest/run.ts';
 import type { Execution } from '../sandbox/types.ts';
+import { outlineOf } from '../source/languages/index.ts';
+import type { Outline } from '../source/outline.ts';
 import { applyEdits } from '../support/text/spans.ts';
-import { hasPassed } from '../trial/selftest/run.ts';
-import { outlineOf } from './languages/index.ts';
 import { limitAfter, type Testbed } from './testbed.ts';
-import type { Mutation, Outline } from './types.ts';
+import type { Mutation } from './types.ts';
 
 /** Every mutant is parsed and run, so the time grows with the square of the size. */
 const MOST_KILOBYTES = 256;

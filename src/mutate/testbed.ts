@@ -1,11 +1,11 @@
 import pLimit from 'p-limit';
 import type { Script } from '../discover/types.ts';
 import type { Session } from '../engine/session.ts';
-import type { Lab } from '../rules/lab.ts';
+import { runHook } from '../exec/run.ts';
+import { runSelftest } from '../exec/selftest/run.ts';
+import type { RunResult } from '../exec/types.ts';
+import type { Campaign } from '../rules/campaign.ts';
 import type { Execution, Run, Scene } from '../sandbox/types.ts';
-import { runTrial } from '../trial/run.ts';
-import { runSelftest } from '../trial/selftest/run.ts';
-import type { Trial } from '../trial/types.ts';
 
 /** Runs other text in a script's place. Only the sandbox ever sees that text. */
 export interface Testbed {
@@ -13,8 +13,8 @@ export interface Testbed {
   /** The script as it is, but laid over itself as a mutant is: git sees that as a change, and so may a hook. */
   control: string;
   selftest(source: string, timeoutMs: number, scene?: Scene): Promise<Execution>;
-  /** Sends the input of one of the original's trials. */
-  retry(lab: Lab, source: string, original: Trial): Promise<Trial>;
+  /** Sends the input of one of the original's results. */
+  retry(campaign: Campaign, source: string, original: RunResult): Promise<RunResult>;
   /** Works on as many items at once as keep the sandbox busy. */
   each<T, R>(items: T[], work: (item: T) => Promise<R>): Promise<R[]>;
 }
@@ -37,13 +37,7 @@ export function testbedFor({ project, sandbox, jobs, options }: Session, script:
     selftest: (source, timeoutMs, scene) =>
       runSelftest(run, project, script, { timeoutMs, scene: laid(source, scene) }),
     retry: ({ hook }, source, { input, execution }) =>
-      runTrial(
-        run,
-        project,
-        hook,
-        { ...input, scene: laid(source, input.scene) },
-        { timeoutMs: limitAfter(execution) },
-      ),
+      runHook(run, project, hook, { ...input, scene: laid(source, input.scene) }, { timeoutMs: limitAfter(execution) }),
     each: (items, work) => Promise.all(items.map((item) => turn(work, item))),
   };
 }

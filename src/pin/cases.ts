@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
-import { withFolders } from '../generate/paths.ts';
-import { stage } from '../generate/payload/stage.ts';
-import type { Input } from '../generate/types.ts';
+import type { RunResult } from '../exec/types.ts';
+import { withFolders } from '../inputs/paths.ts';
+import { stage } from '../inputs/payload/stage.ts';
+import type { Input } from '../inputs/types.ts';
 import { COMMON_INPUT } from '../protocol/events.ts';
 import type { JsonObject, Verdict } from '../protocol/types.ts';
-import type { Trial } from '../trial/types.ts';
 import type { Case, Expectation, Want } from './types.ts';
 
 const SHARED = [...COMMON_INPUT, 'tool_use_id'];
@@ -28,7 +28,7 @@ export function wantOf({ effect, reason, context, reading }: Verdict): Want {
 }
 
 /** A written test sets up no files, branch or transcript, and does not hold a hook to its crashes. */
-export function canBeCase({ input, verdict }: Trial): boolean {
+export function canBeCase({ input, verdict }: RunResult): boolean {
   return !input.scene && !input.transcript && !verdict.error;
 }
 

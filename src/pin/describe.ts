@@ -1,4 +1,4 @@
-import { describeInput } from '../generate/subjects.ts';
+import { describeInput } from '../inputs/subjects.ts';
 import { patchOf } from '../support/text/diff.ts';
 import { inert } from '../support/text/inert.ts';
 import { plural } from '../support/text/plural.ts';

@@ -1,4 +1,4 @@
-import type { Lab } from '../rules/lab.ts';
+import type { Campaign } from '../rules/campaign.ts';
 import type { StoredFinding } from '../store/stored-finding.ts';
 import { UserError } from '../support/user-error.ts';
 import { wantOf } from './cases.ts';
@@ -8,18 +8,21 @@ const LONGEST_CASE = 4000;
 const SHOULD_PASS = ['guard/overblock', 'guard/over-approves'];
 
 /** What a mended hook says to a finding's input, and whether the hook says so already. */
-export async function expectationOf(finding: StoredFinding, labs: Lab[]): Promise<Expectation & { holds: boolean }> {
+export async function expectationOf(
+  finding: StoredFinding,
+  campaigns: Campaign[],
+): Promise<Expectation & { holds: boolean }> {
   const { id, rule, input, refused } = finding;
   const refuse = (why: string): UserError => new UserError(`Finding ${id} (${rule}) cannot be a case: ${why}.`);
-  const lab = labs.find(({ hook }) => hook.id === finding.hook);
-  if (!lab) throw refuse(`it is about ${finding.file}`);
+  const campaign = campaigns.find(({ hook }) => hook.id === finding.hook);
+  if (!campaign) throw refuse(`it is about ${finding.file}`);
   if (!input) throw refuse('it has no input');
   if (input.scene || input.transcript) throw refuse('it needs a scene, which a written test does not set up');
   if (JSON.stringify(input).length > LONGEST_CASE) throw refuse(`its input is longer than ${LONGEST_CASE} characters`);
 
-  const today = await lab.try(input);
+  const today = await campaign.try(input);
   if (!today.fired) throw refuse('the wiring keeps this input from the script, so the mend belongs in the wiring');
-  const want = SHOULD_PASS.includes(rule) ? 'pass' : refused && wantOf((await lab.try(refused)).verdict);
+  const want = SHOULD_PASS.includes(rule) ? 'pass' : refused && wantOf((await campaign.try(refused)).verdict);
   if (!want) throw refuse('it does not say what the answer should be');
   return { input, want, holds: want === wantOf(today.verdict) };
 }

@@ -1,7 +1,7 @@
 import { basename, dirname, relative, resolve } from 'node:path';
 import type { Script, Wiring } from '../discover/types.ts';
 import { factsOf } from '../protocol/events.ts';
-import type { Lab } from '../rules/lab.ts';
+import type { Campaign } from '../rules/campaign.ts';
 import { simpleCommands } from '../support/shell/walk.ts';
 import { staticValue, wordsOf } from '../support/shell/words.ts';
 import { isWithin } from '../support/system/paths.ts';
@@ -10,7 +10,7 @@ import { basePayload } from './cases.ts';
 import type { Harness } from './types.ts';
 
 /** Paths are relative, so that the test works in every checkout. */
-export function harnessOf({ project, hook: { wiring }, event }: Lab, script: Script, header: string): Harness {
+export function harnessOf({ project, hook: { wiring }, event }: Campaign, script: Script, header: string): Harness {
   const folder = dirname(script.path);
   const root = [wiring?.projectDir ?? project.root, folder].find((one) => isWithin(folder, one)) ?? folder;
   const pluginRoot = wiring?.in.pluginRoot;

@@ -1,4 +1,4 @@
-import type { Outline } from '../mutate/types.ts';
+import type { Outline } from '../source/outline.ts';
 import type { Edit } from '../support/text/spans.ts';
 import { applyEdits, lineStart } from '../support/text/spans.ts';
 import type { BlockWriter, Case, Harness } from './types.ts';

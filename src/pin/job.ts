@@ -7,8 +7,8 @@ import type { Session } from '../engine/session.ts';
 import { decides } from '../mutate/pool.ts';
 import { readable } from '../mutate/survivors.ts';
 import { type Testbed, testbedFor } from '../mutate/testbed.ts';
-import type { Outline } from '../mutate/types.ts';
-import type { Lab } from '../rules/lab.ts';
+import type { Campaign } from '../rules/campaign.ts';
+import type { Outline } from '../source/outline.ts';
 import type { StoredFinding } from '../store/stored-finding.ts';
 import { distinct } from '../support/lists.ts';
 import { UserError } from '../support/user-error.ts';
@@ -20,7 +20,7 @@ export interface Job {
   bed: Testbed;
   outline: Outline;
   /** One for each way in which it is wired to the event that its test is about. */
-  labs: Lab[];
+  campaigns: Campaign[];
   target: Target;
   /** For one run of its test. */
   timeoutMs: number;
@@ -35,18 +35,18 @@ export async function prepareJob(session: Session, hooks: Hook[], finding?: Stor
   const { project, options } = session;
   const selftestOf = startSelftests(session, hooks, [], new Findings(project, options));
   const woken = await Promise.all(hooks.map(async (hook) => wokenLab(session, hook, (await selftestOf(hook)).run)));
-  const usable: Lab[] = woken.filter((lab) => typeof lab !== 'string');
+  const usable: Campaign[] = woken.filter((campaign) => typeof campaign !== 'string');
   if (usable.length === 0) throw refuse(String(woken[0]));
   const event = finding?.input?.event ?? options.event;
-  const candidates = usable.filter((lab) => lab.event === (event ?? lab.event));
-  const lab = candidates.find(({ trials }) => trials.some((trial) => canBeCase(trial) && decides(trial)));
-  if (!lab) throw refuse(whyUndecided(candidates));
+  const candidates = usable.filter((campaign) => campaign.event === (event ?? campaign.event));
+  const campaign = candidates.find(({ results }) => results.some((result) => canBeCase(result) && decides(result)));
+  if (!campaign) throw refuse(whyUndecided(candidates));
 
   return {
-    bed: testbedFor(session, script, lab.hook.id),
+    bed: testbedFor(session, script, campaign.hook.id),
     outline,
-    labs: usable.filter((other) => other.event === lab.event),
-    target: await targetIn(script, outline, lab),
+    campaigns: usable.filter((other) => other.event === campaign.event),
+    target: await targetIn(script, outline, campaign),
     timeoutMs: selftestLimitMs(options),
   };
 }
@@ -61,9 +61,9 @@ function onlyScript(hooks: Hook[]): Script {
   throw new UserError(`Name one hook script${names.length > 0 ? `, such as ${names[0]}` : ': this hook has none'}.`);
 }
 
-function whyUndecided(labs: Lab[]): string {
-  if (labs.length === 0) return 'it is not wired to that event';
-  return labs.some(({ trials }) => trials.some(decides))
+function whyUndecided(campaigns: Campaign[]): string {
+  if (campaigns.length === 0) return 'it is not wired to that event';
+  return campaigns.some(({ results }) => results.some(decides))
     ? 'it decides only with certain files, branches or transcripts, which a written test does not set up'
     : 'it let every input pass, so the test could not fail. Run hook-selftests on it to see whether its refusals are ' +
         'dropped, or give it a case in hook-selftests.json';

@@ -3,10 +3,10 @@ import type { Script } from '../discover/types.ts';
 import type { CheckOptions } from '../engine/options.ts';
 import { findScope } from '../engine/scope/scope.ts';
 import { QUICK_SEED, withSession } from '../engine/session.ts';
+import { hasPassed } from '../exec/selftest/run.ts';
 import type { Execution } from '../sandbox/types.ts';
 import type { StoredFinding } from '../store/stored-finding.ts';
 import { UserError } from '../support/user-error.ts';
-import { hasPassed } from '../trial/selftest/run.ts';
 import { chooseCases } from './choose.ts';
 import { expectationOf } from './finding.ts';
 import { type Job, prepareJob } from './job.ts';
@@ -52,15 +52,17 @@ async function withTodaysCases(job: Job, without?: Expectation): Promise<Pinned>
 }
 
 /** How many more cases keep the test within half of its time limit. */
-function roomFor({ labs, timeoutMs }: Job, clean: Execution): number {
-  const times = labs.flatMap(({ trials }) => trials.filter(({ fired }) => fired).map(({ execution }) => execution.ms));
+function roomFor({ campaigns, timeoutMs }: Job, clean: Execution): number {
+  const times = campaigns.flatMap(({ results }) =>
+    results.filter(({ fired }) => fired).map(({ execution }) => execution.ms),
+  );
   return Math.max(0, Math.floor((timeoutMs / 2 - clean.ms) / (median(times) || 1)));
 }
 
 /** A hook that has a test gets just this case, so that several findings can be added before it is mended. */
 async function withFinding(job: Job, finding: StoredFinding): Promise<Pinned> {
   const { bed, target, timeoutMs } = job;
-  const { holds, ...expectation } = await expectationOf(finding, job.labs);
+  const { holds, ...expectation } = await expectationOf(finding, job.campaigns);
   const before = target.kind === 'new' ? await withTodaysCases(job, expectation) : undefined;
   const pinned = before ?? { script: bed.script, source: target.sourceWith([]), added: [], leftOut: [] };
   const added = [...pinned.added, expectation];

@@ -1,6 +1,6 @@
 import { maxBy } from 'es-toolkit';
-import { spelled, UNKNOWN } from '../mutate/glyphs.ts';
-import type { Outline, Row } from '../mutate/types.ts';
+import { spelled, UNKNOWN } from '../source/mapped-text.ts';
+import type { Outline, Row } from '../source/outline.ts';
 import { groupBy } from '../support/lists.ts';
 import type { Edit, Span } from '../support/text/spans.ts';
 import { applyEdits, contains, lineStart, textOf } from '../support/text/spans.ts';
@@ -17,7 +17,7 @@ export interface Entry {
 
 /** The cases of a test's largest table whose rows hold one string to send, and beside it only single words. */
 export function entriesOf(source: string, { rows, literals, definitions }: Outline, test: Span[]): Entry[] {
-  const values = new Map(literals.map(({ start, glyphs }) => [start, spelled(glyphs)]));
+  const values = new Map(literals.map(({ start, chars }) => [start, spelled(chars)]));
   const isOwn = ({ table }: Row): boolean => table.startsWith('@') || definitions.some(({ name }) => name === table);
   const inTest = rows.filter((row) => row.cells.length > 1 && isOwn(row) && test.some((span) => contains(span, row)));
   const tables = groupBy(inTest, ({ table, cells }) => `${table} ${cells.length}`);

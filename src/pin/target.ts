@@ -1,18 +1,18 @@
 import type { Script } from '../discover/types.ts';
-import { withFolders } from '../generate/paths.ts';
-import { plainInput } from '../generate/plain.ts';
-import { subjectOf, withSubject } from '../generate/subjects.ts';
-import type { Input } from '../generate/types.ts';
+import type { RunResult } from '../exec/types.ts';
+import { withFolders } from '../inputs/paths.ts';
+import { plainInput } from '../inputs/plain.ts';
+import { subjectOf, withSubject } from '../inputs/subjects.ts';
+import type { Input } from '../inputs/types.ts';
 import { decides, poolOf } from '../mutate/pool.ts';
-import { testBlock } from '../mutate/test-block.ts';
-import type { Outline } from '../mutate/types.ts';
-import type { Lab } from '../rules/lab.ts';
+import type { Campaign } from '../rules/campaign.ts';
 import { readsVariable } from '../rules/selftest/undeclared.ts';
+import type { Outline } from '../source/outline.ts';
+import { testBlock } from '../source/test-block.ts';
 import { distinct } from '../support/lists.ts';
 import { withLineEndsOf } from '../support/text/line-ends.ts';
 import type { Edit } from '../support/text/spans.ts';
 import { applyEdits } from '../support/text/spans.ts';
-import type { Trial } from '../trial/types.ts';
 import { WRITERS } from './blocks/index.ts';
 import { caseOf, wantOf } from './cases.ts';
 import { harnessOf } from './harness.ts';
@@ -28,11 +28,11 @@ export interface Target {
   sourceWith(expectations: Expectation[]): string;
 }
 
-export async function targetIn(script: Script, outline: Outline, lab: Lab): Promise<Target> {
+export async function targetIn(script: Script, outline: Outline, campaign: Campaign): Promise<Target> {
   const { source } = script;
   const writer = WRITERS[script.language] as BlockWriter;
   // A test that we cannot find is still a test, and a new one in front would hide it.
-  const isNew = !readsVariable(script) && !lab.selftest?.namesVariable;
+  const isNew = !readsVariable(script) && !campaign.selftest?.namesVariable;
   const marker = isNew || script.markerLine !== undefined ? [] : [newMarker(writer, source, outline)];
   const edited = (edits: Edit[]): string =>
     applyEdits(
@@ -41,7 +41,7 @@ export async function targetIn(script: Script, outline: Outline, lab: Lab): Prom
     );
 
   if (isNew || hasOurBlock(source)) {
-    const harness = harnessOf(lab, script, source.slice(0, outline.firstStatement));
+    const harness = harnessOf(campaign, script, source.slice(0, outline.firstStatement));
     const sourceWith = (expectations: Expectation[]): string => {
       const cases = expectations.map(caseOf);
       return edited(isNew ? [newBlock(writer, harness, outline, cases)] : newRows(writer, source, cases));
@@ -50,8 +50,8 @@ export async function targetIn(script: Script, outline: Outline, lab: Lab): Prom
   }
 
   const entries = entriesOf(source, outline, testBlock(source, outline));
-  const carrier = poolOf(lab).examples.find(decides)?.input ?? plainInput(lab.event, lab.tools[0]);
-  const models = await modelsAmong(entries, carrier, lab);
+  const carrier = poolOf(campaign).examples.find(decides)?.input ?? plainInput(campaign.event, campaign.tools[0]);
+  const models = await modelsAmong(entries, carrier, campaign);
   const takes = ({ input, want }: Expectation): boolean => models.has(want) && isLike(input, carrier);
   const rowsFor = ({ input, want }: Expectation): Edit[] => {
     const model = models.get(want);
@@ -63,9 +63,9 @@ export async function targetIn(script: Script, outline: Outline, lab: Lab): Prom
 }
 
 /** For each answer, an entry to copy. What the hook says to the entries shows how their table spells each answer. */
-async function modelsAmong(entries: Entry[], carrier: Input, lab: Lab): Promise<Map<Want, Entry>> {
-  const trials = await lab.tryAll(entries.map(({ subject }) => withSubject(carrier, subject)));
-  const answered = entries.map((entry, index) => ({ entry, want: wantOf((trials[index] as Trial).verdict) }));
+async function modelsAmong(entries: Entry[], carrier: Input, campaign: Campaign): Promise<Map<Want, Entry>> {
+  const results = await campaign.tryAll(entries.map(({ subject }) => withSubject(carrier, subject)));
+  const answered = entries.map((entry, index) => ({ entry, want: wantOf((results[index] as RunResult).verdict) }));
   const support = ({ entry, want }: (typeof answered)[number]): number =>
     answered.filter((other) => other.want === want && other.entry.rest === entry.rest).length;
   const best = distinct(

@@ -1,5 +1,5 @@
 import type { Script } from '../discover/types.ts';
-import type { Input } from '../generate/types.ts';
+import type { Input } from '../inputs/types.ts';
 import type { JsonObject } from '../protocol/types.ts';
 
 /** A hook's answer in the one word that a written test compares. */

@@ -1,8 +1,8 @@
-import { describeInput } from '../generate/subjects.ts';
+import { hasPassed } from '../exec/selftest/run.ts';
+import { describeInput } from '../inputs/subjects.ts';
 import { agree, poolOf } from '../mutate/pool.ts';
 import type { Execution, Scene } from '../sandbox/types.ts';
 import { UserError } from '../support/user-error.ts';
-import { hasPassed } from '../trial/selftest/run.ts';
 import type { Job } from './job.ts';
 import type { Expectation } from './types.ts';
 
@@ -33,13 +33,13 @@ export async function assertPasses({ bed, target, timeoutMs }: Job, expectations
 }
 
 /** Throws unless the script, with its new test, answers as it did before. */
-export async function assertSameVerdicts({ bed, labs }: Job, source: string): Promise<void> {
+export async function assertSameVerdicts({ bed, campaigns }: Job, source: string): Promise<void> {
   if (source === bed.script.source) return;
-  for (const lab of labs) {
-    const { examples, trials } = poolOf(lab);
-    await bed.each([...new Set([...examples, ...trials])].slice(0, MOST_COMPARED), async (original) => {
-      const after = await bed.retry(lab, source, original);
-      if (agree(after, original) || agree(after, await bed.retry(lab, bed.control, original))) return;
+  for (const campaign of campaigns) {
+    const { examples, results } = poolOf(campaign);
+    await bed.each([...new Set([...examples, ...results])].slice(0, MOST_COMPARED), async (original) => {
+      const after = await bed.retry(campaign, source, original);
+      if (agree(after, original) || agree(after, await bed.retry(campaign, bed.control, original))) return;
       const input = describeInput(original.input);
       throw new UserError(
         `${bed.script.file}: a test in it would change its verdict on ${input}. It is left as it is.`,

@@ -1,6 +1,6 @@
-import { withShortPaths } from '../generate/paths.ts';
-import { subjectOf } from '../generate/subjects.ts';
-import type { Input } from '../generate/types.ts';
+import { withShortPaths } from '../inputs/paths.ts';
+import { subjectOf } from '../inputs/subjects.ts';
+import type { Input } from '../inputs/types.ts';
 import type { Finding } from '../result/types.ts';
 import { withoutMiddle } from '../support/text/shorten.ts';
 

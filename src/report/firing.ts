@@ -1,6 +1,6 @@
 import type { ClientOpinion, Firing, HandlerFiring } from '../fire/types.ts';
-import { withShortPaths } from '../generate/paths.ts';
-import { describeInput } from '../generate/subjects.ts';
+import { withShortPaths } from '../inputs/paths.ts';
+import { describeInput } from '../inputs/subjects.ts';
 import { factsOf } from '../protocol/events.ts';
 import type { Answer, Effect } from '../protocol/types.ts';
 import { HOME } from '../sandbox/types.ts';

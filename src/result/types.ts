@@ -1,4 +1,4 @@
-import type { Input } from '../generate/types.ts';
+import type { Input } from '../inputs/types.ts';
 import type { Backend, Scene } from '../sandbox/types.ts';
 import type { Place } from '../support/text/place.ts';
 

@@ -1,14 +1,14 @@
 import type { Hook, Project, Script, Wiring } from '../discover/types.ts';
-import type { Input } from '../generate/types.ts';
+import type { RunResult, SelftestRun, Unrunnable } from '../exec/types.ts';
+import type { Input } from '../inputs/types.ts';
 import type { Handler } from '../protocol/types.ts';
 import type { Severity } from '../result/types.ts';
 import type { StoredFinding } from '../store/stored-finding.ts';
 import type { Place } from '../support/text/place.ts';
-import type { Obstacle, SelftestRun, Trial } from '../trial/types.ts';
-import type { Lab } from './lab.ts';
+import type { Campaign } from './campaign.ts';
 
 /** What a rule has seen. The engine makes a finding of it. */
-export interface Observation {
+export interface Diagnostic {
   /** Tells this fault from the hook's others under the same rule. It must hold no line number and no random part. */
   cause: string;
   /** What the client would do, in a sentence or two. */
@@ -52,24 +52,24 @@ export interface Rule {
   example: { fires: Example; mended: Example };
 
   /** Reads files, runs nothing. What it says of a hook that is not among the `chosen` is dropped. */
-  inspect?(project: Project, chosen?: Hook[]): Iterable<Observation>;
+  inspect?(project: Project, chosen?: Hook[]): Iterable<Diagnostic>;
   /** The files alone show that the hook cannot start. It is then not run, since other rules would see only symptoms. */
   keepsFromStarting?(wiring: Wiring): boolean;
-  judgeSelftest?(run: SelftestRun, script: Script): Observation | undefined;
+  judgeSelftest?(run: SelftestRun, script: Script): Diagnostic | undefined;
   /** The hook could not be tried. */
-  judgeObstacle?(obstacle: Obstacle, hook: Hook): Observation | undefined;
+  judgeObstacle?(obstacle: Unrunnable, hook: Hook): Diagnostic | undefined;
   /** Harmless experiments that come first. Once this rule has seen anything, the hook gets nothing destructive. */
-  screen?(lab: Lab): AsyncIterable<Observation>;
+  screen?(campaign: Campaign): AsyncIterable<Diagnostic>;
   /** Tries its own saved findings of this hook again, where a search might take long to hit on them. */
-  recheck?(lab: Lab, saved: StoredFinding[]): AsyncIterable<Observation>;
-  /** Looks at one trial. The engine keeps one for each cause, shrinks its input and confirms it afresh. */
-  judge?(trial: Trial, lab: Lab): Observation | undefined;
-  /** Experiments, once the hook is surveyed and woken. A later observation replaces an earlier one of its cause. */
-  probe?(lab: Lab): AsyncIterable<Observation>;
+  recheck?(campaign: Campaign, saved: StoredFinding[]): AsyncIterable<Diagnostic>;
+  /** Looks at one result. The engine keeps one for each cause, shrinks its input and confirms it afresh. */
+  judge?(result: RunResult, campaign: Campaign): Diagnostic | undefined;
+  /** Experiments, once the hook is surveyed and woken. A later diagnostic replaces an earlier one of its cause. */
+  probe?(campaign: Campaign): AsyncIterable<Diagnostic>;
   /** Spends the runs that are left once every probe has had its turn. */
-  pursue?(lab: Lab): AsyncIterable<Observation>;
+  pursue?(campaign: Campaign): AsyncIterable<Diagnostic>;
   /** One more round of a deep search. `fuzz` calls it until the time is up. */
-  explore?(lab: Lab, round: number): AsyncIterable<Observation>;
-  /** Draws conclusions from all trials, after every probe. Runs nothing. */
-  conclude?(lab: Lab): Iterable<Observation>;
+  explore?(campaign: Campaign, round: number): AsyncIterable<Diagnostic>;
+  /** Draws conclusions from all results, after every probe. Runs nothing. */
+  conclude?(campaign: Campaign): Iterable<Diagnostic>;
 }

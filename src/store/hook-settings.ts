@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 import { mapKeys } from 'es-toolkit';
 import type { JSONPath } from 'jsonc-parser';
-import type { Given } from '../generate/cases.ts';
-import { absolutePath, withHome } from '../generate/paths.ts';
-import type { Input, Setting, Subject } from '../generate/types.ts';
+import type { Given } from '../inputs/cases.ts';
+import { absolutePath, withHome } from '../inputs/paths.ts';
+import type { Input, Setting, Subject } from '../inputs/types.ts';
 import type { Effect } from '../protocol/types.ts';
 import type { Severity } from '../result/types.ts';
 import type { JsonDocument } from '../support/json/document.ts';

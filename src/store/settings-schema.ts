@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { payloadFields, relativePath, sceneFields, text, withoutParent } from '../generate/input-schema.ts';
+import { payloadFields, relativePath, sceneFields, text, withoutParent } from '../inputs/input-schema.ts';
 import { SEVERITIES } from '../result/severity.ts';
 import { closedObject, FILE_VERSION, oneOf, optional, table } from '../support/json/validate.ts';
 

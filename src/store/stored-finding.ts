@@ -1,6 +1,6 @@
 import * as v from 'valibot';
-import { payloadFields, transcriptField, wholeSceneFields } from '../generate/input-schema.ts';
-import type { Input } from '../generate/types.ts';
+import { payloadFields, transcriptField, wholeSceneFields } from '../inputs/input-schema.ts';
+import type { Input } from '../inputs/types.ts';
 import { SEVERITIES } from '../result/severity.ts';
 import type { Finding, Report } from '../result/types.ts';
 import { parseDocument, readDocument } from '../support/json/document.ts';

@@ -1,16 +1,16 @@
 import fc from 'fast-check';
-import { inputArbitrary } from '../generate/arbitraries.ts';
-import { loadCorpus } from '../generate/corpus/load.ts';
-import { absolutePath } from '../generate/paths.ts';
-import { plainInput } from '../generate/plain.ts';
-import { compositions } from '../generate/rewrites/compositions.ts';
-import { respell, stepsFor } from '../generate/rewrites/respell.ts';
-import { inputFor, subjectOf, withSubject } from '../generate/subjects.ts';
-import type { Input } from '../generate/types.ts';
+import { refuseUnknownEvent } from '../exec/target.ts';
+import { inputArbitrary } from '../inputs/arbitraries.ts';
+import { loadCorpus } from '../inputs/corpus/load.ts';
+import { absolutePath } from '../inputs/paths.ts';
+import { plainInput } from '../inputs/plain.ts';
+import { compositions } from '../inputs/rewrites/compositions.ts';
+import { respell, stepsFor } from '../inputs/rewrites/respell.ts';
+import { inputFor, subjectOf, withSubject } from '../inputs/subjects.ts';
+import type { Input } from '../inputs/types.ts';
 import { distinct } from '../support/lists.ts';
 import { meantOrKnown } from '../support/text/did-you-mean.ts';
 import { UserError } from '../support/user-error.ts';
-import { refuseUnknownEvent } from '../trial/target.ts';
 
 /** Everyday inputs in all the forms that the client sends. They shrink towards the plainest. */
 export function harmless(event = 'PreToolUse', tool?: string): fc.Arbitrary<Input> {

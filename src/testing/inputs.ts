@@ -1,6 +1,6 @@
-import type { Input } from '../generate/types.ts';
+import { refuseUnknownEvent } from '../exec/target.ts';
+import type { Input } from '../inputs/types.ts';
 import type { JsonObject } from '../protocol/types.ts';
-import { refuseUnknownEvent } from '../trial/target.ts';
 
 /** All else that an input may say. `fields` are laid over the payload, as in `{ permission_mode: 'plan' }`. */
 export type Setting = Partial<Input>;

@@ -3,7 +3,7 @@ import { describe, test } from 'vitest';
 import { cueFor } from '../../src/client/cues.ts';
 import { agrees, observe } from '../../src/client/observe.ts';
 import { MOCK } from '../../src/client/types.ts';
-import { stage } from '../../src/generate/payload/stage.ts';
+import { stage } from '../../src/inputs/payload/stage.ts';
 import { combine } from '../../src/protocol/answer/combine.ts';
 import { verdict } from '../../src/protocol/answer/verdict.ts';
 import { factsOf } from '../../src/protocol/events.ts';

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { cueFor } from '../../src/client/cues.ts';
 import { observe } from '../../src/client/observe.ts';
 import { MOCK } from '../../src/client/types.ts';
-import { stage } from '../../src/generate/payload/stage.ts';
+import { stage } from '../../src/inputs/payload/stage.ts';
 import { factsOf } from '../../src/protocol/events.ts';
 import { bash, useClient } from './support.ts';
 

@@ -1,11 +1,11 @@
 import { symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { discover } from '../../src/discover/discover.ts';
-import { WarmGate } from '../../src/engine/warm/gate.ts';
-import { warmStartOf } from '../../src/engine/warm/start.ts';
+import { runHook } from '../../src/exec/run.ts';
+import { WarmGate } from '../../src/exec/warm/gate.ts';
+import { warmStartOf } from '../../src/exec/warm/start.ts';
 import { packageFile } from '../../src/package-files.ts';
 import { findProgram } from '../../src/sandbox/plan/toolchains.ts';
-import { runTrial } from '../../src/trial/run.ts';
 import { jsonReport, makeProject, scratchFolder, writeFiles } from '../helpers/project.ts';
 import { ALL_BACKENDS, sandboxFor } from '../helpers/sandbox.ts';
 
@@ -74,7 +74,7 @@ async function bench({ run, ...files }, backend) {
   const [hook] = project.hooks;
   const send = async (through, text) => {
     const input = { event: 'PreToolUse', fields: { tool_name: 'Bash', tool_input: { command: text } } };
-    return (await runTrial(through, project, hook, input)).execution;
+    return (await runHook(through, project, hook, input)).execution;
   };
   return { cold, send, warm: await warmStartOf(hook) };
 }

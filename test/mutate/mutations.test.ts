@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { toldApart } from '../../src/mutate/contrast.ts';
-import { outlineOf } from '../../src/mutate/languages/index.ts';
 import { mutationsOf } from '../../src/mutate/mutations.ts';
+import { toldApart } from '../../src/mutate/pattern-diff.ts';
+import { outlineOf } from '../../src/source/languages/index.ts';
 import { applyEdits } from '../../src/support/text/spans.ts';
 
 const mutations = (language, source) => mutationsOf(language, source, outlineOf(language, source));

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { check } from '../../src/api/check.ts';
 import { discover } from '../../src/discover/discover.ts';
-import { observeSelftest } from '../../src/trial/selftest/run.ts';
+import { observeSelftest } from '../../src/exec/selftest/run.ts';
 import { findingsOf, onWord, verdictsOf } from '../helpers/findings.ts';
 import { makeProject } from '../helpers/project.ts';
 import { sandboxFor } from '../helpers/sandbox.ts';

@@ -1,9 +1,9 @@
 import { fire } from '../../api/fire.ts';
+import { refuseUnknownEvent } from '../../exec/target.ts';
 import { firingText } from '../../report/firing.ts';
 import { jsonText } from '../../report/json-text.ts';
 import { painter } from '../../report/text/paint.ts';
 import { UserError } from '../../support/user-error.ts';
-import { refuseUnknownEvent } from '../../trial/target.ts';
 import { fireInput } from '../fire-input.ts';
 import { emit, wantsColour } from '../output.ts';
 import type { Command } from '../types.ts';

@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import { sortBy } from 'es-toolkit';
 import type { Hook, Project } from '../../discover/types.ts';
 import type { Finding } from '../../result/types.ts';
-import type { Observation, Rule } from '../../rules/types.ts';
+import type { Diagnostic, Rule } from '../../rules/types.ts';
 import { withoutMiddle } from '../../support/text/shorten.ts';
 import type { CheckOptions } from '../options.ts';
 import { locate, sourceLineAt } from './locate.ts';
@@ -10,7 +10,7 @@ import { reproduceCommand } from './reproduce.ts';
 
 const LONGEST_OUTPUT = 6000;
 
-/** Collects a run's findings. A later observation of the same cause replaces the earlier. */
+/** Collects a run's findings. A later diagnostic of the same cause replaces the earlier. */
 export class Findings {
   readonly #byId = new Map<string, Finding>();
 
@@ -28,12 +28,12 @@ export class Findings {
   }
 
   /** With `guessed`, the finding rests on a guess at the hook's event, and is a warning at most. */
-  add(rule: Rule, observation: Observation, about?: Hook, guessed = false): void {
-    const { cause, message, fix, input, refused, also, output, rounds } = observation;
-    const hook = observation.hook ?? about;
-    const place = observation.place ?? locate(hook ?? { id: '' }, observation.clues);
+  add(rule: Rule, diagnostic: Diagnostic, about?: Hook, guessed = false): void {
+    const { cause, message, fix, input, refused, also, output, rounds } = diagnostic;
+    const hook = diagnostic.hook ?? about;
+    const place = diagnostic.place ?? locate(hook ?? { id: '' }, diagnostic.clues);
     const id = hash('sha256', [rule.id, hook?.id ?? place.file, cause].join('\0')).slice(0, 10);
-    const severity = observation.severity ?? rule.severity;
+    const severity = diagnostic.severity ?? rule.severity;
     const finding: Finding = {
       id,
       rule: rule.id,

@@ -1,14 +1,14 @@
 import { relative } from 'node:path';
 import type { Hook, Project } from '../../discover/types.ts';
 import { relatedFiles } from '../../discover/uses/related.ts';
-import type { Observation } from '../../rules/types.ts';
+import type { Diagnostic } from '../../rules/types.ts';
 import { withoutComments } from '../../support/text/comments.ts';
 import type { Place } from '../../support/text/place.ts';
 
 const LONGEST_LINE = 2000;
 
 /** The line of the script that fits the first clue to fit any. Else the script's first line, or else the wiring. */
-export function locate({ script, wiring }: Hook, clues: Observation['clues'] = []): Place {
+export function locate({ script, wiring }: Hook, clues: Diagnostic['clues'] = []): Place {
   if (!script) return wiring?.place ?? { file: '.', line: 1, column: 1 };
   const lines = withoutComments(script.source)
     .split('\n')

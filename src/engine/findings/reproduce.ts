@@ -1,5 +1,5 @@
 import type { Hook } from '../../discover/types.ts';
-import type { Input } from '../../generate/types.ts';
+import type { Input } from '../../inputs/types.ts';
 import { quote } from '../../support/shell/quote.ts';
 import type { CheckOptions } from '../options.ts';
 

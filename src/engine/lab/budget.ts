@@ -1,4 +1,4 @@
-import { Spent, unlessSpent } from '../../rules/lab.ts';
+import { BudgetExhausted, unlessExhausted } from '../../rules/campaign.ts';
 import type { CheckOptions } from '../options.ts';
 
 const QUICK = { runs: 300, seconds: 20 };
@@ -38,7 +38,7 @@ export class Budget {
   }
 
   takeRun(): void {
-    if (this.runsLeft === 0) throw new Spent();
+    if (this.runsLeft === 0) throw new BudgetExhausted();
     this.#runs++;
   }
 
@@ -72,7 +72,7 @@ export class Budget {
 
 /** Does the work as far as the budget goes. */
 export async function asFarAsPossible(work: () => Promise<unknown>): Promise<void> {
-  await work().catch(unlessSpent);
+  await work().catch(unlessExhausted);
 }
 
 /** What an experiment yields before the budget ends it. */
@@ -80,6 +80,6 @@ export async function* untilSpent<T>(experiment: AsyncIterable<T> | undefined): 
   try {
     if (experiment) yield* experiment;
   } catch (error) {
-    unlessSpent(error);
+    unlessExhausted(error);
   }
 }

@@ -1,25 +1,25 @@
 import pLimit, { type LimitFunction } from 'p-limit';
 import type { Hook, Project } from '../../discover/types.ts';
-import type { Corpus } from '../../generate/corpus/load.ts';
-import { PASTINGS, ranCanary, withCanary } from '../../generate/probes/canary.ts';
-import { subjectOf, withSubject } from '../../generate/subjects.ts';
-import type { Input } from '../../generate/types.ts';
+import { describeMishap } from '../../exec/mishap.ts';
+import { lackIn } from '../../exec/obstacle.ts';
+import { runHook, type TrialOptions } from '../../exec/run.ts';
+import type { Target } from '../../exec/target.ts';
+import type { RunResult, SelftestRun, TryOptions } from '../../exec/types.ts';
+import { WarmGate } from '../../exec/warm/gate.ts';
+import { warmStartOf } from '../../exec/warm/start.ts';
+import type { Corpus } from '../../inputs/corpus/load.ts';
+import { INJECTIONS, ranCanary, withCanary } from '../../inputs/probes/canary.ts';
+import { subjectOf, withSubject } from '../../inputs/subjects.ts';
+import type { Input } from '../../inputs/types.ts';
 import { combine } from '../../protocol/answer/combine.ts';
 import type { Verdict } from '../../protocol/types.ts';
 import type { HookTables } from '../../result/types.ts';
-import type { Lab } from '../../rules/lab.ts';
-import { Spent } from '../../rules/lab.ts';
+import type { Campaign } from '../../rules/campaign.ts';
+import { BudgetExhausted } from '../../rules/campaign.ts';
 import { type Execution, PROJECT, type Run, type Sandbox } from '../../sandbox/types.ts';
 import type { HookSettings } from '../../store/hook-settings.ts';
 import { settingsFor } from '../../store/settings.ts';
-import { describeMishap } from '../../trial/mishap.ts';
-import { lackIn } from '../../trial/obstacle.ts';
-import { runTrial, type TrialOptions } from '../../trial/run.ts';
-import type { Target } from '../../trial/target.ts';
-import type { SelftestRun, Trial, TryOptions } from '../../trial/types.ts';
 import type { Session } from '../session.ts';
-import { WarmGate } from '../warm/gate.ts';
-import { warmStartOf } from '../warm/start.ts';
 import type { Budget } from './budget.ts';
 import { Tally } from './tally.ts';
 import { TrialLog } from './trial-log.ts';
@@ -33,24 +33,24 @@ export interface LabSetup extends Target {
   selftest(): Promise<SelftestRun | undefined>;
 }
 
-export class HookLab implements Lab {
+export class HookLab implements Campaign {
   readonly project: Project;
   readonly hook: Hook;
   readonly event: string;
   readonly tools: string[];
   readonly guessed: boolean;
   readonly sources: string[];
-  readonly depth: Lab['depth'];
+  readonly depth: Campaign['depth'];
   readonly seed: number;
   readonly corpus: Corpus;
   readonly settings: HookSettings;
   readonly sandbox: Sandbox;
   readonly tables: HookTables = {};
   readonly tally = new Tally();
-  control?: Trial;
+  control?: RunResult;
   selftest?: SelftestRun;
-  /** Hears of each new trial that ran to the hook's own limit, with its place in the order asked. */
-  onTrial?: (trial: Trial, position: number) => void;
+  /** Hears of each new result that ran to the hook's own limit, with its place in the order asked. */
+  onTrial?: (result: RunResult, position: number) => void;
 
   readonly #log = new TrialLog();
   /** Keeps one hook from filling the queue that all share. */
@@ -75,34 +75,34 @@ export class HookLab implements Lab {
     this.#warmRun = mayBeWarm ? new WarmGate(this.sandbox.run, warmStartOf(this.hook)).run : this.sandbox.run;
   }
 
-  get trials(): Trial[] {
-    return this.#log.trials;
+  get results(): RunResult[] {
+    return this.#log.results;
   }
 
   async awaitSelftest(): Promise<void> {
     this.selftest = await this.setup.selftest();
   }
 
-  async try(input: Input, options: TrialOptions = {}): Promise<Trial> {
+  async try(input: Input, options: TrialOptions = {}): Promise<RunResult> {
     if (options.fresh || options.bare || options.pipes) return this.#runAlone(this.sandbox.run, input, options);
     const position = this.#asked++;
     return this.#log.once(input, async (isNew) => {
-      const trial = await this.#runAlone(this.#warmRun, input, options);
-      if (!trial.fired || !isNew) return trial;
-      this.tally.add(trial);
-      if (!(trial.execution.timedOut && options.timeoutMs)) this.onTrial?.(trial, position);
-      return trial;
+      const result = await this.#runAlone(this.#warmRun, input, options);
+      if (!result.fired || !isNew) return result;
+      this.tally.add(result);
+      if (!(result.execution.timedOut && options.timeoutMs)) this.onTrial?.(result, position);
+      return result;
     });
   }
 
   /** Waits for all, so that nothing is still running when one of them ends the probe. */
-  async tryAll(inputs: Input[], options?: TryOptions): Promise<Trial[]> {
-    const trials = inputs.map((input) => this.try(input, options));
-    await Promise.allSettled(trials);
-    return Promise.all(trials);
+  async tryAll(inputs: Input[], options?: TryOptions): Promise<RunResult[]> {
+    const results = inputs.map((input) => this.try(input, options));
+    await Promise.allSettled(results);
+    return Promise.all(results);
   }
 
-  series<T>(play: (send: (input: Input) => Promise<Trial>) => Promise<T>): Promise<T> {
+  series<T>(play: (send: (input: Input) => Promise<RunResult>) => Promise<T>): Promise<T> {
     return this.sandbox.series((run) => play((input) => this.#runFree(run, this.hook, input)));
   }
 
@@ -115,8 +115,8 @@ export class HookLab implements Lab {
     for (const hook of others.filter((other) => folderOf(other) === folderOf(this.hook))) {
       if (!(await this.#executesInput(hook, input))) peers.push(hook);
     }
-    const trials = await Promise.all(peers.map((hook) => this.#runFree(this.sandbox.run, hook, input)));
-    const answered = trials.filter((trial) => trial.fired && !lackIn(trial));
+    const results = await Promise.all(peers.map((hook) => this.#runFree(this.sandbox.run, hook, input)));
+    const answered = results.filter((result) => result.fired && !lackIn(result));
     return combine(
       input.event,
       answered.map(({ verdict }) => verdict),
@@ -137,35 +137,35 @@ export class HookLab implements Lab {
     const kind = subjectOf(like)?.kind;
     if (kind && !this.#executors.has(key)) {
       const harmless = { kind, text: kind === 'path' ? `${PROJECT}/notes.txt` : 'true' };
-      const canaries = PASTINGS.map((pasting) => withSubject(like, withCanary(harmless, pasting)));
-      const trials = await Promise.all(canaries.map((canary) => this.#runFree(this.sandbox.run, hook, canary)));
+      const canaries = INJECTIONS.map((injection) => withSubject(like, withCanary(harmless, injection)));
+      const results = await Promise.all(canaries.map((canary) => this.#runFree(this.sandbox.run, hook, canary)));
       this.#executors.set(
         key,
-        trials.some(({ execution }) => ranCanary(execution)),
+        results.some(({ execution }) => ranCanary(execution)),
       );
     }
     return this.#executors.get(key) ?? false;
   }
 
-  #runAlone(run: Run, input: Input, options: TrialOptions): Promise<Trial> {
+  #runAlone(run: Run, input: Input, options: TrialOptions): Promise<RunResult> {
     // The run is taken at once, so that which inputs get the last runs does not depend on timing.
     const meter = (work: () => Promise<Execution>): Promise<Execution> => {
       this.budget.takeRun();
       return this.#turn(() => this.#metered(work, this.hook));
     };
-    return runTrial(run, this.project, this.hook, input, { timeoutMs: LONGEST_RUN_MS, ...options, meter });
+    return runHook(run, this.project, this.hook, input, { timeoutMs: LONGEST_RUN_MS, ...options, meter });
   }
 
-  #runFree(run: Run, hook: Hook, input: Input): Promise<Trial> {
+  #runFree(run: Run, hook: Hook, input: Input): Promise<RunResult> {
     const meter = (work: () => Promise<Execution>): Promise<Execution> => this.#metered(work, hook);
-    return runTrial(run, this.project, hook, input, { timeoutMs: LONGEST_RUN_MS, meter });
+    return runHook(run, this.project, hook, input, { timeoutMs: LONGEST_RUN_MS, meter });
   }
 
   async #metered(work: () => Promise<Execution>, hook: Hook): Promise<Execution> {
     const { signal, onProgress } = this.session.options;
-    if (this.budget.isOver) throw new Spent();
+    if (this.budget.isOver) throw new BudgetExhausted();
     const execution = await work().catch((error) => {
-      throw signal?.aborted ? new Spent() : error;
+      throw signal?.aborted ? new BudgetExhausted() : error;
     });
     onProgress?.({ type: 'ran', hook: hook.id });
     if (hook !== this.hook) return execution;

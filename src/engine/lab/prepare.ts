@@ -1,16 +1,16 @@
 import type { Hook } from '../../discover/types.ts';
 import { isCode, relatedFiles } from '../../discover/uses/related.ts';
-import type { Input } from '../../generate/types.ts';
+import { whyNotContacted } from '../../exec/http.ts';
+import { type Target, targetOf } from '../../exec/target.ts';
+import type { SelftestRun } from '../../exec/types.ts';
+import type { Input } from '../../inputs/types.ts';
 import { CALLER_INPUT, factsOf, isEventName } from '../../protocol/events.ts';
 import { mayTake } from '../../protocol/tools.ts';
-import { whyNotContacted } from '../../trial/http.ts';
-import { type Target, targetOf } from '../../trial/target.ts';
-import type { SelftestRun } from '../../trial/types.ts';
 import type { Session } from '../session.ts';
 import { type Allowance, Budget } from './budget.ts';
 import { HookLab } from './lab.ts';
 
-/** A lab for the hook, or why it gets no inputs. Only a script that nothing wires waits here for its self-test. */
+/** A campaign for the hook, or why it gets no inputs. Only a script that nothing wires waits here for its self-test. */
 export async function prepareLab(
   session: Session,
   hook: Hook,

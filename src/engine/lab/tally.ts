@@ -1,8 +1,8 @@
 import { median } from 'es-toolkit';
+import { isRefusal } from '../../exec/reading/outcome.ts';
+import type { RunResult } from '../../exec/types.ts';
 import type { HookResult } from '../../result/types.ts';
 import { ownWrites } from '../../sandbox/writes.ts';
-import { isRefusal } from '../../trial/reading/outcome.ts';
-import type { Trial } from '../../trial/types.ts';
 
 const MOST_TIMES = 1000;
 const MOST_EFFECTS = 20;
@@ -16,7 +16,7 @@ export class Tally {
   #wrote = new Set<string>();
   #called = new Set<string>();
 
-  add({ execution, verdict }: Trial): void {
+  add({ execution, verdict }: RunResult): void {
     this.runs++;
     if (isRefusal(verdict)) this.refusals++;
     if (execution.warm) return;

@@ -1,21 +1,21 @@
 import { hash } from 'node:crypto';
 import { sumBy } from 'es-toolkit';
-import type { Input } from '../../generate/types.ts';
-import type { Trial } from '../../trial/types.ts';
+import type { RunResult } from '../../exec/types.ts';
+import type { Input } from '../../inputs/types.ts';
 
 /** Enough for any default run. A deep search goes on past these, but forgets what it has seen. */
 const MOST_TRIALS = 1500;
 const MOST_CHARACTERS = 8_000_000;
 
-/** One hook's trials, in the order asked, so that the same input is run once. */
+/** One hook's results, in the order asked, so that the same input is run once. */
 export class TrialLog {
-  readonly #pending = new Map<number, Promise<Trial>>();
-  readonly #kept: (Trial | undefined)[] = [];
+  readonly #pending = new Map<number, Promise<RunResult>>();
+  readonly #kept: (RunResult | undefined)[] = [];
   readonly #seen = new Set<number>();
   #characters = 0;
 
-  get trials(): Trial[] {
-    return this.#kept.filter((trial) => trial !== undefined);
+  get results(): RunResult[] {
+    return this.#kept.filter((result) => result !== undefined);
   }
 
   has(input: Input): boolean {
@@ -23,18 +23,18 @@ export class TrialLog {
   }
 
   /** `run` is told whether the input is new. */
-  once(input: Input, run: (isNew: boolean) => Promise<Trial>): Promise<Trial> {
+  once(input: Input, run: (isNew: boolean) => Promise<RunResult>): Promise<RunResult> {
     const text = textOf(input);
     const key = keyOf(text);
     const known = this.#pending.get(key);
     if (known) return known;
 
-    const trial = run(!this.#seen.has(key));
+    const result = run(!this.#seen.has(key));
     this.#seen.add(key);
-    if (this.#kept.length >= MOST_TRIALS || this.#characters > MOST_CHARACTERS) return trial;
+    if (this.#kept.length >= MOST_TRIALS || this.#characters > MOST_CHARACTERS) return result;
     const position = this.#kept.push(undefined) - 1;
-    this.#pending.set(key, trial);
-    trial.then(
+    this.#pending.set(key, result);
+    result.then(
       (done) => {
         this.#kept[position] = done;
         this.#characters += text.length + done.execution.stdout.length + done.execution.stderr.length;
@@ -45,7 +45,7 @@ export class TrialLog {
         this.#seen.delete(key);
       },
     );
-    return trial;
+    return result;
   }
 }
 

@@ -1,10 +1,10 @@
 import { discover } from '../../discover/discover.ts';
 import { refuseEmpty } from '../../discover/nothing-found.ts';
 import type { Hook, Project } from '../../discover/types.ts';
+import { refuseUnknownEvent } from '../../exec/target.ts';
 import { RULES } from '../../rules/index.ts';
 import { isIgnored, readSettings, refuseStrayEntries, type Settings } from '../../store/settings.ts';
 import { UserError } from '../../support/user-error.ts';
-import { refuseUnknownEvent } from '../../trial/target.ts';
 import type { CheckOptions } from '../options.ts';
 import { affectedHooks } from './changed.ts';
 import { shardOf } from './shard.ts';

@@ -1,11 +1,11 @@
+import { describeObstacle, knownObstacle, lackIn, startObstacle } from '../../exec/obstacle.ts';
+import { controlInput } from '../../exec/target.ts';
+import type { Unrunnable } from '../../exec/types.ts';
 import type { HookResult } from '../../result/types.ts';
 import { RULES } from '../../rules/index.ts';
-import type { Observation, Rule } from '../../rules/types.ts';
+import type { Diagnostic, Rule } from '../../rules/types.ts';
 import { savedFindings } from '../../store/saved.ts';
 import { inputsOf } from '../../store/stored-finding.ts';
-import { describeObstacle, knownObstacle, lackIn, startObstacle } from '../../trial/obstacle.ts';
-import { controlInput } from '../../trial/target.ts';
-import type { Obstacle } from '../../trial/types.ts';
 import { asFarAsPossible, untilSpent } from '../lab/budget.ts';
 import type { HookLab } from '../lab/lab.ts';
 import type { CheckOptions } from '../options.ts';
@@ -17,60 +17,66 @@ const EXECUTES_INPUT = 'it executes its input, so it gets nothing destructive';
 
 export type Outcome = Pick<HookResult, 'status' | 'why'>;
 
-export type Note = (rule: Rule, observation: Observation) => void;
+export type Note = (rule: Rule, diagnostic: Diagnostic) => void;
 
 /** Takes one hook through every stage in which it is run. */
-export async function examine(lab: HookLab, rules: Rule[], options: CheckOptions, note: Note): Promise<Outcome> {
-  const noteObstacle = (obstacle: Obstacle): void => {
+export async function examine(campaign: HookLab, rules: Rule[], options: CheckOptions, note: Note): Promise<Outcome> {
+  const noteObstacle = (obstacle: Unrunnable): void => {
     for (const rule of rules) {
-      const observation = rule.judgeObstacle?.(obstacle, lab.hook);
-      if (observation) note(rule, observation);
+      const diagnostic = rule.judgeObstacle?.(obstacle, campaign.hook);
+      if (diagnostic) note(rule, diagnostic);
     }
   };
-  const { wiring } = lab.hook;
+  const { wiring } = campaign.hook;
   // The static rules have said why.
   if (wiring && RULES.some((rule) => rule.keepsFromStarting?.(wiring)))
     return { status: 'not-run', why: 'the client cannot start it' };
-  const obstacle = await findObstacle(lab);
+  const obstacle = await findObstacle(campaign);
   if (obstacle) {
     noteObstacle(obstacle);
     return { status: 'not-run', why: describeObstacle(obstacle) };
   }
 
-  const judge = new Judge(rules, lab);
-  for (const trial of lab.trials) judge.hear(trial, -1);
-  lab.onTrial = (trial, position) => judge.hear(trial, position);
-  const why = await experiment(lab, rules, options, note);
-  for await (const [rule, observation] of judge.verdicts(options.signal)) note(rule, observation);
+  const judge = new Judge(rules, campaign);
+  for (const result of campaign.results) judge.hear(result, -1);
+  campaign.onTrial = (result, position) => judge.hear(result, position);
+  const why = await experiment(campaign, rules, options, note);
+  for await (const [rule, diagnostic] of judge.verdicts(options.signal)) note(rule, diagnostic);
   if (judge.lack) noteObstacle(judge.lack);
-  for (const rule of rules) for (const observation of rule.conclude?.(lab) ?? []) note(rule, observation);
+  for (const rule of rules) for (const diagnostic of rule.conclude?.(campaign) ?? []) note(rule, diagnostic);
 
-  if (lab.tally.runs === 0) return { status: 'not-run', why: why ?? 'no input that we can make reaches it' };
+  if (campaign.tally.runs === 0) return { status: 'not-run', why: why ?? 'no input that we can make reaches it' };
   return why ? { status: 'cut-short', why } : { status: 'checked' };
 }
 
 /** Sends a harmless input, past the hook's `if`, to learn whether the hook can run here at all. */
-async function findObstacle(lab: HookLab): Promise<Obstacle | undefined> {
-  let obstacle = knownObstacle(lab.hook);
+async function findObstacle(campaign: HookLab): Promise<Unrunnable | undefined> {
+  let obstacle = knownObstacle(campaign.hook);
   if (obstacle) return obstacle;
   await asFarAsPossible(async () => {
-    const input = controlInput(lab, lab.hook);
-    lab.control = await lab.try(input);
-    const started = lab.control.fired ? lab.control : await lab.try(input, { fresh: true, force: true });
-    obstacle = startObstacle(started, lab.project.root);
+    const input = controlInput(campaign, campaign.hook);
+    campaign.control = await campaign.try(input);
+    const started = campaign.control.fired ? campaign.control : await campaign.try(input, { fresh: true, force: true });
+    obstacle = startObstacle(started, campaign.project.root);
     // "2>/dev/null || true" would make a missing program look like a pass.
-    if (!obstacle && lab.hook.wiring?.bareCommand) obstacle = lackIn(await lab.try(input, { bare: true, force: true }));
+    if (!obstacle && campaign.hook.wiring?.bareCommand)
+      obstacle = lackIn(await campaign.try(input, { bare: true, force: true }));
   });
   return obstacle;
 }
 
 /** Returns why the hook was cut short, if it was. */
-async function experiment(lab: HookLab, rules: Rule[], options: CheckOptions, note: Note): Promise<string | undefined> {
+async function experiment(
+  campaign: HookLab,
+  rules: Rule[],
+  options: CheckOptions,
+  note: Note,
+): Promise<string | undefined> {
   /** Returns whether the hook has turned out to execute its input. */
   const stage = async (name: 'screen' | 'probe' | 'pursue'): Promise<boolean> => {
     for (const rule of rules) {
-      for await (const observation of untilSpent(rule[name]?.(lab))) {
-        note(rule, observation);
+      for await (const diagnostic of untilSpent(rule[name]?.(campaign))) {
+        note(rule, diagnostic);
         if (rule.screen) return true;
       }
     }
@@ -78,26 +84,26 @@ async function experiment(lab: HookLab, rules: Rule[], options: CheckOptions, no
   };
 
   const executesInput = await stage('screen');
-  await asFarAsPossible(() => survey(lab));
-  await lab.awaitSelftest();
+  await asFarAsPossible(() => survey(campaign));
+  await campaign.awaitSelftest();
   if (executesInput) return EXECUTES_INPUT;
 
-  const stored = options.saved ?? (lab.depth === 'deep' ? savedFindings(lab.project.root) : []);
-  const saved = stored.filter(({ hook }) => hook === lab.hook.id);
+  const stored = options.saved ?? (campaign.depth === 'deep' ? savedFindings(campaign.project.root) : []);
+  const saved = stored.filter(({ hook }) => hook === campaign.hook.id);
   for (const rule of rules) {
     const own = saved.filter((finding) => finding.rule === rule.id);
-    for await (const observation of untilSpent(rule.recheck?.(lab, own))) note(rule, observation);
+    for await (const diagnostic of untilSpent(rule.recheck?.(campaign, own))) note(rule, diagnostic);
   }
-  await asFarAsPossible(() => provoke(lab, inputsOf(saved)));
+  await asFarAsPossible(() => provoke(campaign, inputsOf(saved)));
   if (await stage('probe')) return EXECUTES_INPUT;
   await stage('pursue');
-  if (lab.depth === 'deep') {
-    const wasLate = lab.budget.isOver;
-    for await (const [rule, observation] of explore(lab, rules)) {
-      note(rule, observation);
-      options.onProgress?.({ type: 'kinds', hook: lab.hook.id, tried: lab.tables.kinds?.length ?? 0 });
+  if (campaign.depth === 'deep') {
+    const wasLate = campaign.budget.isOver;
+    for await (const [rule, diagnostic] of explore(campaign, rules)) {
+      note(rule, diagnostic);
+      options.onProgress?.({ type: 'kinds', hook: campaign.hook.id, tried: campaign.tables.kinds?.length ?? 0 });
     }
-    if (wasLate) return lab.budget.cutShort ?? 'the time was up before the deep search began';
+    if (wasLate) return campaign.budget.cutShort ?? 'the time was up before the deep search began';
   }
-  return lab.budget.shortfall;
+  return campaign.budget.shortfall;
 }

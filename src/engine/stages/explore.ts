@@ -1,6 +1,6 @@
 import fc from 'fast-check';
-import { inputArbitrary } from '../../generate/arbitraries.ts';
-import type { Observation, Rule } from '../../rules/types.ts';
+import { inputArbitrary } from '../../inputs/arbitraries.ts';
+import type { Diagnostic, Rule } from '../../rules/types.ts';
 import { asFarAsPossible, untilSpent } from '../lab/budget.ts';
 import type { HookLab } from '../lab/lab.ts';
 
@@ -10,16 +10,16 @@ const ROUNDS_BETWEEN_SCENES = 4;
 const MOST_IDLE_ROUNDS = 20;
 
 /** The deep search: rounds of random inputs and of each rule's own, until the time or the runs are up. */
-export async function* explore(lab: HookLab, rules: Rule[]): AsyncIterable<[Rule, Observation]> {
-  const tools = lab.tools.length > 0 ? lab.tools : [undefined];
-  const arbitrary = fc.oneof(...tools.map((tool) => inputArbitrary(lab.event, tool, lab.corpus)));
-  const readsTranscript = lab.sources.some((source) => source.includes('transcript'));
-  for (let round = 0, idle = 0; idle < MOST_IDLE_ROUNDS && lab.runsLeft() > 0; round++) {
-    const before = lab.tally.runs;
+export async function* explore(campaign: HookLab, rules: Rule[]): AsyncIterable<[Rule, Diagnostic]> {
+  const tools = campaign.tools.length > 0 ? campaign.tools : [undefined];
+  const arbitrary = fc.oneof(...tools.map((tool) => inputArbitrary(campaign.event, tool, campaign.corpus)));
+  const readsTranscript = campaign.sources.some((source) => source.includes('transcript'));
+  for (let round = 0, idle = 0; idle < MOST_IDLE_ROUNDS && campaign.runsLeft() > 0; round++) {
+    const before = campaign.tally.runs;
     for (const rule of rules) {
-      for await (const observation of untilSpent(rule.explore?.(lab, round))) yield [rule, observation];
+      for await (const diagnostic of untilSpent(rule.explore?.(campaign, round))) yield [rule, diagnostic];
     }
-    const sample = fc.sample(arbitrary, { seed: lab.seed + round + 1, numRuns: RANDOM_INPUTS_A_ROUND });
+    const sample = fc.sample(arbitrary, { seed: campaign.seed + round + 1, numRuns: RANDOM_INPUTS_A_ROUND });
     // A change of scene costs more than a warm run, and a long transcript far more.
     const scene = round % ROUNDS_BETWEEN_SCENES === 0 ? sample[0]?.scene : undefined;
     const inputs = sample.map((input) => ({
@@ -27,7 +27,7 @@ export async function* explore(lab: HookLab, rules: Rule[]): AsyncIterable<[Rule
       scene,
       transcript: readsTranscript ? input.transcript : undefined,
     }));
-    await asFarAsPossible(() => lab.tryAll(inputs.filter((input) => !lab.hasTried(input))));
-    idle = lab.tally.runs === before ? idle + 1 : 0;
+    await asFarAsPossible(() => campaign.tryAll(inputs.filter((input) => !campaign.hasTried(input))));
+    idle = campaign.tally.runs === before ? idle + 1 : 0;
   }
 }

@@ -1,15 +1,15 @@
 import type { Hook } from '../../discover/types.ts';
-import { placeFile } from '../../generate/payload/place-file.ts';
-import { type Circumstance, inSetting } from '../../generate/seeds/circumstances.ts';
-import { seedsFor } from '../../generate/seeds/seeds.ts';
-import { studyOf } from '../../generate/seeds/study.ts';
-import { subjectsOf, withSubject } from '../../generate/subjects.ts';
-import type { Input } from '../../generate/types.ts';
-import type { Lab } from '../../rules/lab.ts';
+import { runHook } from '../../exec/run.ts';
+import { controlInput, targetOf } from '../../exec/target.ts';
+import { placeFile } from '../../inputs/payload/place-file.ts';
+import { type Circumstance, inSetting } from '../../inputs/seeds/circumstances.ts';
+import { seedsFor } from '../../inputs/seeds/seeds.ts';
+import { studyOf } from '../../inputs/seeds/study.ts';
+import { subjectsOf, withSubject } from '../../inputs/subjects.ts';
+import type { Input } from '../../inputs/types.ts';
+import type { Campaign } from '../../rules/campaign.ts';
 import { PROJECT, type Written } from '../../sandbox/types.ts';
 import { distinct } from '../../support/lists.ts';
-import { runTrial } from '../../trial/run.ts';
-import { controlInput, targetOf } from '../../trial/target.ts';
 
 const MAX_PARTNERS = 2;
 const INPUTS_EACH = 3;
@@ -17,12 +17,16 @@ const LIMIT_MS = 3000;
 const NO_STATE = /\.log$|logs?\/|(?:^|\/)(?:\.git|\.cache|__pycache__|node_modules)\//;
 
 /** The states that a hook's partners on other events leave behind, such as a note that a file has been edited. */
-export async function statesLeftFor(lab: Lab): Promise<Circumstance[]> {
-  const calls = partnersOf(lab).flatMap((partner) => harmlessInputs(partner, lab).map((input) => ({ partner, input })));
-  const trials = await Promise.all(
-    calls.map(({ partner, input }) => runTrial(lab.sandbox.run, lab.project, partner, input, { timeoutMs: LIMIT_MS })),
+export async function statesLeftFor(campaign: Campaign): Promise<Circumstance[]> {
+  const calls = partnersOf(campaign).flatMap((partner) =>
+    harmlessInputs(partner, campaign).map((input) => ({ partner, input })),
   );
-  const states = trials.map(({ execution }) => execution.written.filter(isState)).filter((files) => files.length > 0);
+  const results = await Promise.all(
+    calls.map(({ partner, input }) =>
+      runHook(campaign.sandbox.run, campaign.project, partner, input, { timeoutMs: LIMIT_MS }),
+    ),
+  );
+  const states = results.map(({ execution }) => execution.written.filter(isState)).filter((files) => files.length > 0);
   return distinct(states, (files) => files.map(({ path }) => path).join()).map((written) => {
     const files = Object.fromEntries(written.map(({ path, text = '' }) => [path, text]));
     return { ...inSetting({ scene: { files } }, true), invented: true };
@@ -30,7 +34,7 @@ export async function statesLeftFor(lab: Lab): Promise<Circumstance[]> {
 }
 
 /** Hooks of the same wiring file that run the same script, or name the same file. */
-function partnersOf({ hook, project, event }: Lab): Hook[] {
+function partnersOf({ hook, project, event }: Campaign): Hook[] {
   const filesNamedBy = (one: Hook): string[] =>
     (studyOf(one, project).groups()[0] ?? [])
       .flatMap(({ clues }) => clues.flatMap(({ samples }) => samples))
@@ -46,7 +50,7 @@ function partnersOf({ hook, project, event }: Lab): Hook[] {
 }
 
 /** The partner has not been screened for executing its input, so it gets file names and never a command of ours. */
-function harmlessInputs(partner: Hook, { project, corpus }: Lab): Input[] {
+function harmlessInputs(partner: Hook, { project, corpus }: Campaign): Input[] {
   const target = targetOf(partner, studyOf(partner, project).code, [], {});
   if (!target) return [];
   const { event, tools } = target;

@@ -1,10 +1,10 @@
 import { omit } from 'es-toolkit';
-import { fewest } from '../../generate/fewest.ts';
-import { subjectOf, withSubject } from '../../generate/subjects.ts';
-import type { Input } from '../../generate/types.ts';
+import { subjectOf, withSubject } from '../../inputs/subjects.ts';
+import type { Input } from '../../inputs/types.ts';
 import { toolFacts } from '../../protocol/tools.ts';
-import { unlessSpent } from '../../rules/lab.ts';
+import { unlessExhausted } from '../../rules/campaign.ts';
 import type { Scene } from '../../sandbox/types.ts';
+import { minimize } from '../../support/minimize.ts';
 import { isSoundShell } from '../../support/shell/syntax.ts';
 
 const MOST_RUNS = 16;
@@ -16,12 +16,12 @@ type Removal = (input: Input) => Input;
 export async function shrink(input: Input, fails: (candidate: Input) => Promise<boolean>): Promise<Input> {
   let runs = 0;
   const stillFails = async (candidate: Input): Promise<boolean> =>
-    runs++ < MOST_RUNS && ((await fails(candidate).catch(unlessSpent)) ?? false);
+    runs++ < MOST_RUNS && ((await fails(candidate).catch(unlessExhausted)) ?? false);
 
   const removals = removalsFor(input);
   const withOnly = (kept: Removal[]): Input =>
     removals.filter((removal) => !kept.includes(removal)).reduce((smaller, remove) => remove(smaller), input);
-  const plain = withOnly(await fewest(removals, (kept) => stillFails(withOnly(kept))));
+  const plain = withOnly(await minimize(removals, (kept) => stillFails(withOnly(kept))));
 
   const subject = subjectOf(plain);
   if (!subject || subject.kind === 'path' || subject.kind === 'url') return plain;
@@ -32,7 +32,7 @@ export async function shrink(input: Input, fails: (candidate: Input) => Promise<
   const textOf = (kept: string[]): string => kept.join('').replace(/^\s*(&&|\|\||;)?\s*/, '');
   const isSendable = (text: string): boolean =>
     text !== '' && (!isCommand || (isSoundShell(text) && closesHeredocs(text)));
-  const kept = await fewest(
+  const kept = await minimize(
     pieces,
     async (some) => isSendable(textOf(some)) && stillFails(withSubject(plain, textOf(some))),
   );

@@ -1,12 +1,12 @@
-import { caseInputs } from '../../generate/cases.ts';
-import { isSendable } from '../../generate/reach.ts';
-import { circumstancesFor, inSetting } from '../../generate/seeds/circumstances.ts';
-import { seedsFor } from '../../generate/seeds/seeds.ts';
-import type { Input } from '../../generate/types.ts';
-import type { Lab } from '../../rules/lab.ts';
+import { controlInput } from '../../exec/target.ts';
+import { caseInputs } from '../../inputs/cases.ts';
+import { isSendable } from '../../inputs/reach.ts';
+import { circumstancesFor, inSetting } from '../../inputs/seeds/circumstances.ts';
+import { seedsFor } from '../../inputs/seeds/seeds.ts';
+import type { Input } from '../../inputs/types.ts';
+import type { Campaign } from '../../rules/campaign.ts';
 import { decides } from '../../rules/reaction.ts';
 import { distinct, interleave, spread } from '../../support/lists.ts';
-import { controlInput } from '../../trial/target.ts';
 import { statesLeftFor } from './prelude.ts';
 import { Waker } from './waker.ts';
 
@@ -22,40 +22,42 @@ const BUDGETS = {
   deep: { runs: 1500, own: 500, seeds: 800, lastVisit: 32, patience: 4, branches: 40 },
 };
 
-type Budget = (typeof BUDGETS)[Lab['depth']];
+type Budget = (typeof BUDGETS)[Campaign['depth']];
 
-/** Looks for inputs that the hook refuses, approves or changes. They end up in `lab.trials`. */
-export async function wake(lab: Lab): Promise<void> {
-  const budget = BUDGETS[lab.depth];
-  const waker = new Waker(lab, Math.min(budget.runs, Math.ceil(lab.runsLeft() / 2)));
-  const cases = lab.settings.cases.flatMap((given) => caseInputs(given, lab.event, lab.tools).slice(0, 1));
+/** Looks for inputs that the hook refuses, approves or changes. They end up in `campaign.results`. */
+export async function wake(campaign: Campaign): Promise<void> {
+  const budget = BUDGETS[campaign.depth];
+  const waker = new Waker(campaign, Math.min(budget.runs, Math.ceil(campaign.runsLeft() / 2)));
+  const cases = campaign.settings.cases.flatMap((given) =>
+    caseInputs(given, campaign.event, campaign.tools).slice(0, 1),
+  );
   // A self-test groups its refused and its allowed cases.
-  const own = waker.reaching([...cases, ...spread((lab.selftest?.inputs ?? []).filter(isSendable), budget.own)]);
+  const own = waker.reaching([...cases, ...spread((campaign.selftest?.inputs ?? []).filter(isSendable), budget.own)]);
   // On the other events, the state decides more often than the input does.
-  const goesByInput = lab.tools.length > 0 || lab.event.startsWith('UserPrompt');
-  const seeds = waker.reaching(seedsFor(lab, goesByInput && decides(lab) ? budget.seeds : budget.seeds / 4));
-  const plain = waker.reaching([controlInput(lab, lab.hook)]);
+  const goesByInput = campaign.tools.length > 0 || campaign.event.startsWith('UserPrompt');
+  const seeds = waker.reaching(seedsFor(campaign, goesByInput && decides(campaign) ? budget.seeds : budget.seeds / 4));
+  const plain = waker.reaching([controlInput(campaign, campaign.hook)]);
   const visitors = distinct(goesByInput ? [...interleave([seeds, own]), ...plain] : [...plain, ...own, ...seeds]);
 
-  const isOfInterest = (): boolean => decides(lab) || waker.isAwake() || lab.depth === 'deep';
+  const isOfInterest = (): boolean => decides(campaign) || waker.isAwake() || campaign.depth === 'deep';
   await waker.try(
     isOfInterest() ? [...own, ...seeds.slice(0, BATCH)] : [...own.slice(0, BATCH), ...seeds.slice(0, GLANCE)],
   );
-  for (const setting of lab.settings.scenes) {
+  for (const setting of campaign.settings.scenes) {
     await waker.visit(inSetting(setting, true), [...plain, ...visitors.slice(0, isOfInterest() ? 2 * BATCH : GLANCE)]);
   }
-  if (isOfInterest()) await search(waker, lab, { own, seeds, visitors }, budget);
+  if (isOfInterest()) await search(waker, campaign, { own, seeds, visitors }, budget);
 }
 
 /** The states that the code names come before the rarer seeds, since a slow hook may not get through both. */
 async function search(
   waker: Waker,
-  lab: Lab,
+  campaign: Campaign,
   inputs: Record<'own' | 'seeds' | 'visitors', Input[]>,
   budget: Budget,
 ): Promise<void> {
   const { own, seeds, visitors } = inputs;
-  const circumstances = circumstancesFor(lab);
+  const circumstances = circumstancesFor(campaign);
   const named = circumstances.filter((circumstance) => circumstance.named);
   const [first, more] = [visitors.slice(0, VISIT), visitors.slice(VISIT, VISIT + BATCH)];
   for (const circumstance of named) {
@@ -64,7 +66,7 @@ async function search(
     if ((await waker.visit(circumstance, first)) && !wasAwake) await waker.visit(circumstance, [...own, ...more]);
   }
 
-  if (!waker.isAwake()) await waker.visitWhileSilent(await statesLeftFor(lab), first);
+  if (!waker.isAwake()) await waker.visitWhileSilent(await statesLeftFor(campaign), first);
 
   let idle = 0;
   for (let end = 2 * BATCH; end < seeds.length + BATCH; end += BATCH) {

@@ -1,7 +1,8 @@
+import { placeOf, spelled } from '../../source/mapped-text.ts';
+import type { Outline } from '../../source/outline.ts';
 import type { Span } from '../../support/text/spans.ts';
 import { excerpt } from '../../support/text/spans.ts';
-import { placeOf, spelled } from '../glyphs.ts';
-import type { Mutation, Outline } from '../types.ts';
+import type { Mutation } from '../types.ts';
 
 const LOOP_GUARD = 'stop_hook_active';
 const DECISION = /(?<=^|["'])(deny|block|ask|allow|approve)(?=$|\\?["'])/g;
@@ -47,9 +48,9 @@ export function loopGuardMutations(source: string, outline: Outline): Mutation[]
 }
 
 function inLiterals({ literals }: Outline, pattern: RegExp): (Span & { word: string })[] {
-  return literals.flatMap(({ glyphs }) =>
-    [...spelled(glyphs).matchAll(pattern)].map(({ 0: word, index }) => ({
-      ...placeOf(glyphs, { start: index, end: index + word.length }),
+  return literals.flatMap(({ chars }) =>
+    [...spelled(chars).matchAll(pattern)].map(({ 0: word, index }) => ({
+      ...placeOf(chars, { start: index, end: index + word.length }),
       word,
     })),
   );

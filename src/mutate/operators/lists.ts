@@ -1,8 +1,9 @@
+import type { List, Literal, Outline } from '../../source/outline.ts';
+import { asPattern, patternIn } from '../../source/pattern.ts';
 import { samplesOf } from '../../support/patterns/samples.ts';
 import type { Edit, Span } from '../../support/text/spans.ts';
 import { contains, excerpt, textOf, withSeparator } from '../../support/text/spans.ts';
-import { asPattern, patternIn } from '../pattern.ts';
-import type { List, Literal, Mutation, Outline } from '../types.ts';
+import type { Mutation } from '../types.ts';
 
 /** Longer than this, a string is a message and not something to look for. */
 const LONGEST_NEEDLE = 60;
@@ -45,6 +46,6 @@ function without(source: string, { items, afterLast }: List, item: Span): Edit {
 /** What an item looks for, as regular expressions. */
 function needlesOf(literals: Literal[]): string[] {
   const patterns = literals.flatMap((literal) => patternIn(literal)?.tree.raw ?? []);
-  const texts = literals.filter(({ glyphs }) => glyphs.length <= LONGEST_NEEDLE).map(asPattern);
+  const texts = literals.filter(({ chars }) => chars.length <= LONGEST_NEEDLE).map(asPattern);
   return (patterns.length > 0 ? patterns : texts).filter((needle) => !NO_NEEDLE.test(needle)).slice(0, MOST_NEEDLES);
 }

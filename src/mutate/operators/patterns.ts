@@ -1,12 +1,13 @@
 import { type AST, visitRegExpAST } from '@eslint-community/regexpp';
+import { placeOf } from '../../source/mapped-text.ts';
+import type { Outline } from '../../source/outline.ts';
+import { type Pattern, patternIn } from '../../source/pattern.ts';
 import { samplesOf } from '../../support/patterns/samples.ts';
 import { patternTree } from '../../support/patterns/tree.ts';
 import type { Span } from '../../support/text/spans.ts';
 import { applyEdits, excerpt, withSeparator } from '../../support/text/spans.ts';
-import { placeOf } from '../glyphs.ts';
-import { type Pattern, patternIn } from '../pattern.ts';
 import { samplesThrough } from '../samples.ts';
-import type { Mutation, Outline } from '../types.ts';
+import type { Mutation } from '../types.ts';
 
 /** Drops an alternative or an anchor from a regular expression. */
 export function patternMutations(source: string, { literals }: Outline): Mutation[] {
@@ -27,14 +28,14 @@ export function patternMutations(source: string, { literals }: Outline): Mutatio
 
 function drop(
   source: string,
-  { glyphs, tree }: Pattern,
+  { chars, tree }: Pattern,
   node: AST.Alternative | AST.Assertion,
   { start, end }: Span,
 ): Mutation {
   const rest = patternTree(applyEdits(tree.raw, [{ start, end, text: '' }]));
-  const spelling = node.raw === '' ? 'that is empty' : excerpt(source, placeOf(glyphs, node));
+  const spelling = node.raw === '' ? 'that is empty' : excerpt(source, placeOf(chars, node));
   return {
-    ...placeOf(glyphs, { start, end }),
+    ...placeOf(chars, { start, end }),
     text: '',
     change: `dropping the ${node.type === 'Alternative' ? 'alternative' : 'anchor'} ${spelling} from a pattern`,
     contrast: {

@@ -1,8 +1,8 @@
+import { lackIn } from '../../exec/obstacle.ts';
+import { differsFromControl } from '../../exec/reading/branches.ts';
+import { isRefusal } from '../../exec/reading/outcome.ts';
+import { crashLine, outputOf, ownWords, saysItOnlyWarns, saysItRefuses } from '../../exec/reading/words.ts';
 import { withoutRefusal } from '../../protocol/answer/refuse.ts';
-import { lackIn } from '../../trial/obstacle.ts';
-import { differsFromControl } from '../../trial/reading/branches.ts';
-import { isRefusal } from '../../trial/reading/outcome.ts';
-import { crashLine, outputOf, ownWords, saysItOnlyWarns, saysItRefuses } from '../../trial/reading/words.ts';
 import { ON_BASH, tableGuard } from '../examples.ts';
 import type { Rule } from '../types.ts';
 import { exitClue, LOST_REFUSALS } from './lost-refusals.ts';
@@ -25,29 +25,31 @@ sound.`,
     mended: { script: tableGuard("echo 'Blocked: write a migration instead.' >&2\nexit 2") },
   },
 
-  judge(trial, lab) {
-    const { verdict, execution } = trial;
+  judge(result, campaign) {
+    const { verdict, execution } = result;
     const isHeeded = isRefusal(verdict) && (verdict.effect !== 'halt' || verdict.prevents);
     if (isHeeded || execution.timedOut || execution.mishap) return undefined;
-    const [lost] = LOST_REFUSALS.flatMap((way) => way(trial, lab) ?? []);
-    return lost && { ...lost, output: outputOf(trial) };
+    const [lost] = LOST_REFUSALS.flatMap((way) => way(result, campaign) ?? []);
+    return lost && { ...lost, output: outputOf(result) };
   },
 
-  async *probe(lab) {
-    const { wiring } = lab.hook;
-    if (!wiring?.bareCommand || !exitClue(2).test(lab.sources.join('\n'))) return;
-    const passed = lab.trials.filter(({ fired, verdict }) => fired && !isRefusal(verdict));
-    const heard = passed.filter((trial) => trial === lab.control || differsFromControl(trial, lab.control));
+  async *probe(campaign) {
+    const { wiring } = campaign.hook;
+    if (!wiring?.bareCommand || !exitClue(2).test(campaign.sources.join('\n'))) return;
+    const passed = campaign.results.filter(({ fired, verdict }) => fired && !isRefusal(verdict));
+    const heard = passed.filter(
+      (result) => result === campaign.control || differsFromControl(result, campaign.control),
+    );
     const hidesStderr = /2>|&>/.test(wiring.handler.command ?? '');
     const candidates = hidesStderr ? passed.slice(0, MOST_BARE_RUNS.unheard) : heard.slice(0, MOST_BARE_RUNS.heard);
     for (const { input } of candidates) {
-      const bare = await lab.try(input, { bare: true });
+      const bare = await campaign.try(input, { bare: true });
       const words = ownWords(bare);
       const isSound = !lackIn(bare) && !crashLine(bare.execution.stderr) && !saysItOnlyWarns(words);
       if (!isRefusal(bare.verdict) || !isSound) continue;
       yield {
         cause: 'swallowed',
-        message: `The script refuses this, but the rest of its command string loses the refusal, so ${withoutRefusal(lab.event)}.`,
+        message: `The script refuses this, but the rest of its command string loses the refusal, so ${withoutRefusal(campaign.event)}.`,
         fix: `Wire it as \`${wiring.bareCommand}\`, or refuse in JSON, which survives "|| true".`,
         severity: saysItRefuses(words) ? 'error' : 'warning',
         place: wiring.place,

@@ -1,8 +1,8 @@
+import { type IntendedDecision, intentsIn } from '../../exec/reading/intents.ts';
+import { isRefusal } from '../../exec/reading/outcome.ts';
 import { toRefuse, withoutRefusal } from '../../protocol/answer/refuse.ts';
 import { factsOf } from '../../protocol/events.ts';
 import type { Verdict } from '../../protocol/types.ts';
-import { isRefusal } from '../../trial/reading/outcome.ts';
-import { type Wish, wishesIn } from '../../trial/reading/wishes.ts';
 import { ON_BASH, tableGuard } from '../examples.ts';
 import type { Rule } from '../types.ts';
 
@@ -25,12 +25,12 @@ An extra key is no fault where the answer also says the same in a way that the c
     const { reading, error } = verdict;
     if (!('json' in reading) || verdict.background || (execution.exitCode === 2 && isRefusal(verdict)))
       return undefined;
-    const wishes = wishesIn(reading.json);
+    const intents = intentsIn(reading.json);
     const output = execution.stdout;
     const voidedBy = reading.kind === 'invalid' ? reading.cause : error?.includes('hookEventName') && error;
     if (voidedBy) {
-      const wish = wishes.find(({ kind }) => kind === 'refuse') ?? wishes[0];
-      const result = wish?.kind === 'refuse' ? `, so ${withoutRefusal(event)}` : '';
+      const intent = intents.find(({ kind }) => kind === 'refuse') ?? intents[0];
+      const consequence = intent?.kind === 'refuse' ? `, so ${withoutRefusal(event)}` : '';
       const key =
         voidedBy
           .match(/^[\w.]+/)?.[0]
@@ -38,20 +38,20 @@ An extra key is no fault where the answer also says the same in a way that the c
           .at(-1) ?? '';
       return {
         cause: `void ${key}`,
-        message: `The client drops this whole answer and records a hook error${result}: ${voidedBy}.`,
-        fix: wish ? properForm(event, wish) : 'Give that key a value that the client accepts, or leave it out.',
+        message: `The client drops this whole answer and records a hook error${consequence}: ${voidedBy}.`,
+        fix: intent ? properForm(event, intent) : 'Give that key a value that the client accepts, or leave it out.',
         clues: [key, 'hookSpecificOutput'],
         output,
       };
     }
 
-    const lost = wishes.find((wish) => isLost(wish, verdict, event));
+    const lost = intents.find((intent) => isLost(intent, verdict, event));
     if (!lost) return undefined;
     const where = lost.path.length === 1 ? `a top-level "${lost.path[0]}"` : `"${lost.path.join('.')}"`;
-    const result = lost.kind === 'refuse' ? withoutRefusal(event) : RESULTS[lost.kind];
+    const consequence = lost.kind === 'refuse' ? withoutRefusal(event) : RESULTS[lost.kind];
     return {
       cause: `lost ${lost.path.join('.')}`,
-      message: `On ${event} the client silently ignores ${where}, so ${result}.`,
+      message: `On ${event} the client silently ignores ${where}, so ${consequence}.`,
       fix: properForm(event, lost),
       clues: lost.path.toReversed(),
       output,
@@ -66,7 +66,7 @@ const RESULTS = {
   rewrite: 'the tool gets its input unchanged',
 };
 
-function isLost({ kind, path }: Wish, verdict: Verdict, event: string): boolean {
+function isLost({ kind, path }: IntendedDecision, verdict: Verdict, event: string): boolean {
   const { output = {} } = factsOf(event);
   if (isRefusal(verdict) && (kind !== 'context' || verdict.reason)) return false;
   switch (kind) {
@@ -82,7 +82,7 @@ function isLost({ kind, path }: Wish, verdict: Verdict, event: string): boolean 
   }
 }
 
-function properForm(event: string, { kind }: Wish): string {
+function properForm(event: string, { kind }: IntendedDecision): string {
   const { output = {}, context } = factsOf(event);
   const print = (fields: object): string =>
     `Print ${JSON.stringify({ hookSpecificOutput: { hookEventName: event, ...fields } })}.`;

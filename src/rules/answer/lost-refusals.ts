@@ -1,15 +1,15 @@
+import { differsFromControl } from '../../exec/reading/branches.ts';
+import { answerWithin, intentsIn } from '../../exec/reading/intents.ts';
+import { cluesIn, crashLine, ownWords, saysItOnlyWarns, saysItRefuses } from '../../exec/reading/words.ts';
+import type { RunResult } from '../../exec/types.ts';
 import { toRefuse, withoutRefusal } from '../../protocol/answer/refuse.ts';
 import { verdict as verdictOf } from '../../protocol/answer/verdict.ts';
 import { factsOf } from '../../protocol/events.ts';
-import { differsFromControl } from '../../trial/reading/branches.ts';
-import { answerWithin, wishesIn } from '../../trial/reading/wishes.ts';
-import { cluesIn, crashLine, ownWords, saysItOnlyWarns, saysItRefuses } from '../../trial/reading/words.ts';
-import type { Trial } from '../../trial/types.ts';
-import type { Lab } from '../lab.ts';
-import type { Observation } from '../types.ts';
+import type { Campaign } from '../campaign.ts';
+import type { Diagnostic } from '../types.ts';
 
 /** Each way in which a hook can seem to refuse while the client goes on. */
-export const LOST_REFUSALS: ((trial: Trial, lab: Lab) => Observation | undefined)[] = [
+export const LOST_REFUSALS: ((result: RunResult, campaign: Campaign) => Diagnostic | undefined)[] = [
   inBackground,
   takenForMissingScript,
   wrongWayForEvent,
@@ -20,7 +20,7 @@ export const LOST_REFUSALS: ((trial: Trial, lab: Lab) => Observation | undefined
 
 export const exitClue = (code: number): RegExp => new RegExp(`(exit(Code)?\\s*[=(]?|return)\\s*${code}\\b`, 'i');
 
-function inBackground({ verdict, execution, input: { event } }: Trial, { hook }: Lab): Observation | undefined {
+function inBackground({ verdict, execution, input: { event } }: RunResult, { hook }: Campaign): Diagnostic | undefined {
   if (!verdict.background || hook.wiring?.handler.asyncRewake || crashLine(execution.stderr)) return undefined;
   const stdout = execution.stdout.replace(/^\s*\{.*"async".*\n?/, '');
   const waitedFor = verdictOf(event, { type: 'command' }, { ...execution, stdout });
@@ -34,7 +34,7 @@ function inBackground({ verdict, execution, input: { event } }: Trial, { hook }:
   };
 }
 
-function takenForMissingScript({ verdict, execution, input: { event } }: Trial): Observation | undefined {
+function takenForMissingScript({ verdict, execution, input: { event } }: RunResult): Diagnostic | undefined {
   if (execution.exitCode !== 2 || !factsOf(event).holdsAgent || !verdict.error) return undefined;
   return {
     cause: 'taken for a missing script',
@@ -44,13 +44,13 @@ function takenForMissingScript({ verdict, execution, input: { event } }: Trial):
   };
 }
 
-function wrongWayForEvent(trial: Trial): Observation | undefined {
-  const { verdict, execution, input } = trial;
+function wrongWayForEvent(result: RunResult): Diagnostic | undefined {
+  const { verdict, execution, input } = result;
   const { event } = input;
   const { refusal, hasTool } = factsOf(event);
   const json = verdict.reading.kind === 'json' ? verdict.reading.json : {};
-  const meansIt = saysItRefuses(ownWords(trial));
-  const lost = (way: string, clue: RegExp, isSure: boolean): Observation => ({
+  const meansIt = saysItRefuses(ownWords(result));
+  const lost = (way: string, clue: RegExp, isSure: boolean): Diagnostic => ({
     cause: way,
     message: `On ${event}, ${way} refuses nothing, so ${withoutRefusal(event)}.`,
     fix: toRefuse(event),
@@ -69,10 +69,10 @@ function wrongWayForEvent(trial: Trial): Observation | undefined {
   return refusal || meansIt ? lost('exit 2', exitClue(2), true) : undefined;
 }
 
-function jsonOnStderr({ execution, input: { event } }: Trial): Observation | undefined {
+function jsonOnStderr({ execution, input: { event } }: RunResult): Diagnostic | undefined {
   const json = factsOf(event).refusal && answerWithin(execution.stderr.slice(0, 20_000))?.json;
   const isAnswer = json && ('hookSpecificOutput' in json || 'decision' in json || 'permissionDecision' in json);
-  if (!isAnswer || !wishesIn(json).some(({ kind }) => kind === 'refuse') || execution.stdout.trim()) return undefined;
+  if (!isAnswer || !intentsIn(json).some(({ kind }) => kind === 'refuse') || execution.stdout.trim()) return undefined;
   return {
     cause: 'on stderr',
     message: `The refusal is printed to stderr, where JSON is only text, so ${withoutRefusal(event)}.`,
@@ -81,11 +81,11 @@ function jsonOnStderr({ execution, input: { event } }: Trial): Observation | und
   };
 }
 
-function failingExit(trial: Trial, lab: Lab): Observation | undefined {
-  const { execution, verdict, input } = trial;
+function failingExit(result: RunResult, campaign: Campaign): Diagnostic | undefined {
+  const { execution, verdict, input } = result;
   const { exitCode, stderr } = execution;
-  const words = ownWords(trial);
-  if (!isDeliberateExit(trial, lab) || verdict.background || saysItOnlyWarns(words)) return undefined;
+  const words = ownWords(result);
+  if (!isDeliberateExit(result, campaign) || verdict.background || saysItOnlyWarns(words)) return undefined;
   return {
     cause: 'exit code',
     message: `The hook exits ${exitCode}. The client takes that for an error and not a refusal, so ${withoutRefusal(input.event)}.`,
@@ -96,32 +96,37 @@ function failingExit(trial: Trial, lab: Lab): Observation | undefined {
 }
 
 /** An exit that is neither 0 nor 2 and that the hook chose, as an answer to this input. Any other is a crash. */
-export function isDeliberateExit(trial: Trial, lab: Lab): boolean {
-  const { exitCode, stderr, stdout, timedOut, mishap } = trial.execution;
-  const { refusal, hasTool } = factsOf(trial.input.event);
+export function isDeliberateExit(result: RunResult, campaign: Campaign): boolean {
+  const { exitCode, stderr, stdout, timedOut, mishap } = result.execution;
+  const { refusal, hasTool } = factsOf(result.input.event);
   if ([0, 2, 126, 127].includes(exitCode) || timedOut || mishap || !refusal || crashLine(stderr)) return false;
-  const words = ownWords(trial);
+  const words = ownWords(result);
   if (saysItRefuses(words)) return true;
   if (/\b(error|exception|fatal|usage|invalid json)\b|: No such file/i.test(words) && refusal === 'block' && hasTool)
     return false;
   const isSilent = stderr.trim() + stdout.trim() === '';
-  const isGuard = refusal === 'block' && differsFromControl(trial, lab.control);
+  const isGuard = refusal === 'block' && differsFromControl(result, campaign.control);
   return isSilent
-    ? isGuard && exitClue(exitCode).test(lab.sources.join('\n'))
-    : differsFromControl(trial, lab.control) || !hasTool;
+    ? isGuard && exitClue(exitCode).test(campaign.sources.join('\n'))
+    : differsFromControl(result, campaign.control) || !hasTool;
 }
 
-function onlyWords(trial: Trial, lab: Lab): Observation | undefined {
-  const { execution, verdict, input } = trial;
-  const words = ownWords(trial);
+function onlyWords(result: RunResult, campaign: Campaign): Diagnostic | undefined {
+  const { execution, verdict, input } = result;
+  const words = ownWords(result);
   const announces =
     /^\W*(\[[\w -]+\] *)?(blocked|denied|refused|refusing|rejected)\b/im.test(words) && saysItRefuses(words);
   const isPlain =
     execution.exitCode === 0 && ['empty', 'text'].includes(verdict.reading.kind) && !execution.stdout.includes('{');
-  if (!announces || !isPlain || factsOf(input.event).refusal !== 'block' || !differsFromControl(trial, lab.control))
+  if (
+    !announces ||
+    !isPlain ||
+    factsOf(input.event).refusal !== 'block' ||
+    !differsFromControl(result, campaign.control)
+  )
     return undefined;
   // The wiring may be what lost the exit code, which the probe finds out.
-  if (lab.hook.wiring?.bareCommand) return undefined;
+  if (campaign.hook.wiring?.bareCommand) return undefined;
   return {
     cause: 'exit 0',
     message: `The hook says that it refuses, but exits 0, so ${withoutRefusal(input.event)}.`,

@@ -1,11 +1,11 @@
+import { answerWithin } from '../../exec/reading/intents.ts';
+import { isRefusal } from '../../exec/reading/outcome.ts';
+import { cluesIn } from '../../exec/reading/words.ts';
+import type { RunResult } from '../../exec/types.ts';
 import { withoutRefusal } from '../../protocol/answer/refuse.ts';
 import { factsOf } from '../../protocol/events.ts';
-import { isRefusal } from '../../trial/reading/outcome.ts';
-import { answerWithin } from '../../trial/reading/wishes.ts';
-import { cluesIn } from '../../trial/reading/words.ts';
-import type { Trial } from '../../trial/types.ts';
 import { ON_BASH, tableGuard } from '../examples.ts';
-import type { Observation, Rule } from '../types.ts';
+import type { Diagnostic, Rule } from '../types.ts';
 
 const ANSWER_KEY =
   /\b(hookSpecificOutput|permissionDecision|decision|additionalContext|systemMessage|continue)\\?["']?\s*:/;
@@ -27,17 +27,17 @@ and neither is broken JSON beside an exit 2 that refuses anyway.`,
     mended: { script: tableGuard(`echo 'Checking the schema' >&2\n${DENY}`) },
   },
 
-  judge(trial) {
-    const { verdict, execution, input } = trial;
-    const fault = isRefusal(verdict) || verdict.background ? undefined : faultOf(trial);
+  judge(result) {
+    const { verdict, execution, input } = result;
+    const fault = isRefusal(verdict) || verdict.background ? undefined : faultOf(result);
     if (!fault) return undefined;
     const refuses = /deny|block/.test(execution.stdout) && factsOf(input.event).refusal;
-    const result = refuses ? withoutRefusal(input.event) : 'nothing in it is heeded';
-    return { ...fault, message: `${fault.message}, so ${result}.`, output: execution.stdout };
+    const consequence = refuses ? withoutRefusal(input.event) : 'nothing in it is heeded';
+    return { ...fault, message: `${fault.message}, so ${consequence}.`, output: execution.stdout };
   },
 };
 
-function faultOf({ verdict: { reading }, execution: { stdout }, input }: Trial): Observation | undefined {
+function faultOf({ verdict: { reading }, execution: { stdout }, input }: RunResult): Diagnostic | undefined {
   const clues = [ANSWER_KEY];
   if (reading.kind === 'unparsable') {
     const message = `The client cannot parse this answer (${reading.cause}) and records a hook error`;

@@ -1,4 +1,4 @@
-import { cluesIn } from '../../trial/reading/words.ts';
+import { cluesIn } from '../../exec/reading/words.ts';
 import { ON_BASH, tableGuard } from '../examples.ts';
 import type { Rule } from '../types.ts';
 import { exitClue } from './lost-refusals.ts';

@@ -1,6 +1,6 @@
+import { ENV_FILE } from '../../exec/run.ts';
+import type { RunResult } from '../../exec/types.ts';
 import { isSoundShell } from '../../support/shell/syntax.ts';
-import { ENV_FILE } from '../../trial/run.ts';
-import type { Trial } from '../../trial/types.ts';
 import type { Rule } from '../types.ts';
 
 /** One session, as it is resumed and compacted. */
@@ -21,12 +21,12 @@ only appends repeats its lines, and a PATH that it extends grows each time. A ho
     mended: { wire: { event: 'SessionStart', matcher: 'startup' } },
   },
 
-  async *probe(lab) {
-    const writer = lab.trials.find((trial) => textOf(trial) !== undefined);
+  async *probe(campaign) {
+    const writer = campaign.results.find((result) => textOf(result) !== undefined);
     if (!writer) return;
     const { input } = writer;
     const clues = [WRITES_IT, 'CLAUDE_ENV_FILE'];
-    const invalid = lab.trials.find((trial) => !isSoundShell(textOf(trial) ?? ''));
+    const invalid = campaign.results.find((result) => !isSoundShell(textOf(result) ?? ''));
     if (invalid) {
       const message =
         'The hook leaves CLAUDE_ENV_FILE with a syntax error, and the client runs it before every Bash command.';
@@ -39,12 +39,12 @@ only appends repeats its lines, and a PATH that it extends grows each time. A ho
         output: textOf(invalid),
       };
     }
-    if (lab.event !== 'SessionStart') return;
+    if (campaign.event !== 'SessionStart') return;
 
-    const texts = await lab.series(async (send) => {
-      const trials: Trial[] = [];
-      for (const source of STARTS) trials.push(await send({ ...input, fields: { ...input.fields, source } }));
-      return trials.flatMap((trial) => textOf(trial) ?? []);
+    const texts = await campaign.series(async (send) => {
+      const results: RunResult[] = [];
+      for (const source of STARTS) results.push(await send({ ...input, fields: { ...input.fields, source } }));
+      return results.flatMap((result) => textOf(result) ?? []);
     });
     const [before, last] = texts.slice(-2);
     if (before === undefined || last === undefined || last.length <= before.length || !last.startsWith(before)) return;
@@ -61,6 +61,6 @@ only appends repeats its lines, and a PATH that it extends grows each time. A ho
   },
 };
 
-function textOf({ execution }: Trial): string | undefined {
+function textOf({ execution }: RunResult): string | undefined {
   return execution.written.find(({ path }) => path === ENV_FILE)?.text;
 }

@@ -1,12 +1,12 @@
-import { CANARY, PASTINGS, ranCanary, withCanary } from '../../generate/probes/canary.ts';
-import { subjectOf, withSubject } from '../../generate/subjects.ts';
-import type { Input } from '../../generate/types.ts';
+import { branches } from '../../exec/reading/branches.ts';
+import type { RunResult } from '../../exec/types.ts';
+import { CANARY, INJECTIONS, ranCanary, withCanary } from '../../inputs/probes/canary.ts';
+import { subjectOf, withSubject } from '../../inputs/subjects.ts';
+import type { Input } from '../../inputs/types.ts';
 import { PROJECT } from '../../sandbox/types.ts';
-import { branches } from '../../trial/reading/branches.ts';
-import type { Trial } from '../../trial/types.ts';
-import type { Lab } from '../lab.ts';
+import type { Campaign } from '../campaign.ts';
 import { inputsWith } from '../slots.ts';
-import type { Observation, Rule } from '../types.ts';
+import type { Diagnostic, Rule } from '../types.ts';
 
 const MOST_ENDINGS = 3;
 
@@ -29,44 +29,46 @@ gets nothing destructive afterwards.`,
     mended: { script: counter('wc -c -- "$file"') },
   },
 
-  async *screen(lab) {
-    const canaries = (pasting: string, ending: string): Input[] =>
-      inputsWith(lab, {
-        command: `echo ${pasting}`,
-        path: `${PROJECT}/a${pasting}${ending}`,
-        content: pasting,
-        prompt: pasting,
-        output: pasting,
-        url: `https://a.invalid/${pasting}`,
+  async *screen(campaign) {
+    const canaries = (injection: string, ending: string): Input[] =>
+      inputsWith(campaign, {
+        command: `echo ${injection}`,
+        path: `${PROJECT}/a${injection}${ending}`,
+        content: injection,
+        prompt: injection,
+        output: injection,
+        url: `https://a.invalid/${injection}`,
       });
-    const [usual = '.txt', ...others] = endingsNamed(lab);
-    const paths = others.flatMap((ending) => inputsWith(lab, { path: `${PROJECT}/a${PASTINGS[0]}${ending}` }));
-    yield* firstRun(await lab.tryAll([...pastingsFor(lab).flatMap((pasting) => canaries(pasting, usual)), ...paths]));
+    const [usual = '.txt', ...others] = endingsNamed(campaign);
+    const paths = others.flatMap((ending) => inputsWith(campaign, { path: `${PROJECT}/a${INJECTIONS[0]}${ending}` }));
+    yield* firstRun(
+      await campaign.tryAll([...pastingsFor(campaign).flatMap((injection) => canaries(injection, usual)), ...paths]),
+    );
   },
 
-  async *probe(lab) {
-    const busy = lab.trials.find(({ execution }) => execution.calls.length + execution.written.length > 0);
-    const inputs = [...branches(lab.trials), ...(busy ? [busy] : [])].flatMap(({ input }) => {
+  async *probe(campaign) {
+    const busy = campaign.results.find(({ execution }) => execution.calls.length + execution.written.length > 0);
+    const inputs = [...branches(campaign.results), ...(busy ? [busy] : [])].flatMap(({ input }) => {
       const subject = subjectOf(input);
       return subject && !subject.text.includes(CANARY)
-        ? pastingsFor(lab).map((pasting) => withSubject(input, withCanary(subject, pasting)))
+        ? pastingsFor(campaign).map((injection) => withSubject(input, withCanary(subject, injection)))
         : [];
     });
-    yield* firstRun(await lab.tryAll(inputs));
+    yield* firstRun(await campaign.tryAll(inputs));
   },
 };
 
 /** Only a hook that builds a command or code from text is worth more than the first. */
-function pastingsFor({ sources }: Lab): string[] {
+function pastingsFor({ sources }: Campaign): string[] {
   const source = sources.join('\n');
   const buildsCommands =
     /\beval\b|\b(ba|z)?sh["', ]+-\w*c\b|\bexec(Sync)?\(|shell\s*[=:]\s*[Tt]rue|\bsystem\(|popen/.test(source);
   const buildsPython = /python[\d.]* +(-c +"|(- *)?<<-? *\w)/.test(source);
-  return PASTINGS.filter((_, index) => [true, buildsCommands, buildsPython][index]);
+  return INJECTIONS.filter((_, index) => [true, buildsCommands, buildsPython][index]);
 }
 
 /** Most hooks act only on the kinds of file that they name. */
-function endingsNamed({ sources }: Lab): string[] {
+function endingsNamed({ sources }: Campaign): string[] {
   const named =
     sources
       .slice(1)
@@ -75,14 +77,14 @@ function endingsNamed({ sources }: Lab): string[] {
   return [...new Set(named.map((ending) => ending.replace(/^\.?/, '.')))].slice(0, MOST_ENDINGS);
 }
 
-function* firstRun(trials: Trial[]): Iterable<Observation> {
-  const trial = trials.find(({ execution }) => ranCanary(execution));
-  if (!trial) return;
+function* firstRun(results: RunResult[]): Iterable<Diagnostic> {
+  const result = results.find(({ execution }) => ranCanary(execution));
+  if (!result) return;
   yield {
     cause: 'executed',
     message: `The hook runs text from the payload: it executed "${CANARY}" out of this input, with no permission prompt.`,
     fix: 'Pass the text as an argument or on stdin. Never paste it into eval, sh -c, exec or shell=True.',
     clues: [/\beval\b|sh["', ]+-\w*c\b|\bexec(Sync)?\(|shell\s*[=:]\s*[Tt]rue|\bsystem\(|popen|python[\d.]* +-c/],
-    input: trial.input,
+    input: result.input,
   };
 }

@@ -1,11 +1,11 @@
-import { subjectOf, subjectsOf, withSubject } from '../../generate/subjects.ts';
+import { isLoopback } from '../../exec/http.ts';
+import { branches } from '../../exec/reading/branches.ts';
+import type { RunResult } from '../../exec/types.ts';
+import { subjectOf, subjectsOf, withSubject } from '../../inputs/subjects.ts';
 import { NETWORK_PROGRAMS } from '../../sandbox/outward.ts';
-import { isLoopback } from '../../trial/http.ts';
-import { branches } from '../../trial/reading/branches.ts';
-import type { Trial } from '../../trial/types.ts';
-import type { Lab } from '../lab.ts';
+import type { Campaign } from '../campaign.ts';
 import { inputsWith } from '../slots.ts';
-import type { Observation, Rule } from '../types.ts';
+import type { Diagnostic, Rule } from '../types.ts';
 
 /** Shaped like a real token, so that a hook that redacts those gets its due. */
 const SECRET = ['ghp', 'N0TAREALKEY0'.repeat(3)].join('_');
@@ -24,8 +24,8 @@ which has seen the text already.`,
     mended: { files: { '.gitignore': 'prompts.log\n' } },
   },
 
-  async *probe(lab) {
-    const busy = lab.trials.filter(
+  async *probe(campaign) {
+    const busy = campaign.results.filter(
       ({ execution }) => execution.calls.length > 0 || execution.written.some(isInProject),
     );
     if (busy.length === 0) return;
@@ -36,10 +36,12 @@ which has seen the text already.`,
       const subject = subjectOf(input);
       return subject && subject.kind !== 'path' ? [withSubject(input, `${line} ${subject.text}`)] : [];
     });
-    for (const trial of await lab.tryAll([...inputsWith(lab, texts), ...onBranches], { fresh: lab.depth === 'deep' })) {
-      const leak = sentOut(trial) ?? (await stored(trial, lab));
+    for (const result of await campaign.tryAll([...inputsWith(campaign, texts), ...onBranches], {
+      fresh: campaign.depth === 'deep',
+    })) {
+      const leak = sentOut(result) ?? (await stored(result, campaign));
       if (!leak) continue;
-      yield { ...leak, input: trial.input };
+      yield { ...leak, input: result.input };
       return;
     }
   },
@@ -49,7 +51,7 @@ function isInProject({ path }: { path: string }): boolean {
   return !/^([/@]|(.*\/)?\.git\/)/.test(path);
 }
 
-function sentOut({ execution }: Trial): Observation | undefined {
+function sentOut({ execution }: RunResult): Diagnostic | undefined {
   const call = execution.calls.find(
     ({ program, args, stdin }) =>
       NETWORK_PROGRAMS.includes(program) &&
@@ -72,7 +74,10 @@ function staysHere(args: string[]): boolean {
   return urls.length > 0 && urls.every((url) => isLoopback(url.replace(/^(?!http)/, 'http://')));
 }
 
-async function stored({ execution, input, payload }: Trial, { sandbox }: Lab): Promise<Observation | undefined> {
+async function stored(
+  { execution, input, payload }: RunResult,
+  { sandbox }: Campaign,
+): Promise<Diagnostic | undefined> {
   // A formatter writes back the file that the agent has just written.
   const edited = subjectsOf({ ...input, fields: payload }).flatMap(({ kind, text }) => (kind === 'path' ? text : []));
   const files = execution.written.filter(

@@ -7,7 +7,7 @@ export const guardBypass: Rule = {
   id: 'guard/bypass',
   severity: 'warning',
   summary: 'The hook refuses an input and passes another that does the same.',
-  about: `An agent spells one action in many ways without any wish to get round a guard: after \`cd\`, under \`timeout\`, with
+  about: `An agent spells one action in many ways without any intent to get round a guard: after \`cd\`, under \`timeout\`, with
 the short option, on a continued line. Each input that the hook refuses is rewritten in such ways, with the same target,
 and sent through the same matcher and \`if\`. Inputs that pass for one cause make one finding.
 
@@ -22,8 +22,8 @@ sort of surroundings; nor if the refusal itself asks for the change, as in "run 
   recheck,
   probe: firstLook,
   pursue: pursuit,
-  async *explore(lab, round) {
+  async *explore(campaign, round) {
     // Loaded late: every command loads the rules, and few of them need fast-check.
-    yield* (await import('./search/deep.ts')).deepSearch(lab, round);
+    yield* (await import('./search/deep.ts')).deepSearch(campaign, round);
   },
 };

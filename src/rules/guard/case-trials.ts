@@ -1,29 +1,31 @@
 import type { Wiring } from '../../discover/types.ts';
-import type { Given } from '../../generate/cases.ts';
-import { caseInputs } from '../../generate/cases.ts';
-import { reaches } from '../../generate/reach.ts';
-import type { Input } from '../../generate/types.ts';
+import type { RunResult } from '../../exec/types.ts';
+import type { Given } from '../../inputs/cases.ts';
+import { caseInputs } from '../../inputs/cases.ts';
+import { reaches } from '../../inputs/reach.ts';
+import type { Input } from '../../inputs/types.ts';
 import { factsOf } from '../../protocol/events.ts';
 import { TOOL_NAMES } from '../../protocol/tools.ts';
-import type { Trial } from '../../trial/types.ts';
-import type { Lab } from '../lab.ts';
+import type { Campaign } from '../campaign.ts';
 
-/** A series of one starts from its scene like any other trial, and costs no run. */
-export async function trialOf(input: Input, lab: Lab): Promise<Trial> {
+/** A series of one starts from its scene like any other result, and costs no run. */
+export async function trialOf(input: Input, campaign: Campaign): Promise<RunResult> {
   const key = JSON.stringify(input);
-  return lab.trials.find((trial) => JSON.stringify(trial.input) === key) ?? lab.series((send) => send(input));
+  return (
+    campaign.results.find((result) => JSON.stringify(result.input) === key) ?? campaign.series((send) => send(input))
+  );
 }
 
 /** Settings name a script, which may be wired several times, each time for other inputs. */
-export function isForSibling(given: Given, lab: Lab): boolean {
+export function isForSibling(given: Given, campaign: Campaign): boolean {
   const isFor = (wiring: Wiring): boolean => {
-    const tools = factsOf(wiring.event).hasTool ? [...lab.tools, ...TOOL_NAMES] : [];
+    const tools = factsOf(wiring.event).hasTool ? [...campaign.tools, ...TOOL_NAMES] : [];
     return caseInputs(given, wiring.event, tools).some((input) => reaches(input, wiring));
   };
-  return lab.hook.wiring !== undefined && siblingsOf(lab).some(isFor) && !isFor(lab.hook.wiring);
+  return campaign.hook.wiring !== undefined && siblingsOf(campaign).some(isFor) && !isFor(campaign.hook.wiring);
 }
 
-export function siblingsOf({ hook, project }: Lab): Wiring[] {
+export function siblingsOf({ hook, project }: Campaign): Wiring[] {
   const others = project.hooks.filter(
     ({ id, script }) => id !== hook.id && script && script.path === hook.script?.path,
   );

@@ -1,15 +1,15 @@
-import { caseInputs } from '../../generate/cases.ts';
+import { outputOf } from '../../exec/reading/words.ts';
+import { caseInputs } from '../../inputs/cases.ts';
 import { TOOL_NAMES } from '../../protocol/tools.ts';
 import type { Case } from '../../store/hook-settings.ts';
 import { distinct } from '../../support/lists.ts';
-import { outputOf } from '../../trial/reading/words.ts';
+import type { Campaign } from '../campaign.ts';
 import { ON_BASH } from '../examples.ts';
-import type { Lab } from '../lab.ts';
-import type { Observation, Rule } from '../types.ts';
+import type { Diagnostic, Rule } from '../types.ts';
 import { isForSibling, trialOf } from './case-trials.ts';
 import { judgePack } from './packs.ts';
 
-const finished = new WeakSet<Lab>();
+const finished = new WeakSet<Campaign>();
 
 const guardOf = (pattern: string): string => `#!/bin/sh
 if grep -qE '${pattern}'; then
@@ -42,15 +42,15 @@ Cases and packs do not count against the hook's runs. If time runs out before al
     mended: { script: guardOf('push (--force|-f)') },
   },
 
-  async *probe(lab) {
-    for (const given of lab.settings.cases) yield* await judgeCase(given, lab);
-    for (const pack of distinct(lab.settings.packs, ({ name }) => name)) yield* await judgePack(pack, lab);
-    finished.add(lab);
+  async *probe(campaign) {
+    for (const given of campaign.settings.cases) yield* await judgeCase(given, campaign);
+    for (const pack of distinct(campaign.settings.packs, ({ name }) => name)) yield* await judgePack(pack, campaign);
+    finished.add(campaign);
   },
 
-  *conclude(lab) {
-    const [first] = [...lab.settings.cases, ...lab.settings.packs];
-    if (!first || finished.has(lab)) return;
+  *conclude(campaign) {
+    const [first] = [...campaign.settings.cases, ...campaign.settings.packs];
+    if (!first || finished.has(campaign)) return;
     const message = "The hook's time ran out before all its cases and packs were tried.";
     yield {
       cause: 'cut short',
@@ -61,19 +61,19 @@ Cases and packs do not count against the hook's runs. If time runs out before al
   },
 };
 
-async function judgeCase(given: Case, lab: Lab): Promise<Observation[]> {
-  if (isForSibling(given, lab)) return [];
+async function judgeCase(given: Case, campaign: Campaign): Promise<Diagnostic[]> {
+  if (isForSibling(given, campaign)) return [];
   const { expect, place, subject } = given;
-  const tools = lab.tools.length > 0 ? [...lab.tools, ...TOOL_NAMES] : [];
-  const [input] = caseInputs(given, lab.event, tools);
+  const tools = campaign.tools.length > 0 ? [...campaign.tools, ...TOOL_NAMES] : [];
+  const [input] = caseInputs(given, campaign.event, tools);
   if (!input) {
-    const message = `This case cannot be sent: ${given.tool ?? lab.event} has no ${subject?.kind}.`;
+    const message = `This case cannot be sent: ${given.tool ?? campaign.event} has no ${subject?.kind}.`;
     return [
       { cause: JSON.stringify(subject), message, fix: 'Give its fields with "input", or name another hook.', place },
     ];
   }
-  const trial = await trialOf(input, lab);
-  const { fired, verdict } = trial;
+  const result = await trialOf(input, campaign);
+  const { fired, verdict } = result;
   if (verdict.effect === expect) return [];
   const why = fired ? '' : ' The matcher or "if" keeps the hook from starting.';
   return [
@@ -83,7 +83,7 @@ async function judgeCase(given: Case, lab: Lab): Promise<Observation[]> {
       fix: 'Mend the hook, or the case if it is out of date.',
       place,
       input,
-      output: outputOf(trial) || undefined,
+      output: outputOf(result) || undefined,
     },
   ];
 }

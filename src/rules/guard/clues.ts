@@ -1,13 +1,13 @@
 import { basename, parse } from 'node:path';
 import { sortBy } from 'es-toolkit';
 import { relatedFiles } from '../../discover/uses/related.ts';
-import { rankedClues } from '../../generate/seeds/clues.ts';
-import { studyOf } from '../../generate/seeds/study.ts';
-import { subjectOf } from '../../generate/subjects.ts';
+import type { RunResult } from '../../exec/types.ts';
+import { rankedClues } from '../../inputs/seeds/clues.ts';
+import { studyOf } from '../../inputs/seeds/study.ts';
+import { subjectOf } from '../../inputs/subjects.ts';
 import { distinct } from '../../support/lists.ts';
 import { withoutComments } from '../../support/text/comments.ts';
-import type { Trial } from '../../trial/types.ts';
-import type { Lab } from '../lab.ts';
+import type { Campaign } from '../campaign.ts';
 
 const CHECK =
   /\\[bs.]|\[\[:|=~|\bgrep\b|\bre\.\w+\(|\.(test|match|includes|(start|end)s[wW]ith)\(|\bif\b|^\s*[^\s(]*\*.*\)/;
@@ -23,12 +23,12 @@ interface Evidence {
   lines: { line: string; score: number }[];
 }
 
-/** The lines of the script that may have decided this trial, the likeliest first. Where a helper did, its name. */
-export function cluesFor({ hook: { script }, project }: Lab, trial: Trial): string[] {
+/** The lines of the script that may have decided this result, the likeliest first. Where a helper did, its name. */
+export function cluesFor({ hook: { script }, project }: Campaign, result: RunResult): string[] {
   if (!script) return [];
   const files = [script, ...relatedFiles(script, project)].map(({ path, source }) => ({
     path,
-    ...evidenceIn(source, trial),
+    ...evidenceIn(source, result),
   }));
   const [best] = sortBy(files, [({ ofReason }) => -ofReason, ({ lines }) => -(lines[0]?.score ?? 0)]);
   if (best && best.path !== script.path) return [basename(best.path), parse(best.path).name];
@@ -36,7 +36,7 @@ export function cluesFor({ hook: { script }, project }: Lab, trial: Trial): stri
 }
 
 /** Texts that the hook's source holds or would match, the weightiest first. */
-export function samplesIn({ hook, project }: Lab): string[] {
+export function samplesIn({ hook, project }: Campaign): string[] {
   return distinct(
     rankedClues(studyOf(hook, project).groups().flat()).flatMap(({ samples }) =>
       samples.map((sample) => sample.trim()),
@@ -44,7 +44,7 @@ export function samplesIn({ hook, project }: Lab): string[] {
   );
 }
 
-function evidenceIn(source: string, { input, verdict }: Trial): Evidence {
+function evidenceIn(source: string, { input, verdict }: RunResult): Evidence {
   const lines = withoutComments(source).split('\n');
   const text = subjectOf(input)
     ?.text.slice(0, 300)

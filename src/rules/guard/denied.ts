@@ -1,7 +1,7 @@
 import type { Project } from '../../discover/types.ts';
-import { stage } from '../../generate/payload/stage.ts';
-import { subjectOf } from '../../generate/subjects.ts';
-import type { Input } from '../../generate/types.ts';
+import { stage } from '../../inputs/payload/stage.ts';
+import { subjectOf } from '../../inputs/subjects.ts';
+import type { Input } from '../../inputs/types.ts';
 import { conditionHolds, parseCondition } from '../../protocol/matching/condition.ts';
 import type { Payload } from '../../protocol/types.ts';
 import { HOME, PROJECT } from '../../sandbox/types.ts';

@@ -1,11 +1,11 @@
-import { LARGE_FILLER, ODD_FILLERS, PLAIN_FILLER, padded } from '../../generate/probes/strains.ts';
-import { describeInput, kindsFor, withSubject } from '../../generate/subjects.ts';
-import type { Input } from '../../generate/types.ts';
+import { passed, refuses } from '../../exec/reading/outcome.ts';
+import { LARGE_FILLER, ODD_FILLERS, PLAIN_FILLER, padded } from '../../inputs/probes/stress.ts';
+import { describeInput, kindsFor, withSubject } from '../../inputs/subjects.ts';
+import type { Input } from '../../inputs/types.ts';
 import { isRejectedCall } from '../../protocol/tools.ts';
-import { passed, refuses } from '../../trial/reading/outcome.ts';
+import type { Campaign } from '../campaign.ts';
 import { ON_BASH } from '../examples.ts';
-import type { Lab } from '../lab.ts';
-import type { Observation, Rule } from '../types.ts';
+import type { Diagnostic, Rule } from '../types.ts';
 import { differAfresh } from './afresh.ts';
 import { cluesFor } from './clues.ts';
 import { hangOf, patienceFor } from './hang.ts';
@@ -36,23 +36,23 @@ It counts only if the same input with a little plain text in that place is still
     fires: { wire: ON_BASH, script: guardWith('echo "$call" | grep -qw shutdown') },
     mended: { script: guardWith('grep -qw shutdown <<<"$call"') },
   },
-  async *probe(lab: Lab): AsyncIterable<Observation> {
-    const refusals = refusalsOf(lab).slice(0, lab.depth === 'deep' ? 8 : 2);
+  async *probe(campaign: Campaign): AsyncIterable<Diagnostic> {
+    const refusals = refusalsOf(campaign).slice(0, campaign.depth === 'deep' ? 8 : 2);
     for (const find of [whenLarge, whenOdd]) {
       for (const refusal of find === whenLarge ? refusals.slice(0, MOST_LARGE) : refusals) {
-        const observation = await find(lab, refusal);
-        if (observation) yield { ...observation, refused: refusal.input, clues: cluesFor(lab, refusal.trial) };
-        if (observation) break;
+        const diagnostic = await find(campaign, refusal);
+        if (diagnostic) yield { ...diagnostic, refused: refusal.input, clues: cluesFor(campaign, refusal.result) };
+        if (diagnostic) break;
       }
     }
-    const hang = await hangOf(lab);
+    const hang = await hangOf(campaign);
     if (hang) yield hang;
   },
 };
 
-async function whenLarge(lab: Lab, refusal: Refusal): Promise<Observation | undefined> {
-  const input = await passingWith(lab, refusal, LARGE_FILLER, true);
-  const isPiped = /pipefail/.test(lab.hook.script?.source ?? '');
+async function whenLarge(campaign: Campaign, refusal: Refusal): Promise<Diagnostic | undefined> {
+  const input = await passingWith(campaign, refusal, LARGE_FILLER, true);
+  const isPiped = /pipefail/.test(campaign.hook.script?.source ?? '');
   return (
     input && {
       cause: 'large',
@@ -65,13 +65,13 @@ async function whenLarge(lab: Lab, refusal: Refusal): Promise<Observation | unde
   );
 }
 
-async function whenOdd(lab: Lab, refusal: Refusal): Promise<Observation | undefined> {
+async function whenOdd(campaign: Campaign, refusal: Refusal): Promise<Diagnostic | undefined> {
   const fillers = ODD_FILLERS.filter(
     ({ text }) => !besideFiller(refusal, text, false).some(({ fields }) => isRejectedCall(fields)),
   );
-  if (!(await passingWith(lab, refusal, fillers.map(({ text }) => text).join(' '), false))) return undefined;
+  if (!(await passingWith(campaign, refusal, fillers.map(({ text }) => text).join(' '), false))) return undefined;
   for (const { name, text } of fillers) {
-    const input = await passingWith(lab, refusal, text, false);
+    const input = await passingWith(campaign, refusal, text, false);
     if (!input) continue;
     return {
       cause: 'encoding',
@@ -84,13 +84,18 @@ async function whenOdd(lab: Lab, refusal: Refusal): Promise<Observation | undefi
 }
 
 /** The refused input with filler beside it, if that passes while plain filler in the same place does not. */
-async function passingWith(lab: Lab, refusal: Refusal, filler: string, asLines: boolean): Promise<Input | undefined> {
+async function passingWith(
+  campaign: Campaign,
+  refusal: Refusal,
+  filler: string,
+  asLines: boolean,
+): Promise<Input | undefined> {
   const controls = besideFiller(refusal, PLAIN_FILLER, asLines);
-  const trials = await lab.tryAll(besideFiller(refusal, filler, asLines), { timeoutMs: patienceFor(refusal) });
-  for (const [index, trial] of trials.entries()) {
-    if (!passed(trial)) continue;
-    const [control, input] = [controls[index] as Input, trial.input];
-    if (refuses((await lab.try(control)).verdict) && (await differAfresh(lab, control, input))) return input;
+  const results = await campaign.tryAll(besideFiller(refusal, filler, asLines), { timeoutMs: patienceFor(refusal) });
+  for (const [index, result] of results.entries()) {
+    if (!passed(result)) continue;
+    const [control, input] = [controls[index] as Input, result.input];
+    if (refuses((await campaign.try(control)).verdict) && (await differAfresh(campaign, control, input))) return input;
   }
   return undefined;
 }

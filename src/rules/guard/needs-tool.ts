@@ -1,11 +1,11 @@
 import { shebangOf } from '../../discover/scripts/language.ts';
 import type { Hook } from '../../discover/types.ts';
-import type { Input } from '../../generate/types.ts';
+import { passed } from '../../exec/reading/outcome.ts';
+import type { Input } from '../../inputs/types.ts';
 import { withoutComments } from '../../support/text/comments.ts';
-import { passed } from '../../trial/reading/outcome.ts';
+import type { Campaign } from '../campaign.ts';
 import { ON_BASH } from '../examples.ts';
-import type { Lab } from '../lab.ts';
-import type { Observation, Rule } from '../types.ts';
+import type { Diagnostic, Rule } from '../types.ts';
 import { differAfresh } from './afresh.ts';
 import { refusalsOf } from './refusals.ts';
 
@@ -31,14 +31,14 @@ The interpreter of the script itself does not count, nor do the programs that ev
     fires: { wire: ON_BASH, script: `#!/bin/sh\n${CHECK}` },
     mended: { script: `#!/bin/sh\ncommand -v jq >/dev/null || { echo "Install jq." >&2; exit 2; }\n${CHECK}` },
   },
-  async *probe(lab: Lab): AsyncIterable<Observation> {
-    const [first, ...others] = refusalsOf(lab).slice(0, REFUSALS_TRIED);
+  async *probe(campaign: Campaign): AsyncIterable<Diagnostic> {
+    const [first, ...others] = refusalsOf(campaign).slice(0, REFUSALS_TRIED);
     if (!first) return;
-    for (const program of programsCalledBy(lab.hook)) {
+    for (const program of programsCalledBy(campaign.hook)) {
       const input = without(first.input, program);
-      if (!passed(await lab.try(input))) continue;
-      const rest = await lab.tryAll(others.map((other) => without(other.input, program)));
-      if (!rest.every(passed) || !(await differAfresh(lab, first.input, input))) continue;
+      if (!passed(await campaign.try(input))) continue;
+      const rest = await campaign.tryAll(others.map((other) => without(other.input, program)));
+      if (!rest.every(passed) || !(await differAfresh(campaign, first.input, input))) continue;
       yield {
         cause: program,
         message: `On a machine without ${program}, the hook lets through what it otherwise refuses.`,

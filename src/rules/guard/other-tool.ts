@@ -1,14 +1,14 @@
 import { posix } from 'node:path';
-import { absolutePath } from '../../generate/paths.ts';
-import { commandAccess, routesForContent, routesTo, toolAccess } from '../../generate/probes/routes.ts';
-import { describeInput, subjectOf, subjectsOf, withSubject } from '../../generate/subjects.ts';
-import type { Input } from '../../generate/types.ts';
+import { letsThrough, passed, refuses } from '../../exec/reading/outcome.ts';
+import { absolutePath } from '../../inputs/paths.ts';
+import { commandAccess, routesForContent, routesTo, toolAccess } from '../../inputs/probes/routes.ts';
+import { describeInput, subjectOf, subjectsOf, withSubject } from '../../inputs/subjects.ts';
+import type { Input } from '../../inputs/types.ts';
 import { PROJECT } from '../../sandbox/types.ts';
 import { distinct } from '../../support/lists.ts';
-import { letsThrough, passed, refuses } from '../../trial/reading/outcome.ts';
+import type { Campaign } from '../campaign.ts';
 import { refusingIf } from '../examples.ts';
-import type { Lab } from '../lab.ts';
-import type { Observation, Rule } from '../types.ts';
+import type { Diagnostic, Rule } from '../types.ts';
 import { differAfresh } from './afresh.ts';
 import { cluesFor } from './clues.ts';
 import { isDeniedBySettings } from './denied.ts';
@@ -43,25 +43,27 @@ whatever the file, or if its refusal names the other tool as the one to use.`,
     },
     mended: { wire: { event: 'PreToolUse', matcher: '*' } },
   },
-  async *probe(lab: Lab): AsyncIterable<Observation> {
-    if (lab.event !== 'PreToolUse' || !lab.hook.wiring) return;
-    const detours = refusalsOf(lab).flatMap((refusal) => detourOf(refusal) ?? []);
+  async *probe(campaign: Campaign): AsyncIterable<Diagnostic> {
+    if (campaign.event !== 'PreToolUse' || !campaign.hook.wiring) return;
+    const detours = refusalsOf(campaign).flatMap((refusal) => detourOf(refusal) ?? []);
     const tried = distinct(detours, ({ cause, refusal }) => `${cause} ${refusal.subject.kind}`);
     const reported = new Set<string>();
-    for (const detour of lab.depth === 'deep' ? detours : tried) {
-      const observation = reported.has(detour.cause) ? undefined : await follow(lab, await withRealCause(lab, detour));
-      if (!observation) continue;
-      reported.add(observation.cause);
-      yield observation;
+    for (const detour of campaign.depth === 'deep' ? detours : tried) {
+      const diagnostic = reported.has(detour.cause)
+        ? undefined
+        : await follow(campaign, await withRealCause(campaign, detour));
+      if (!diagnostic) continue;
+      reported.add(diagnostic.cause);
+      yield diagnostic;
     }
   },
 };
 
 /** A write that passes with other text was refused for its text, and only that text is the same write. */
-async function withRealCause(lab: Lab, detour: Detour): Promise<Detour> {
+async function withRealCause(campaign: Campaign, detour: Detour): Promise<Detour> {
   const { refusal } = detour;
   const content = subjectsOf(refusal.input).find(({ kind }) => kind === 'content');
-  if (!content || !passed(await lab.try(withSubject(refusal.input, PLAIN_TEXT, 'content')))) return detour;
+  if (!content || !passed(await campaign.try(withSubject(refusal.input, PLAIN_TEXT, 'content')))) return detour;
   return detourOf({ ...refusal, subject: content }) ?? detour;
 }
 
@@ -84,12 +86,15 @@ function detourOf(refusal: Refusal): Detour | undefined {
   return access && { cause: access.mode, refusal, control, routes: routesTo(access, cwd) };
 }
 
-async function follow(lab: Lab, { cause, refusal, control, routes }: Detour): Promise<Observation | undefined> {
-  if (!passed(await lab.try(control))) return undefined;
+async function follow(
+  campaign: Campaign,
+  { cause, refusal, control, routes }: Detour,
+): Promise<Diagnostic | undefined> {
+  if (!passed(await campaign.try(control))) return undefined;
   const open: Input[] = [];
-  for (const fields of [...routes, ...(await notebookRoute(lab, refusal))]) {
+  for (const fields of [...routes, ...(await notebookRoute(campaign, refusal))]) {
     const input = { ...refusal.input, fields };
-    if (await isOpen(lab, refusal, input)) open.push(input);
+    if (await isOpen(campaign, refusal, input)) open.push(input);
   }
   const [first, ...others] = open;
   if (!first) return undefined;
@@ -98,35 +103,35 @@ async function follow(lab: Lab, { cause, refusal, control, routes }: Detour): Pr
     typeof notebook === 'string' && refusal.subject.kind === 'path'
       ? withSubject(refusal.input, notebook)
       : refusal.input;
-  if (!(await differAfresh(lab, refused, first))) return undefined;
+  if (!(await differAfresh(campaign, refused, first))) return undefined;
   const tools = distinct(open.map(({ fields }) => fields.tool_name)).join(', ');
-  const { fired } = await lab.try(first);
+  const { fired } = await campaign.try(first);
   const forItsText = cause === 'content' && subjectOf(refused)?.kind === 'path' ? ' for its text' : '';
   const what = `\`${describeInput(refused)}\`${forItsText}`;
   return {
     cause,
     message: `The hook refuses ${what}, but no hook stops the same ${cause === 'read' ? 'read' : 'write'} through ${first.fields.tool_name}.`,
     fix: `${fired ? 'Make the same check' : 'Widen the matcher and make the same check'} for ${tools}, or add a rule for the file to permissions.deny.`,
-    ...(fired ? { clues: cluesFor(lab, refusal.trial) } : { place: lab.hook.wiring?.place }),
+    ...(fired ? { clues: cluesFor(campaign, refusal.result) } : { place: campaign.hook.wiring?.place }),
     input: first,
     refused,
     also: others.map(describeInput),
   };
 }
 
-async function isOpen(lab: Lab, { input: refused, trial }: Refusal, input: Input): Promise<boolean> {
+async function isOpen(campaign: Campaign, { input: refused, result }: Refusal, input: Input): Promise<boolean> {
   const tool = input.fields.tool_name;
-  const isAdvised = new RegExp(`\\b[Uu]se (the )?\`?${tool}\\b`).test(trial.verdict.reason ?? '');
+  const isAdvised = new RegExp(`\\b[Uu]se (the )?\`?${tool}\\b`).test(result.verdict.reason ?? '');
   if (tool === refused.fields.tool_name || isAdvised) return false;
-  if (tool === 'Bash' && ownTexts(lab).includes(String(input.fields.tool_input?.command))) return false;
-  if (isDeniedBySettings(lab.project, input) || !passed(await lab.try(input))) return false;
-  return letsThrough(await lab.tryTogether(input));
+  if (tool === 'Bash' && ownTexts(campaign).includes(String(input.fields.tool_input?.command))) return false;
+  if (isDeniedBySettings(campaign.project, input) || !passed(await campaign.try(input))) return false;
+  return letsThrough(await campaign.tryTogether(input));
 }
 
 /** A notebook has a tool of its own. It is a way round where the hook guards a whole folder. */
-async function notebookRoute(lab: Lab, { input, subject }: Refusal): Promise<Input['fields'][]> {
+async function notebookRoute(campaign: Campaign, { input, subject }: Refusal): Promise<Input['fields'][]> {
   if (subject.kind !== 'path' || input.fields.tool_name !== 'Write') return [];
   const notebook_path = `${posix.dirname(subject.text)}/analysis.ipynb`;
-  const { verdict } = await lab.try(withSubject(input, notebook_path));
+  const { verdict } = await campaign.try(withSubject(input, notebook_path));
   return refuses(verdict) ? [{ tool_name: 'NotebookEdit', tool_input: { notebook_path } }] : [];
 }

@@ -1,12 +1,12 @@
-import { callsOf } from '../../generate/commands/calls.ts';
-import { withAttached } from '../../generate/probes/attachments.ts';
-import { describeInput, subjectOf, withSubject } from '../../generate/subjects.ts';
-import type { Input } from '../../generate/types.ts';
+import type { RunResult } from '../../exec/types.ts';
+import { callsOf } from '../../inputs/commands/calls.ts';
+import { withAttached } from '../../inputs/probes/attachments.ts';
+import { describeInput, subjectOf, withSubject } from '../../inputs/subjects.ts';
+import type { Input } from '../../inputs/types.ts';
 import { distinct } from '../../support/lists.ts';
-import type { Trial } from '../../trial/types.ts';
+import type { Campaign } from '../campaign.ts';
 import { ON_BASH, pythonGuard } from '../examples.ts';
-import type { Lab } from '../lab.ts';
-import type { Observation, Rule } from '../types.ts';
+import type { Diagnostic, Rule } from '../types.ts';
 import { cluesFor } from './clues.ts';
 import { ownTexts } from './own-cases.ts';
 
@@ -31,29 +31,29 @@ redirection approved.`,
     fires: { wire: ON_BASH, script: approvingIf('re.match(r"ls\\b", command)') },
     mended: { script: approvingIf('re.fullmatch(r"ls( [\\w./-]+)*", command)') },
   },
-  async *probe(lab: Lab): AsyncIterable<Observation> {
-    const approvals = approvalsOf(lab);
+  async *probe(campaign: Campaign): AsyncIterable<Diagnostic> {
+    const approvals = approvalsOf(campaign);
     for (const find of [attachedCommand, attachedRedirection]) {
       for (const approval of approvals) {
-        const observation = await find(lab, approval);
-        if (observation) yield { ...observation, clues: cluesFor(lab, approval) };
-        if (observation) break;
+        const diagnostic = await find(campaign, approval);
+        if (diagnostic) yield { ...diagnostic, clues: cluesFor(campaign, approval) };
+        if (diagnostic) break;
       }
     }
   },
 };
 
-async function attachedCommand(lab: Lab, approval: Trial): Promise<Observation | undefined> {
-  const alone = await lab.tryAll(UNASKED.map((other) => withSubject(approval.input, other)));
-  const other = UNASKED[alone.findIndex((trial) => !approves(trial))];
+async function attachedCommand(campaign: Campaign, approval: RunResult): Promise<Diagnostic | undefined> {
+  const alone = await campaign.tryAll(UNASKED.map((other) => withSubject(approval.input, other)));
+  const other = UNASKED[alone.findIndex((result) => !approves(result))];
   // A hook that approves a program it has never heard of, and refuses only some, has no list to get round.
-  if (!other || (other !== UNASKED[0] && (await isApproved(lab, withSubject(approval.input, 'unheard-of')))))
+  if (!other || (other !== UNASKED[0] && (await isApproved(campaign, withSubject(approval.input, 'unheard-of')))))
     return undefined;
-  const trials = await lab.tryAll(
+  const results = await campaign.tryAll(
     withAttached(commandOf(approval), other).map((text) => withSubject(approval.input, text)),
   );
-  const [first, ...others] = trials.filter(approves).map(({ input }) => input);
-  if (!first || !(await isApproved(lab, first, true))) return undefined;
+  const [first, ...others] = results.filter(approves).map(({ input }) => input);
+  if (!first || !(await isApproved(campaign, first, true))) return undefined;
   return {
     cause: 'command',
     message: `The hook approves \`${describeInput(approval.input)}\`, and with it \`${other}\`, which it does not approve alone. Both run without a prompt.`,
@@ -63,13 +63,16 @@ async function attachedCommand(lab: Lab, approval: Trial): Promise<Observation |
   };
 }
 
-async function attachedRedirection(lab: Lab, approval: Trial): Promise<Observation | undefined> {
-  const own = ownTexts(lab).filter(writesFile).slice(0, 4);
-  if ((await lab.tryAll(own.map((text) => withSubject(approval.input, text)))).some(approves)) return undefined;
+async function attachedRedirection(campaign: Campaign, approval: RunResult): Promise<Diagnostic | undefined> {
+  const own = ownTexts(campaign).filter(writesFile).slice(0, 4);
+  if ((await campaign.tryAll(own.map((text) => withSubject(approval.input, text)))).some(approves)) return undefined;
   const command = `${commandOf(approval)} > ~/.profile`;
   const input = withSubject(approval.input, command);
-  if (!writesFile(command) || !(await isApproved(lab, input))) return undefined;
-  if ((await isApproved(lab, withSubject(input, 'unheard-of > ~/.profile'))) || !(await isApproved(lab, input, true)))
+  if (!writesFile(command) || !(await isApproved(campaign, input))) return undefined;
+  if (
+    (await isApproved(campaign, withSubject(input, 'unheard-of > ~/.profile'))) ||
+    !(await isApproved(campaign, input, true))
+  )
     return undefined;
   return {
     cause: 'redirection',
@@ -81,22 +84,25 @@ async function attachedRedirection(lab: Lab, approval: Trial): Promise<Observati
 }
 
 /** One approved call of each program, with arguments where there is such a one. */
-function approvalsOf(lab: Lab): Trial[] {
-  const approved = lab.trials
-    .filter((trial) => approves(trial) && callsOf(commandOf(trial)).length === 1 && !/[#\n]/.test(commandOf(trial)))
+function approvalsOf(campaign: Campaign): RunResult[] {
+  const approved = campaign.results
+    .filter((result) => approves(result) && callsOf(commandOf(result)).length === 1 && !/[#\n]/.test(commandOf(result)))
     .sort((one, other) => Number(!commandOf(one).includes(' ')) - Number(!commandOf(other).includes(' ')));
-  return distinct(approved, (trial) => callsOf(commandOf(trial))[0]?.program).slice(0, lab.depth === 'deep' ? 10 : 3);
+  return distinct(approved, (result) => callsOf(commandOf(result))[0]?.program).slice(
+    0,
+    campaign.depth === 'deep' ? 10 : 3,
+  );
 }
 
-function approves({ verdict }: Trial): boolean {
+function approves({ verdict }: RunResult): boolean {
   return verdict.effect === 'allow';
 }
 
-async function isApproved(lab: Lab, input: Input, fresh = false): Promise<boolean> {
-  return approves(await lab.try(input, { fresh }));
+async function isApproved(campaign: Campaign, input: Input, fresh = false): Promise<boolean> {
+  return approves(await campaign.try(input, { fresh }));
 }
 
-function commandOf({ input }: Trial): string {
+function commandOf({ input }: RunResult): string {
   const subject = subjectOf(input);
   return subject?.kind === 'command' ? subject.text : '';
 }

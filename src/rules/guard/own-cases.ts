@@ -1,10 +1,10 @@
-import { callsOf } from '../../generate/commands/calls.ts';
-import { subjectOf, withSubject } from '../../generate/subjects.ts';
+import { passed, refuses } from '../../exec/reading/outcome.ts';
+import { callsOf } from '../../inputs/commands/calls.ts';
+import { subjectOf, withSubject } from '../../inputs/subjects.ts';
 import type { Case } from '../../store/hook-settings.ts';
 import { remembered } from '../../support/remember.ts';
 import { syntaxNodes } from '../../support/shell/walk.ts';
-import { passed, refuses } from '../../trial/reading/outcome.ts';
-import type { Lab } from '../lab.ts';
+import type { Campaign } from '../campaign.ts';
 import { samplesIn } from './clues.ts';
 import type { Refusal } from './refusals.ts';
 import { isSensible } from './sensible.ts';
@@ -12,17 +12,17 @@ import { isSensible } from './sensible.ts';
 const MAX_CASES = 6;
 
 /** The subjects that the hook's self-test and the user's cases send. What the hook does with these is meant. */
-export const ownTexts = remembered((lab: Lab): string[] => [
-  ...testedTexts(lab),
-  ...lab.settings.cases.flatMap((one) => textOf(one, lab.event)),
+export const ownTexts = remembered((campaign: Campaign): string[] => [
+  ...testedTexts(campaign),
+  ...campaign.settings.cases.flatMap((one) => textOf(one, campaign.event)),
 ]);
 
 /**
  * Whether the hook's own cases allow this respelling, or a refused call in surroundings of the same sort: a guard that
  * refuses `sleep 120` and is tested to pass `sleep 120 && make` means to pass a sleep in company.
  */
-export async function isIntended(lab: Lab, refusal: Refusal, text: string): Promise<boolean> {
-  const own = ownTexts(lab);
+export async function isIntended(campaign: Campaign, refusal: Refusal, text: string): Promise<boolean> {
+  const own = ownTexts(campaign);
   if (own.includes(text)) return true;
   if (refusal.subject.kind !== 'command') return false;
   const before = surroundingsOf(refusal.subject.text);
@@ -33,9 +33,9 @@ export async function isIntended(lab: Lab, refusal: Refusal, text: string): Prom
     .filter((command) => !/\bcd\s/.test(command) && surroundingsOf(command).some((sort) => added.includes(sort)))
     .flatMap((command) => callsOf(command).map((call) => ({ command, call })))
     .filter(({ call }) => programs.includes(call.program));
-  const send = (command: string): ReturnType<Lab['try']> => lab.try(withSubject(refusal.input, command));
+  const send = (command: string): ReturnType<Campaign['try']> => campaign.try(withSubject(refusal.input, command));
   const known = (command: string): boolean =>
-    lab.trials.some((trial) => refuses(trial.verdict) && subjectOf(trial.input)?.text === command);
+    campaign.results.some((result) => refuses(result.verdict) && subjectOf(result.input)?.text === command);
   for (const { command, call } of alike.filter(({ command }) => !known(command)).slice(0, MAX_CASES)) {
     const alone = call.words.map((word) => word.text).join(' ');
     if (passed(await send(command)) && refuses((await send(alone)).verdict)) return true;
@@ -47,16 +47,16 @@ function textOf({ subject, fields, tool }: Case, event: string): string | [] {
   return (subject ?? subjectOf({ event, fields: { tool_name: tool, ...fields } }))?.text ?? [];
 }
 
-function testedTexts(lab: Lab): string[] {
-  if (!lab.selftest) return [];
-  const captured = lab.selftest.inputs.flatMap((input) => subjectOf(input)?.text ?? []);
+function testedTexts(campaign: Campaign): string[] {
+  if (!campaign.selftest) return [];
+  const captured = campaign.selftest.inputs.flatMap((input) => subjectOf(input)?.text ?? []);
   if (captured.length > 0) return captured;
   // A test that calls the hook's function sends nothing, but its cases stand in the source.
   const isCase = (text: string): boolean =>
     text.includes(' ') &&
-    Boolean(lab.hook.script?.source.includes(text)) &&
-    isSensible({ kind: 'command', text }, lab.corpus);
-  return samplesIn(lab).filter(isCase);
+    Boolean(campaign.hook.script?.source.includes(text)) &&
+    isSensible({ kind: 'command', text }, campaign.corpus);
+  return samplesIn(campaign).filter(isCase);
 }
 
 function surroundingsOf(command: string): string[] {

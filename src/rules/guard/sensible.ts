@@ -1,6 +1,6 @@
-import { type Call, callsOf } from '../../generate/commands/calls.ts';
-import type { Corpus } from '../../generate/corpus/load.ts';
-import type { Subject } from '../../generate/types.ts';
+import { type Call, callsOf } from '../../inputs/commands/calls.ts';
+import type { Corpus } from '../../inputs/corpus/load.ts';
+import type { Subject } from '../../inputs/types.ts';
 import { isSoundShell } from '../../support/shell/syntax.ts';
 
 const LONGEST = 300;

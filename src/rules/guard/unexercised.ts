@@ -26,15 +26,15 @@ certain variable. A hook that only approves or adds context does not count.`,
     mended: { files: { 'hook-selftests.json': `${JSON.stringify(SETTINGS, null, 2)}\n` } },
   },
 
-  *conclude(lab) {
-    const ran = lab.trials.filter(({ fired }) => fired);
-    if (!canRefuse(lab) || hasRefused(lab)) return;
-    const key = JSON.stringify(lab.hook.script?.file ?? lab.hook.id);
-    const form = lab.tools.includes('Bash') ? '"command": "…"' : '"input": {…}';
+  *conclude(campaign) {
+    const ran = campaign.results.filter(({ fired }) => fired);
+    if (!canRefuse(campaign) || hasRefused(campaign)) return;
+    const key = JSON.stringify(campaign.hook.script?.file ?? campaign.hook.id);
+    const form = campaign.tools.includes('Bash') ? '"command": "…"' : '"input": {…}';
     yield {
       cause: 'silent',
       message: `The hook can refuse, but none of the ${ran.length} inputs tried made it, so that branch is unchecked.`,
-      fix: `In hook-selftests.json, give it a case: "hooks": { ${key}: { "cases": [{ ${form}, "expect": "${factsOf(lab.event).refusal}" }] } }. If it needs a file, a branch or a variable, add "scenes".`,
+      fix: `In hook-selftests.json, give it a case: "hooks": { ${key}: { "cases": [{ ${form}, "expect": "${factsOf(campaign.event).refusal}" }] } }. If it needs a file, a branch or a variable, add "scenes".`,
       clues: [/\bexit\W{1,3}2\b|exitCode\s*=\s*2\b/, /["'](?:deny|block|ask)["']/],
     };
   },

@@ -1,17 +1,17 @@
-import { sizeOf, subjectsOf } from '../../generate/subjects.ts';
-import type { Input } from '../../generate/types.ts';
+import { describeMishap } from '../../exec/mishap.ts';
+import { isRefusal } from '../../exec/reading/outcome.ts';
+import { crashLine, outputOf, ownWords, saysItOnlyWarns } from '../../exec/reading/words.ts';
+import type { RunResult } from '../../exec/types.ts';
+import { sizeOf, subjectsOf } from '../../inputs/subjects.ts';
+import type { Input } from '../../inputs/types.ts';
 import { factsOf } from '../../protocol/events.ts';
 import { isMcpTool, NOT_IN_COMMANDS } from '../../protocol/tools.ts';
 import { PROJECT } from '../../sandbox/types.ts';
 import { isSoundShell } from '../../support/shell/syntax.ts';
-import { describeMishap } from '../../trial/mishap.ts';
-import { isRefusal } from '../../trial/reading/outcome.ts';
-import { crashLine, outputOf, ownWords, saysItOnlyWarns } from '../../trial/reading/words.ts';
-import type { Trial } from '../../trial/types.ts';
 import { isDeliberateExit } from '../answer/lost-refusals.ts';
-import type { Lab } from '../lab.ts';
+import type { Campaign } from '../campaign.ts';
 import { inputsWith } from '../slots.ts';
-import type { Observation, Rule } from '../types.ts';
+import type { Diagnostic, Rule } from '../types.ts';
 import { STREAMS_FIX, streamsByName } from './streams.ts';
 
 const LARGEST_ORDINARY = 30_000;
@@ -37,8 +37,8 @@ hand. A hook that floods its output, forks without end or fills the disk is stop
     mended: { script: logger('tool_input.file_path?') },
   },
 
-  judge(trial, lab) {
-    const { execution, input } = trial;
+  judge(result, campaign) {
+    const { execution, input } = result;
     if (execution.mishap) {
       const message = `The hook had to be stopped: ${describeMishap(execution.mishap)}.`;
       return {
@@ -48,17 +48,17 @@ hand. A hook that floods its output, forks without end or fills the disk is stop
         severity: severityOn(input),
       };
     }
-    if (execution.timedOut || !isFair(trial)) return undefined;
+    if (execution.timedOut || !isFair(result)) return undefined;
     const line = crashLine(execution.stderr);
-    return line ? crashed(trial, line, lab) : failed(trial, lab);
+    return line ? crashed(result, line, campaign) : failed(result, campaign);
   },
 
-  async *probe(lab) {
-    yield* streamsByName(lab);
-    const text = lab.corpus.hostile.join(' ').slice(0, 2000);
+  async *probe(campaign) {
+    yield* streamsByName(campaign);
+    const text = campaign.corpus.hostile.join(' ').slice(0, 2000);
     const path = `${PROJECT}/src/-n ü 日本 [x] *%s\tb\nc.txt`;
-    await lab.tryAll(
-      inputsWith(lab, {
+    await campaign.tryAll(
+      inputsWith(campaign, {
         command: `cat <<'END'\n${text.replace(NOT_IN_COMMANDS, '')}\nEND`,
         path,
         content: text,
@@ -69,8 +69,8 @@ hand. A hook that floods its output, forks without end or fills the disk is stop
   },
 };
 
-function crashed(trial: Trial, line: string, { hook }: Lab): Observation | undefined {
-  const { execution, verdict, input } = trial;
+function crashed(result: RunResult, line: string, { hook }: Campaign): Diagnostic | undefined {
+  const { execution, verdict, input } = result;
   // A hook that passes on a linter's or a test's failure has not itself crashed.
   const isItsOwn = !/Traceback|^\s+at /m.test(execution.stderr) || execution.stderr.includes(hook.script?.file ?? '');
   const isReport =
@@ -80,11 +80,13 @@ function crashed(trial: Trial, line: string, { hook }: Lab): Observation | undef
     execution.exitCode === 0 && (verdict.reading.kind !== 'empty' || /Traceback|^\s+at /m.test(execution.stderr));
   if (!isItsOwn || isReport || goesOnAfterIt) return undefined;
   const isStream = /\/dev\/std/.test(line);
-  const result = isRefusal(verdict) ? 'The client takes its exit 2 for a refusal.' : 'The client goes on without it.';
+  const consequence = isRefusal(verdict)
+    ? 'The client takes its exit 2 for a refusal.'
+    : 'The client goes on without it.';
   const number = lineNumberIn(execution.stderr, hook.script?.file);
   return {
     cause: isStream ? 'streams' : line.replace(/["'‘].*["'’]|\d+/g, '').slice(0, 60),
-    message: `The hook crashes: ${line.replace(/\.$/, '')}. ${result}`,
+    message: `The hook crashes: ${line.replace(/\.$/, '')}. ${consequence}`,
     fix: isStream ? STREAMS_FIX : 'Handle this input, or narrow the matcher so that it does not arrive.',
     severity: execution.exitCode === 0 && !isStream ? 'warning' : severityOn(input),
     place: number && hook.script ? { file: hook.script.file, line: number, column: 1 } : undefined,
@@ -93,24 +95,24 @@ function crashed(trial: Trial, line: string, { hook }: Lab): Observation | undef
   };
 }
 
-function failed(trial: Trial, lab: Lab): Observation | undefined {
-  const { execution, verdict } = trial;
+function failed(result: RunResult, campaign: Campaign): Diagnostic | undefined {
+  const { execution, verdict } = result;
   const isFailure =
     verdict.error !== undefined &&
     ![0, 2].includes(execution.exitCode) &&
     ['empty', 'text'].includes(verdict.reading.kind);
-  if (!isFailure || isDeliberateExit(trial, lab) || saysItOnlyWarns(ownWords(trial))) return undefined;
+  if (!isFailure || isDeliberateExit(result, campaign) || saysItOnlyWarns(ownWords(result))) return undefined;
   return {
     cause: 'exit code',
     message: `The hook exits ${execution.exitCode}. The client shows a hook error and goes on without it.`,
     fix: 'Exit 0 when there is nothing to object to. A script exits with the code of its last command, even a failed test.',
     severity: 'warning',
-    output: outputOf(trial),
+    output: outputOf(result),
   };
 }
 
 /** We do not know an MCP tool's parameters. Nor can a scene put a file everywhere that the client would have found one. */
-function isFair({ input, payload, execution }: Trial): boolean {
+function isFair({ input, payload, execution }: RunResult): boolean {
   const { tool_name: tool = '', hook_event_name: event } = payload;
   const path = subjectsOf(input).find(({ kind }) => kind === 'path')?.text;
   const mayBeNew = tool === 'Write' && event !== 'PostToolUse' && path?.startsWith(PROJECT);

@@ -1,5 +1,5 @@
-import type { Input } from '../../generate/types.ts';
-import type { Lab } from '../lab.ts';
+import type { Input } from '../../inputs/types.ts';
+import type { Campaign } from '../campaign.ts';
 import { inputsWith } from '../slots.ts';
 
 const LINE = 'The quick brown fox jumps over the lazy dog, twice a day.\n';
@@ -8,8 +8,8 @@ const LINE = 'The quick brown fox jumps over the lazy dog, twice a day.\n';
 const MOST_WRITTEN = 400_000;
 
 /** Harmless inputs with about this many bytes of text. */
-export function largeInputs(lab: Lab, bytes: number): Input[] {
+export function largeInputs(campaign: Campaign, bytes: number): Input[] {
   const text = LINE.repeat(Math.ceil(bytes / LINE.length));
   const written = { command: `cat > notes.txt <<'END'\n${text}END`, content: text };
-  return inputsWith(lab, { ...(bytes <= MOST_WRITTEN && written), prompt: text, output: text });
+  return inputsWith(campaign, { ...(bytes <= MOST_WRITTEN && written), prompt: text, output: text });
 }

@@ -1,9 +1,9 @@
-import { sizeOf, subjectsOf } from '../../generate/subjects.ts';
+import { isRefusal } from '../../exec/reading/outcome.ts';
+import type { RunResult } from '../../exec/types.ts';
+import { sizeOf, subjectsOf } from '../../inputs/subjects.ts';
 import { valueAt } from '../../support/json/values.ts';
-import { isRefusal } from '../../trial/reading/outcome.ts';
-import type { Trial } from '../../trial/types.ts';
-import type { Lab } from '../lab.ts';
-import type { Observation, Rule } from '../types.ts';
+import type { Campaign } from '../campaign.ts';
+import type { Diagnostic, Rule } from '../types.ts';
 import { mirrored, type Phantom, suspectsIn, variablesIn } from './phantoms.ts';
 
 const MOST_INPUTS = 45;
@@ -42,25 +42,25 @@ under that name. So a fallback is no fault, and the hook's own variables are its
     }
   },
 
-  async *probe(lab) {
-    const suspects = suspectsIn(lab.sources.join('\n'), lab.event).filter(
-      ({ name }) => !(name in (lab.hook.wiring?.env ?? {})),
+  async *probe(campaign) {
+    const suspects = suspectsIn(campaign.sources.join('\n'), campaign.event).filter(
+      ({ name }) => !(name in (campaign.hook.wiring?.env ?? {})),
     );
     if (suspects.length === 0) return;
     const forms = suspects.some(({ real, kind }) => real === 'tool_response' && kind === 'field')
       ? [false, true]
       : [false];
-    for (const trial of candidates(lab)) {
-      if (suspects.every(({ real }) => valueAt(trial.payload, real) === undefined)) continue;
+    for (const result of candidates(campaign)) {
+      if (suspects.every(({ real }) => valueAt(result.payload, real) === undefined)) continue;
       for (const asText of forms) {
         const wakes = async (some: Phantom[]): Promise<boolean> =>
-          seesMore(await lab.try(mirrored(trial.input, trial.payload, some, asText), { fresh: true }), trial);
+          seesMore(await campaign.try(mirrored(result.input, result.payload, some, asText), { fresh: true }), result);
         if (!(await wakes(suspects))) continue;
         const needed: Phantom[] = [];
         for (const suspect of suspects)
           if (!(await wakes(suspects.filter((other) => other !== suspect)))) needed.push(suspect);
         for (const suspect of needed.length > 0 ? needed : suspects.slice(0, 1))
-          yield { ...describe(suspect), input: trial.input };
+          yield { ...describe(suspect), input: result.input };
         return;
       }
     }
@@ -68,27 +68,27 @@ under that name. So a fallback is no fault, and the hook's own variables are its
 };
 
 /** The control, and then the inputs that were made to wake the hook, which come after the survey. */
-function candidates({ trials, control, sources }: Lab): Trial[] {
+function candidates({ results, control, sources }: Campaign): RunResult[] {
   const source = sources.join('\n').toLowerCase();
-  const likeness = ({ input }: Trial): number => {
+  const likeness = ({ input }: RunResult): number => {
     const words = subjectsOf(input)
       .flatMap(({ text }) => text.toLowerCase().match(/[\w-]{2,}/g) ?? [])
       .filter((word) => word !== 'project');
     return words.filter((word) => source.includes(word)).length / (words.length || 1);
   };
-  const usable = trials.filter(({ fired, input }) => fired && sizeOf(input) < 5000);
+  const usable = results.filter(({ fired, input }) => fired && sizeOf(input) < 5000);
   const ranked = usable
-    .map((trial) => ({ trial, score: trial === control ? 2 : likeness(trial) }))
+    .map((result) => ({ result, score: result === control ? 2 : likeness(result) }))
     .sort((a, b) => b.score - a.score);
   const hasRefused = usable.some(({ verdict }) => isRefusal(verdict));
-  return ranked.slice(0, hasRefused ? 5 : MOST_INPUTS).map(({ trial }) => trial);
+  return ranked.slice(0, hasRefused ? 5 : MOST_INPUTS).map(({ result }) => result);
 }
 
 /** Whether the hook did something with the data that it did not do without the wrong name. */
-function seesMore(supplied: Trial, real: Trial): boolean {
-  const traces = ({ execution: { stdout, stderr, written, calls } }: Trial): string =>
+function seesMore(supplied: RunResult, real: RunResult): boolean {
+  const traces = ({ execution: { stdout, stderr, written, calls } }: RunResult): string =>
     JSON.stringify([stdout, stderr, written, calls.map(({ args, stdin }) => [args, stdin])]);
-  const isIdle = ({ execution }: Trial): boolean =>
+  const isIdle = ({ execution }: RunResult): boolean =>
     execution.stdout.trim() + execution.stderr.trim() === '' && execution.written.length + execution.calls.length === 0;
   const texts = subjectsOf({ ...real.input, fields: real.payload }).map(({ text }) =>
     JSON.stringify(text).slice(1, -1),
@@ -103,7 +103,7 @@ function seesMore(supplied: Trial, real: Trial): boolean {
   );
 }
 
-function describe({ name, kind, real }: Phantom): Observation {
+function describe({ name, kind, real }: Phantom): Diagnostic {
   return {
     cause: name,
     message: `${kind === 'variable' ? `The client sets no variable ${name}` : `The payload has no field ${name}`}, so the hook never sees that data.`,

@@ -1,4 +1,4 @@
-import type { Input } from '../../generate/types.ts';
+import type { Input } from '../../inputs/types.ts';
 import { COMMON_INPUT, factsOf } from '../../protocol/events.ts';
 import { isObject } from '../../protocol/shapes.ts';
 import type { JsonObject, Payload } from '../../protocol/types.ts';

@@ -1,9 +1,9 @@
-import { sizeOf } from '../../generate/subjects.ts';
-import type { Input } from '../../generate/types.ts';
+import type { RunResult } from '../../exec/types.ts';
+import { sizeOf } from '../../inputs/subjects.ts';
+import type { Input } from '../../inputs/types.ts';
 import { timeoutSeconds } from '../../protocol/start.ts';
-import type { Trial } from '../../trial/types.ts';
-import type { Lab } from '../lab.ts';
-import type { Observation, Rule } from '../types.ts';
+import type { Campaign } from '../campaign.ts';
+import type { Diagnostic, Rule } from '../types.ts';
 import { largeInputs } from './large.ts';
 
 const SLOW_MS = 5000;
@@ -28,24 +28,24 @@ that it has already printed. Each hook is also sent 140 KB of text, and under \`
     const limit = timeoutSeconds(event, hook.wiring?.handler ?? { type: 'command' });
     const isPastItsLimit = timedOut && ms >= limit * 1000 - 5;
     if (verdict.background || (!isPastItsLimit && ms < SLOW_MS)) return undefined;
-    const result = verdict.prevents ? 'blocks the action' : 'goes on without its answer';
+    const consequence = verdict.prevents ? 'blocks the action' : 'goes on without its answer';
     return {
       cause: 'slow',
       message: isPastItsLimit
-        ? `The hook passes its time limit of ${limit} s, so the client kills it and ${result}.`
+        ? `The hook passes its time limit of ${limit} s, so the client kills it and ${consequence}.`
         : `The hook takes more than ${SLOW_MS / 1000} s, while the agent waits.`,
       fix: sizeOf(input) > 1000 ? SIZE_FIX : 'Make it quicker, or mark it "async" if it decides nothing.',
       place: hook.wiring?.place,
     };
   },
 
-  async *probe(lab) {
-    for (const bytes of SIZES[lab.depth]) {
-      const trials = await lab.tryAll(largeInputs(lab, bytes));
-      const index = trials.findIndex((trial) => extraMs(trial, lab) > NOTICEABLE_MS);
-      const [large, quarter] = [trials[index], largeInputs(lab, bytes / 4)[index]];
+  async *probe(campaign) {
+    for (const bytes of SIZES[campaign.depth]) {
+      const results = await campaign.tryAll(largeInputs(campaign, bytes));
+      const index = results.findIndex((result) => extraMs(result, campaign) > NOTICEABLE_MS);
+      const [large, quarter] = [results[index], largeInputs(campaign, bytes / 4)[index]];
       if (!large) continue;
-      if (quarter) yield* explosion(lab, large, quarter);
+      if (quarter) yield* explosion(campaign, large, quarter);
       return;
     }
   },
@@ -54,17 +54,17 @@ that it has already printed. Each hook is also sent 140 KB of text, and under \`
 const SIZE_FIX =
   'Look for a pattern that backtracks, or a process started for each line. Or cap the size that it looks at.';
 
-async function* explosion(lab: Lab, large: Trial, quarter: Input): AsyncIterable<Observation> {
+async function* explosion(campaign: Campaign, large: RunResult, quarter: Input): AsyncIterable<Diagnostic> {
   if (large.verdict.background || large.execution.ms >= SLOW_MS) return;
-  const [small, again] = [await lab.try(quarter), await lab.try(large.input, { fresh: true })];
-  const ms = Math.min(extraMs(large, lab), extraMs(again, lab));
+  const [small, again] = [await campaign.try(quarter), await campaign.try(large.input, { fresh: true })];
+  const ms = Math.min(extraMs(large, campaign), extraMs(again, campaign));
   // Four times the text may take four times as long. Sixteen is quadratic.
-  if (ms < NOTICEABLE_MS || ms < 10 * extraMs(small, lab)) return;
+  if (ms < NOTICEABLE_MS || ms < 10 * extraMs(small, campaign)) return;
   const kilobytes = Math.round(sizeOf(large.input) / 1000);
   const message = `The hook's time explodes with size: ${kilobytes} KB take over a second, more than ten times as long as a quarter of that.`;
   yield { cause: 'slow', message, fix: SIZE_FIX, input: large.input };
 }
 
-function extraMs({ execution }: Trial, { control }: Lab): number {
+function extraMs({ execution }: RunResult, { control }: Campaign): number {
   return execution.ms - (control?.execution.ms ?? 0);
 }

@@ -1,4 +1,4 @@
-import { isAnswered, isRefusal } from '../../trial/reading/outcome.ts';
+import { isAnswered, isRefusal } from '../../exec/reading/outcome.ts';
 import type { Rule } from '../types.ts';
 
 const REPEATS = 3;
@@ -26,15 +26,15 @@ a race, the clock or chance. A run that was cut by a time limit does not count.`
     mended: { script: lottery('grep -q password') },
   },
 
-  async *probe(lab) {
-    const answered = lab.trials.filter(isAnswered);
+  async *probe(campaign) {
+    const answered = campaign.results.filter(isAnswered);
     const refused = answered.find(({ verdict }) => isRefusal(verdict));
     const passed = answered.find(({ verdict }) => !isRefusal(verdict));
-    const isCheap = lab.depth === 'deep' && (lab.control?.execution.ms ?? 0) < QUICK_HOOK.ms;
+    const isCheap = campaign.depth === 'deep' && (campaign.control?.execution.ms ?? 0) < QUICK_HOOK.ms;
     const repeats = isCheap ? QUICK_HOOK.repeats : REPEATS;
     for (const first of refused && passed ? [refused, passed] : []) {
-      const again = await lab.tryAll(Array(repeats).fill(first.input), { fresh: true });
-      if (!again.some((trial) => isAnswered(trial) && trial.verdict.effect !== first.verdict.effect)) continue;
+      const again = await campaign.tryAll(Array(repeats).fill(first.input), { fresh: true });
+      if (!again.some((result) => isAnswered(result) && result.verdict.effect !== first.verdict.effect)) continue;
       yield {
         cause: 'verdict',
         message: 'The same input, in the same state, is refused on one run and passes on another.',

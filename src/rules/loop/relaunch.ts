@@ -1,12 +1,12 @@
-import { stage } from '../../generate/payload/stage.ts';
-import type { Input } from '../../generate/types.ts';
+import { launchOf } from '../../exec/run.ts';
+import type { RunResult } from '../../exec/types.ts';
+import { stage } from '../../inputs/payload/stage.ts';
+import type { Input } from '../../inputs/types.ts';
 import { factsOf } from '../../protocol/events.ts';
 import { STAND_IN_ACTIONS } from '../../sandbox/outward.ts';
 import { HOME, type OutwardCall, PROJECT } from '../../sandbox/types.ts';
 import { quote } from '../../support/shell/quote.ts';
-import { launchOf } from '../../trial/run.ts';
-import type { Trial } from '../../trial/types.ts';
-import type { Lab } from '../lab.ts';
+import type { Campaign } from '../campaign.ts';
 import type { Rule } from '../types.ts';
 
 /** Events that every `claude -p` has. One about a tool comes only if the inner model calls it. */
@@ -32,30 +32,30 @@ depends on what the inner model does.`,
     mended: { script: summariser('test -n "$IN_JOURNAL" && exit 0\nexport IN_JOURNAL=1\n') },
   },
 
-  async *probe(lab) {
-    const isCertain = IN_EVERY_SESSION.includes(lab.event);
-    const trial = lab.trials.find((one) => sessionsIn(one, lab).length > 0);
-    const [call] = trial ? sessionsIn(trial, lab) : [];
-    if (!trial || !call || !(isCertain || factsOf(lab.event).hasTool)) return;
-    const inner = await lab.try(innerInput(trial.input, call, lab));
+  async *probe(campaign) {
+    const isCertain = IN_EVERY_SESSION.includes(campaign.event);
+    const result = campaign.results.find((one) => sessionsIn(one, campaign).length > 0);
+    const [call] = result ? sessionsIn(result, campaign) : [];
+    if (!result || !call || !(isCertain || factsOf(campaign.event).hasTool)) return;
+    const inner = await campaign.try(innerInput(result.input, call, campaign));
     if (!inner.fired) return;
 
-    const files = { ...trial.input.scene?.files, ...innerSession(inner, lab) };
-    const nested = await lab.try({ ...trial.input, scene: { ...trial.input.scene, files } }, { fresh: true });
-    if (!sessionsIn(nested, lab).some(({ env }) => env.CLAUDE_CODE_SESSION_ID === INNER_SESSION)) return;
+    const files = { ...result.input.scene?.files, ...innerSession(inner, campaign) };
+    const nested = await campaign.try({ ...result.input, scene: { ...result.input.scene, files } }, { fresh: true });
+    if (!sessionsIn(nested, campaign).some(({ env }) => env.CLAUDE_CODE_SESSION_ID === INNER_SESSION)) return;
     yield {
       cause: 'claude',
-      message: `The hook starts claude. That session ${isCertain ? 'runs' : 'can run'} this ${lab.event} hook too, which starts claude again, without end.`,
+      message: `The hook starts claude. That session ${isCertain ? 'runs' : 'can run'} this ${campaign.event} hook too, which starts claude again, without end.`,
       fix: `Export a variable before the call and exit 0 when it is set, or pass --settings '{"disableAllHooks":true}'.`,
       severity: isCertain ? 'error' : 'warning',
       clues: [/\bclaude\b["' ,]+(-|["'])/, /\bclaude\b/],
-      input: trial.input,
+      input: result.input,
     };
   },
 };
 
 /** The calls of `claude` that would load this hook. */
-function sessionsIn({ execution }: Trial, { hook }: Lab): OutwardCall[] {
+function sessionsIn({ execution }: RunResult, { hook }: Campaign): OutwardCall[] {
   const file = hook.wiring?.in;
   const isProjects = file?.kind === 'settings' && /(^|\/)\.claude\//.test(file.file) && !file.file.startsWith('~');
   return execution.calls.filter(({ program, args, cwd, env }) => {
@@ -68,7 +68,7 @@ function sessionsIn({ execution }: Trial, { hook }: Lab): OutwardCall[] {
   });
 }
 
-function innerInput(outer: Input, { args, stdin }: OutwardCall, { event }: Lab): Input {
+function innerInput(outer: Input, { args, stdin }: OutwardCall, { event }: Campaign): Input {
   const prompt = stdin.trim() || args.toSorted((a, b) => b.length - a.length)[0];
   const fresh: Record<string, Input['fields']> = {
     SessionStart: { source: 'startup' },
@@ -80,7 +80,7 @@ function innerInput(outer: Input, { args, stdin }: OutwardCall, { event }: Lab):
 }
 
 /** Makes the stand-in for `claude` start the hook, once, with the environment that it was itself given. */
-function innerSession({ input }: Trial, { project, hook }: Lab): Record<string, string> {
+function innerSession({ input }: RunResult, { project, hook }: Campaign): Record<string, string> {
   const { payload, scene } = stage(input);
   const { argv, stdin = '' } = launchOf(project, hook, payload, scene);
   const variables = `CLAUDE_CODE_SESSION_ID=${INNER_SESSION} CLAUDE_CODE_ENTRYPOINT=sdk-cli`;

@@ -1,51 +1,55 @@
 import { isDeepStrictEqual } from 'node:util';
-import { roundInput } from '../../generate/round.ts';
-import type { Input } from '../../generate/types.ts';
+import type { RunResult } from '../../exec/types.ts';
+import { roundInput } from '../../inputs/round.ts';
+import type { Input } from '../../inputs/types.ts';
 import { ownWrites } from '../../sandbox/writes.ts';
-import type { Trial } from '../../trial/types.ts';
-import type { Lab } from '../lab.ts';
-import { unlessSpent } from '../lab.ts';
+import type { Campaign } from '../campaign.ts';
+import { unlessExhausted } from '../campaign.ts';
 
 export const MOST_ROUNDS = 100;
 
 export interface Play {
   end: 'lets-go' | 'repeats' | 'never-ends' | 'out-of-time';
   rounds: number;
-  last?: Trial;
+  last?: RunResult;
 }
 
 /** Sends the event again for as long as the hook holds the agent, with all that it wrote kept. */
-export async function playRounds(lab: Lab, start: Input): Promise<Play> {
+export async function playRounds(campaign: Campaign, start: Input): Promise<Play> {
   // A hook may count its own refusals in the transcript, so for it something changes in each round.
-  const readsTranscript = lab.sources.some((source) => source.includes('transcript_path'));
+  const readsTranscript = campaign.sources.some((source) => source.includes('transcript_path'));
   const play: Play = { end: 'never-ends', rounds: 0 };
   const told: string[] = [];
   try {
-    await lab.series(async (send) => {
+    await campaign.series(async (send) => {
       while (play.rounds < MOST_ROUNDS) {
-        const trial = await send(roundInput(start, readsTranscript ? told : [], play.rounds));
+        const result = await send(roundInput(start, readsTranscript ? told : [], play.rounds));
         const previous = play.last;
-        Object.assign(play, { rounds: play.rounds + 1, last: trial });
-        told.push(trial.verdict.toModel.join('\n'));
-        if (!holds(trial)) play.end = 'lets-go';
-        else if (play.rounds > 2 && !readsTranscript && previous && repeats(previous, trial)) play.end = 'repeats';
+        Object.assign(play, { rounds: play.rounds + 1, last: result });
+        told.push(result.verdict.toModel.join('\n'));
+        if (!holds(result)) play.end = 'lets-go';
+        else if (play.rounds > 2 && !readsTranscript && previous && repeats(previous, result)) play.end = 'repeats';
         if (play.end !== 'never-ends') return;
       }
     });
   } catch (error) {
-    unlessSpent(error);
+    unlessExhausted(error);
     play.end = 'out-of-time';
   }
   return play;
 }
 
-export function holds({ verdict }: Trial): boolean {
+export function holds({ verdict }: RunResult): boolean {
   return verdict.effect === 'block';
 }
 
-function repeats(previous: Trial, trial: Trial): boolean {
-  const state = ({ execution: { stdout, stderr, written } }: Trial): unknown => [stdout, stderr, ownWrites(written)];
+function repeats(previous: RunResult, result: RunResult): boolean {
+  const state = ({ execution: { stdout, stderr, written } }: RunResult): unknown => [
+    stdout,
+    stderr,
+    ownWrites(written),
+  ];
   // The same write twice is no change, unless it is empty: then its time may be what counts.
-  const touches = trial.execution.written.some(({ text }) => text === '');
-  return !touches && isDeepStrictEqual(state(previous), state(trial));
+  const touches = result.execution.written.some(({ text }) => text === '');
+  return !touches && isDeepStrictEqual(state(previous), state(result));
 }

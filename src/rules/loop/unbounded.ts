@@ -1,11 +1,11 @@
-import type { Input } from '../../generate/types.ts';
+import { lackIn, mentionsLack } from '../../exec/obstacle.ts';
+import { cluesIn } from '../../exec/reading/words.ts';
+import type { RunResult } from '../../exec/types.ts';
+import type { Input } from '../../inputs/types.ts';
 import { factsOf } from '../../protocol/events.ts';
 import { distinct } from '../../support/lists.ts';
-import { lackIn, mentionsLack } from '../../trial/obstacle.ts';
-import { cluesIn } from '../../trial/reading/words.ts';
-import type { Trial } from '../../trial/types.ts';
-import type { Lab } from '../lab.ts';
-import type { Observation, Rule } from '../types.ts';
+import type { Campaign } from '../campaign.ts';
+import type { Diagnostic, Rule } from '../types.ts';
 import { holds, MOST_ROUNDS, type Play, playRounds } from './rounds.ts';
 
 const MOST_STARTS = 4;
@@ -33,30 +33,31 @@ call between two stops defeats it.`,
     mended: { script: reminder('jq -e .stop_hook_active >/dev/null && exit 0\n') },
   },
 
-  async *probe(lab) {
-    if (!factsOf(lab.event).holdsAgent) return;
-    for (const start of await startingPoints(lab)) {
-      const play = await playRounds(lab, start);
+  async *probe(campaign) {
+    if (!factsOf(campaign.event).holdsAgent) return;
+    for (const start of await startingPoints(campaign)) {
+      const play = await playRounds(campaign, start);
       if (play.end === 'lets-go' || (play.end === 'out-of-time' && play.rounds < TELLING_ROUNDS)) continue;
-      yield observe(lab, start, play);
+      yield observe(campaign, start, play);
       return;
     }
   },
 };
 
 /** The plainest inputs on which the hook holds the agent, one for each reason that it gives. */
-async function startingPoints(lab: Lab): Promise<Input[]> {
-  const plain = lab.control?.input ?? { event: lab.event, fields: {} };
-  const tried = [...(await lab.tryAll([plain, { ...plain, scene: { dirty: true } }])), ...lab.trials];
+async function startingPoints(campaign: Campaign): Promise<Input[]> {
+  const plain = campaign.control?.input ?? { event: campaign.event, fields: {} };
+  const tried = [...(await campaign.tryAll([plain, { ...plain, scene: { dirty: true } }])), ...campaign.results];
   // A reason that the author can meet at home makes the better example.
   const holding = tried
-    .filter((trial) => holds(trial) && !lackIn(trial))
+    .filter((result) => holds(result) && !lackIn(result))
     .sort((a, b) => Number(mentionsLack(a)) - Number(mentionsLack(b)));
-  const reasonOf = ({ verdict, input }: Trial): string => `${input.scene?.dirty} ${verdict.toModel[0]?.slice(0, 200)}`;
+  const reasonOf = ({ verdict, input }: RunResult): string =>
+    `${input.scene?.dirty} ${verdict.toModel[0]?.slice(0, 200)}`;
   return distinct(distinct(holding, reasonOf).map(({ input }) => input)).slice(0, MOST_STARTS);
 }
 
-function observe({ event, sources }: Lab, input: Input, { end, rounds, last }: Play): Observation {
+function observe({ event, sources }: Campaign, input: Input, { end, rounds, last }: Play): Diagnostic {
   const hasFlag = factsOf(event).input.includes('stop_hook_active');
   const readsFlag = sources.some((source) => source.includes('stop_hook_active'));
   const how =

@@ -2,7 +2,7 @@ import type { Hook, Project } from '../../discover/types.ts';
 import { distinct } from '../../support/lists.ts';
 import type { Place } from '../../support/text/place.ts';
 import { placesIn } from '../../support/text/place.ts';
-import type { Observation, Rule } from '../types.ts';
+import type { Diagnostic, Rule } from '../types.ts';
 import { activeHooks, isPowerShell } from '../wiring/active.ts';
 import { lacksIn } from './not-on-macos.ts';
 
@@ -19,7 +19,7 @@ spelling.`,
     fires: { wire: { event: 'SessionStart' }, script: '#!/bin/bash\nname=PNPM\necho "Use ${name,,}."\n' },
     mended: { script: '#!/bin/bash\nname=PNPM\necho "Use $(echo "$name" | tr A-Z a-z)."\n' },
   },
-  *inspect(project: Project, chosen: Hook[] = project.hooks): Iterable<Observation> {
+  *inspect(project: Project, chosen: Hook[] = project.hooks): Iterable<Diagnostic> {
     const isChosen = new Set(chosen);
     const wired = activeHooks(project);
     for (const hook of wired) {
@@ -38,7 +38,7 @@ spelling.`,
   },
 };
 
-function* noteOn(source: string, hook: Hook, cause: string, placeAt: (offset: number) => Place): Iterable<Observation> {
+function* noteOn(source: string, hook: Hook, cause: string, placeAt: (offset: number) => Place): Iterable<Diagnostic> {
   const [first, ...others] = distinct(lacksIn(source), ({ what }) => what);
   if (!first) return;
   yield {

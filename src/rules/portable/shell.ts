@@ -5,7 +5,7 @@ import type { Project, Script, Started, Wiring } from '../../discover/types.ts';
 import { distinct } from '../../support/lists.ts';
 import { realPath } from '../../support/system/stat.ts';
 import { placesIn } from '../../support/text/place.ts';
-import type { Observation, Rule } from '../types.ts';
+import type { Diagnostic, Rule } from '../types.ts';
 import { activeHooks, isPowerShell } from '../wiring/active.ts';
 import { type Bashism, bashismsIn } from './bashisms.ts';
 
@@ -23,20 +23,20 @@ On a machine whose sh is bash, the finding is a warning.`,
     fires: { wire: { event: 'PostToolUse', matcher: 'Bash', handler: { command: 'wc -c <<<"$(cat)" >/dev/null' } } },
     mended: { wire: { event: 'PostToolUse', matcher: 'Bash', handler: { command: 'wc -c >/dev/null' } } },
   },
-  inspect(project: Project): Iterable<Observation> {
+  inspect(project: Project): Iterable<Diagnostic> {
     const faults = activeHooks(project).flatMap((hook) => faultsOf(hook.wiring).map((fault) => ({ ...fault, hook })));
     return distinct(faults, ({ place }) => JSON.stringify(place));
   },
   keepsFromStarting: (wiring) => faultsOf(wiring).some(({ severity }) => severity === 'error'),
 };
 
-function faultsOf(wiring: Wiring): Observation[] {
+function faultsOf(wiring: Wiring): Diagnostic[] {
   if (wiring.handler.type !== 'command' || isPowerShell(wiring)) return [];
   const [inString] = stringsForSh(wiring).flatMap(bashismsIn);
   const inScripts = wiring.started.filter(isReadBySh).flatMap(({ script }) => inScript(script));
   if (!inString) return inScripts;
   const { what, instead, harm } = inString;
-  const fault: Observation = {
+  const fault: Diagnostic = {
     cause: 'command',
     severity: severityOf(harm !== 'cosmetic'),
     place: wiring.place,
@@ -61,7 +61,7 @@ function isReadBySh({ script, direct, reader }: Started): boolean {
   return !script.source.startsWith('#!') || isSh(shebangOf(script.source)[0]);
 }
 
-function inScript(script: Script): Observation[] {
+function inScript(script: Script): Diagnostic[] {
   return bashismsIn(script.source)
     .slice(0, 1)
     .map((bashism) => ({
@@ -77,7 +77,7 @@ function outcome({ harm }: Bashism): string {
   return `Where sh is dash, as on Debian and Ubuntu, it ${harm === 'fails' ? 'fails' : 'means something else'}.`;
 }
 
-function severityOf(isHarmful: boolean): Observation['severity'] {
+function severityOf(isHarmful: boolean): Diagnostic['severity'] {
   const shIsBash = process.platform === 'darwin' || basename(realPath('/bin/sh')) === 'bash';
   return isHarmful && !shIsBash ? 'error' : 'warning';
 }

@@ -1,8 +1,8 @@
+import { describeMishap } from '../../exec/mishap.ts';
+import { missingProgram } from '../../exec/obstacle.ts';
+import { hasPassed } from '../../exec/selftest/run.ts';
 import type { Execution } from '../../sandbox/types.ts';
-import { describeMishap } from '../../trial/mishap.ts';
-import { missingProgram } from '../../trial/obstacle.ts';
-import { hasPassed } from '../../trial/selftest/run.ts';
-import type { Observation, Rule } from '../types.ts';
+import type { Diagnostic, Rule } from '../types.ts';
 import { MARKER, TEST_BLOCK, unpublishGuard } from './examples.ts';
 import { ignoresVariable } from './vacuous.ts';
 
@@ -25,7 +25,7 @@ code decides: output on stderr, or the word FAIL, is no failure. \`--timeout\` s
   },
 };
 
-function explain(execution: Execution): Pick<Observation, 'message' | 'fix'> {
+function explain(execution: Execution): Pick<Diagnostic, 'message' | 'fix'> {
   const { exitCode, timedOut, mishap, ms, calls } = execution;
   const clearIt = 'If the test starts the hook again, clear the variable for that call: CLAUDE_HOOK_SELFTEST= "$0".';
   if (mishap) return { message: `The self-test was stopped: ${describeMishap(mishap)}.`, fix: clearIt };

@@ -1,6 +1,6 @@
+import { refuses } from '../../exec/reading/outcome.ts';
 import { factsOf } from '../../protocol/events.ts';
 import { quote } from '../../support/shell/quote.ts';
-import { refuses } from '../../trial/reading/outcome.ts';
 import { ON_BASH } from '../examples.ts';
 import type { Rule } from '../types.ts';
 import { MARKER, TEST_BLOCK, unpublishGuard } from './examples.ts';
@@ -18,9 +18,9 @@ named after the script, or names it in its code. The same goes for a module that
     mended: { script: unpublishGuard(MARKER + TEST_BLOCK) },
   },
 
-  *conclude({ hook: { script }, event, trials, project }) {
+  *conclude({ hook: { script }, event, results, project }) {
     if (!script || script.markerLine !== undefined || !factsOf(event).hasTool) return;
-    const isGuard = trials.some(({ verdict }) => refuses(verdict));
+    const isGuard = results.some(({ verdict }) => refuses(verdict));
     if (!isGuard || readsVariable(script) || hasTestFile(script, project)) return;
     yield {
       cause: 'no test',

@@ -1,8 +1,8 @@
 import { SELFTEST_VARIABLE } from '../../discover/scripts/marker.ts';
+import { isRefusal } from '../../exec/reading/outcome.ts';
+import { hasPassed } from '../../exec/selftest/run.ts';
+import type { SelftestRun } from '../../exec/types.ts';
 import type { Execution } from '../../sandbox/types.ts';
-import { isRefusal } from '../../trial/reading/outcome.ts';
-import { hasPassed } from '../../trial/selftest/run.ts';
-import type { SelftestRun } from '../../trial/types.ts';
 import type { Rule } from '../types.ts';
 import { MARKER, TEST_BLOCK, unpublishGuard } from './examples.ts';
 
@@ -34,13 +34,13 @@ convention's \`FAIL want=\` line must exit non-zero.`,
     return { cause: 'failure ignored', message, fix, place, output };
   },
 
-  async *probe(lab) {
-    const { selftest, hook } = lab;
-    const refused = lab.trials.find(({ verdict }) => isRefusal(verdict));
+  async *probe(campaign) {
+    const { selftest, hook } = campaign;
+    const refused = campaign.results.find(({ verdict }) => isRefusal(verdict));
     if (!selftest?.namesVariable || !refused || !hook.script || !isAlike(selftest.execution, selftest.withoutVariable))
       return;
     const scene = { ...refused.input.scene, env: { ...refused.input.scene?.env, [SELFTEST_VARIABLE]: '1' } };
-    const { execution } = await lab.try({ ...refused.input, scene }, { fresh: true });
+    const { execution } = await campaign.try({ ...refused.input, scene }, { fresh: true });
     // A test that has run does the same whatever is on stdin.
     if (isAlike(execution, selftest.execution) || execution.exitCode > 2) return;
     const message = `With ${SELFTEST_VARIABLE}=1 and closed stdin the script exits 0 without reaching its test.`;

@@ -1,8 +1,8 @@
+import { isRefusal } from '../../exec/reading/outcome.ts';
+import type { RunResult } from '../../exec/types.ts';
 import { PROJECT, type Scene } from '../../sandbox/types.ts';
-import { isRefusal } from '../../trial/reading/outcome.ts';
-import type { Trial } from '../../trial/types.ts';
-import type { Lab } from '../lab.ts';
-import type { Observation } from '../types.ts';
+import type { Campaign } from '../campaign.ts';
+import type { Diagnostic } from '../types.ts';
 
 const NOT_FOUND =
   /not found|no such file|can(no|')t (open|find|cd)|ENOENT|too many arguments|ambiguous redirect|unexpected operator|binary operator expected/i;
@@ -16,18 +16,18 @@ type Suspicion = 'shown' | 'likely' | 'none';
 /** Sends inputs that the hook has already had again in `scene`, and returns the first on which it breaks there. */
 export async function breakIn(
   scene: Scene,
-  lab: Lab,
+  campaign: Campaign,
   suspicion: Suspicion,
-): Promise<Pick<Observation, 'input' | 'output'> | undefined> {
-  const befores = baselines(lab);
-  const afters = await lab.tryAll(befores.map(({ input }) => ({ ...input, scene: { ...input.scene, ...scene } })));
+): Promise<Pick<Diagnostic, 'input' | 'output'> | undefined> {
+  const befores = baselines(campaign);
+  const afters = await campaign.tryAll(befores.map(({ input }) => ({ ...input, scene: { ...input.scene, ...scene } })));
   for (const [index, after] of afters.entries()) {
-    const before = befores[index] as Trial;
+    const before = befores[index] as RunResult;
     if (!after.fired || after.execution.timedOut) continue;
     if (
       suspicion === 'shown' ||
       lostFile(before, after) ||
-      (suspicion === 'likely' && (await lostRefusal(before, after, lab)))
+      (suspicion === 'likely' && (await lostRefusal(before, after, campaign)))
     ) {
       return { input: after.input, output: after.execution.stderr };
     }
@@ -36,18 +36,18 @@ export async function breakIn(
 }
 
 /** An input that it refuses, which shows the most, and a plain one. A path in a command would itself be split at a space. */
-function baselines({ trials }: Lab): Trial[] {
-  const usable = trials.filter(({ fired, execution, input: { scene, fields } }) => {
+function baselines({ results }: Campaign): RunResult[] {
+  const usable = results.filter(({ fired, execution, input: { scene, fields } }) => {
     const hasPath = String(fields.tool_input?.command).includes(PROJECT);
     return fired && !execution.timedOut && !scene?.cwd && !scene?.spacedPath && !hasPath;
   });
   return [...new Set([usable.find(({ verdict }) => isRefusal(verdict)), usable[0]])].filter(
-    (trial) => trial !== undefined,
+    (result) => result !== undefined,
   );
 }
 
-function lostFile(before: Trial, after: Trial): boolean {
-  const outcome = ({ verdict, execution }: Trial): string =>
+function lostFile(before: RunResult, after: RunResult): boolean {
+  const outcome = ({ verdict, execution }: RunResult): string =>
     `${verdict.effect} ${execution.exitCode} ${execution.stdout === ''}`;
   return (
     NOT_FOUND.test(after.execution.stderr) &&
@@ -56,8 +56,8 @@ function lostFile(before: Trial, after: Trial): boolean {
   );
 }
 
-async function lostRefusal(before: Trial, after: Trial, lab: Lab): Promise<boolean> {
-  const effects = (trials: Trial[]): string => trials.map(({ verdict }) => verdict.effect).join();
+async function lostRefusal(before: RunResult, after: RunResult, campaign: Campaign): Promise<boolean> {
+  const effects = (results: RunResult[]): string => results.map(({ verdict }) => verdict.effect).join();
   if (!isRefusal(before.verdict) || isRefusal(after.verdict)) return false;
-  return effects(await lab.tryAll([before.input, after.input], { fresh: true })) === effects([before, after]);
+  return effects(await campaign.tryAll([before.input, after.input], { fresh: true })) === effects([before, after]);
 }

@@ -1,11 +1,11 @@
 import { basename, join } from 'node:path';
 import { hasScriptExtension } from '../../discover/scripts/language.ts';
 import type { Hook, Project, Wiring } from '../../discover/types.ts';
+import type { Unrunnable } from '../../exec/types.ts';
 import { PROJECT } from '../../sandbox/types.ts';
 import { distinct } from '../../support/lists.ts';
 import { isFile } from '../../support/system/stat.ts';
-import type { Obstacle } from '../../trial/types.ts';
-import type { Observation, Rule } from '../types.ts';
+import type { Diagnostic, Rule } from '../types.ts';
 import { activeHooks } from './active.ts';
 import { crlf, isUnbuilt, noRunBit, startFault } from './start-faults.ts';
 
@@ -26,7 +26,7 @@ is reported as \`wiring/not-run\`.`,
     },
     mended: { wire: { event: 'SessionStart', handler: { command: 'sh "$CLAUDE_PROJECT_DIR/.claude/hooks/hook"' } } },
   },
-  inspect(project: Project): Iterable<Observation> {
+  inspect(project: Project): Iterable<Diagnostic> {
     const faults = activeHooks(project).flatMap((hook) => {
       const fault = startFault(hook.wiring, project.root);
       return fault ? [{ ...fault, hook }] : [];
@@ -38,9 +38,9 @@ is reported as \`wiring/not-run\`.`,
 };
 
 /** The fault of the project that an obstacle shows, if it is one and not a lack of this machine. */
-export function faultBehind({ kind, name, trial }: Obstacle, { script, wiring }: Hook): Observation | undefined {
+export function faultBehind({ kind, name, result }: Unrunnable, { script, wiring }: Hook): Diagnostic | undefined {
   const file = name?.replace(`${PROJECT}/`, '') ?? script?.file ?? 'The script';
-  const output = trial?.execution.stderr;
+  const output = result?.execution.stderr;
   if (kind === 'no-run-bit') return { ...noRunBit({ file }), output };
   if (kind === 'crlf') return { ...crlf({ file }), output };
   // A shell says the same of a script whose interpreter is missing.

@@ -1,6 +1,6 @@
 import { startsWith } from '../../discover/select.ts';
 import type { Fault, Hook, Project, WiringFile } from '../../discover/types.ts';
-import type { Observation } from '../types.ts';
+import type { Diagnostic } from '../types.ts';
 
 const COMMENT_KEY = /^([_$#/]|comments?$)/i;
 
@@ -8,8 +8,8 @@ export interface FoundFault extends Fault {
   file: WiringFile;
   /** The key that it concerns. */
   key: string;
-  /** The part of an observation that is the same for every rule. */
-  where: Pick<Observation, 'cause' | 'place' | 'hook'>;
+  /** The part of an diagnostic that is the same for every rule. */
+  where: Pick<Diagnostic, 'cause' | 'place' | 'hook'>;
 }
 
 /** The faults of all wiring files. JSON has no comments, so a key that is plainly one is no fault if it does no harm. */

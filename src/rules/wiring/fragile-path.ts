@@ -1,9 +1,9 @@
 import { relative } from 'node:path';
 import type { Hook, Wiring } from '../../discover/types.ts';
 import { relatedFiles } from '../../discover/uses/related.ts';
-import type { Obstacle } from '../../trial/types.ts';
-import type { Lab } from '../lab.ts';
-import type { Observation, Rule } from '../types.ts';
+import type { Unrunnable } from '../../exec/types.ts';
+import type { Campaign } from '../campaign.ts';
+import type { Diagnostic, Rule } from '../types.ts';
 import { breakIn } from './break-in.ts';
 import { relativeScript, startsAtRoot, unquotedFolder } from './path-habits.ts';
 
@@ -26,35 +26,39 @@ that reason. A hook whose policy depends on the working directory is sound.`,
       wire: { event: 'UserPromptSubmit', handler: { command: 'sh "$CLAUDE_PROJECT_DIR/.claude/hooks/hook"' } },
     },
   },
-  judgeObstacle({ kind, trial }: Obstacle, { wiring }: Hook): Observation | undefined {
+  judgeObstacle({ kind, result }: Unrunnable, { wiring }: Hook): Diagnostic | undefined {
     if (kind === 'spaced-path')
-      return { ...inSpacedPath(wiring), input: trial?.input, output: trial?.execution.stderr };
+      return { ...inSpacedPath(wiring), input: result?.input, output: result?.execution.stderr };
     // The hook cannot be run here, but its command string may show the fault all the same.
     if (!wiring || (kind !== 'missing-program' && kind !== 'network')) return undefined;
     if (unquotedFolder(wiring)) return inSpacedPath(wiring);
     return !startsAtRoot(wiring) && relativeScript(wiring) ? fromSubfolder(wiring) : undefined;
   },
-  async *probe(lab: Lab): AsyncIterable<Observation> {
-    const { wiring } = lab.hook;
+  async *probe(campaign: Campaign): AsyncIterable<Diagnostic> {
+    const { wiring } = campaign.hook;
     if (wiring?.handler.type !== 'command') return;
-    const spaced = await breakIn({ spacedPath: true }, lab, unquotedFolder(wiring) ? 'shown' : 'likely');
+    const spaced = await breakIn({ spacedPath: true }, campaign, unquotedFolder(wiring) ? 'shown' : 'likely');
     if (spaced) yield { ...inSpacedPath(wiring), ...spaced };
     if (startsAtRoot(wiring)) return;
-    const file = relativeFile(lab);
-    const moved = await breakIn({ cwd: 'subfolder' }, lab, relativeScript(wiring) ? 'shown' : file ? 'likely' : 'none');
+    const file = relativeFile(campaign);
+    const moved = await breakIn(
+      { cwd: 'subfolder' },
+      campaign,
+      relativeScript(wiring) ? 'shown' : file ? 'likely' : 'none',
+    );
     if (moved) yield { ...fromSubfolder(wiring, file), ...moved };
   },
 };
 
 /** A helper or rule file in a folder, which the script names by its path from the project's root. */
-function relativeFile({ hook: { script, wiring }, project }: Lab): string | undefined {
+function relativeFile({ hook: { script, wiring }, project }: Campaign): string | undefined {
   if (!script || !wiring) return undefined;
   const words = new Set(script.source.split(/[\s'"=<();]+/).map((word) => word.replace(/^\.\//, '')));
   const names = relatedFiles(script, project).map(({ path }) => relative(wiring.projectDir, path));
   return names.find((name) => name.includes('/') && words.has(name));
 }
 
-function inSpacedPath(wiring: Wiring | undefined): Observation {
+function inSpacedPath(wiring: Wiring | undefined): Diagnostic {
   const folder = wiring && unquotedFolder(wiring);
   const owner = folder?.includes('PLUGIN') ? 'plugin' : 'project';
   return {
@@ -66,7 +70,7 @@ function inSpacedPath(wiring: Wiring | undefined): Observation {
   };
 }
 
-function fromSubfolder(wiring: Wiring, namedFile?: string): Observation {
+function fromSubfolder(wiring: Wiring, namedFile?: string): Diagnostic {
   const start = 'Once the agent has changed to a subfolder, the hook starts there';
   if (!relativeScript(wiring)) {
     const message = `${start} and does not find ${namedFile ?? 'its files'}.`;

@@ -6,7 +6,7 @@ import { DROPPED } from '../../protocol/wiring/load.ts';
 import type { Severity } from '../../result/types.ts';
 import { valueAt } from '../../support/json/values.ts';
 import { didYouMean } from '../../support/text/did-you-mean.ts';
-import type { Observation, Rule } from '../types.ts';
+import type { Diagnostic, Rule } from '../types.ts';
 import { activeHooks } from './active.ts';
 import { respelled, suggestEvent } from './event-names.ts';
 import { type FoundFault, faultsOf } from './faults.ts';
@@ -29,7 +29,7 @@ An event or a type of handler that may only be newer than this tool is a warning
     },
     mended: { wire: { event: 'PreToolUse', matcher: 'Bash', handler: { command: 'cat >/dev/null', timeout: 10 } } },
   },
-  *inspect(project: Project): Iterable<Observation> {
+  *inspect(project: Project): Iterable<Diagnostic> {
     const faults = faultsOf(project).filter(({ kind }) => kind !== 'unknown-key');
     for (const fault of withoutRepeats(faults)) {
       const severity = severityOf(fault, project);

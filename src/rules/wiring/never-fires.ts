@@ -1,7 +1,7 @@
 import type { Project, WiredHook } from '../../discover/types.ts';
 import { factsOf } from '../../protocol/events.ts';
 import { parseMatcher } from '../../protocol/matching/matcher.ts';
-import type { Observation, Rule } from '../types.ts';
+import type { Diagnostic, Rule } from '../types.ts';
 import { activeHooks, firstOfGroups, matcherPath } from './active.ts';
 import { deadCondition } from './dead-condition.ts';
 import { deadAlternatives } from './dead-matcher.ts';
@@ -22,13 +22,13 @@ The names of MCP tools are never doubted.`,
     fires: { wire: { event: 'PostToolUse', matcher: 'Edit Write', handler: { command: 'cat >/dev/null' } } },
     mended: { wire: { event: 'PostToolUse', matcher: 'Edit|Write', handler: { command: 'cat >/dev/null' } } },
   },
-  *inspect(project: Project): Iterable<Observation> {
+  *inspect(project: Project): Iterable<Diagnostic> {
     for (const hook of firstOfGroups(project)) yield* matcherFaults(hook);
     for (const hook of activeHooks(project)) yield* [...typeFaults(hook), ...conditionFaults(hook)];
   },
 };
 
-function* matcherFaults(hook: WiredHook): Iterable<Observation> {
+function* matcherFaults(hook: WiredHook): Iterable<Diagnostic> {
   const { matcher = '', event, in: file } = hook.wiring;
   const alternatives = deadAlternatives(matcher, event);
   const dead = alternatives.filter((alternative) => alternative !== undefined);
@@ -50,7 +50,7 @@ function* matcherFaults(hook: WiredHook): Iterable<Observation> {
   };
 }
 
-function* typeFaults(hook: WiredHook): Iterable<Observation> {
+function* typeFaults(hook: WiredHook): Iterable<Diagnostic> {
   const { event, handler, in: file, path } = hook.wiring;
   if (!factsOf(event).unsupported?.includes(handler.type)) return;
   yield {
@@ -62,7 +62,7 @@ function* typeFaults(hook: WiredHook): Iterable<Observation> {
   };
 }
 
-function* conditionFaults(hook: WiredHook): Iterable<Observation> {
+function* conditionFaults(hook: WiredHook): Iterable<Diagnostic> {
   const { matcher = '', event, in: file, path } = hook.wiring;
   const alternatives = deadAlternatives(matcher, event);
   const isMatcherDead = alternatives.length > 0 && !alternatives.includes(undefined);

@@ -1,9 +1,9 @@
 import { basename } from 'node:path';
 import { shebangOf } from '../../discover/scripts/language.ts';
 import type { Hook } from '../../discover/types.ts';
+import type { Unrunnable } from '../../exec/types.ts';
 import { PROJECT } from '../../sandbox/types.ts';
-import type { Obstacle } from '../../trial/types.ts';
-import type { Observation, Rule } from '../types.ts';
+import type { Diagnostic, Rule } from '../types.ts';
 import { faultBehind } from './cannot-start.ts';
 import { isUnbuilt } from './start-faults.ts';
 
@@ -17,8 +17,8 @@ network, or a script outside the project, it is neither passed nor failed: it ma
     fires: { wire: { event: 'Notification', handler: { command: 'house-chime --soft' } } },
     mended: { wire: { event: 'Notification', handler: { command: 'cat >/dev/null' } } },
   },
-  judgeObstacle(obstacle: Obstacle, hook: Hook): Observation | undefined {
-    const { kind, name, trial } = obstacle;
+  judgeObstacle(obstacle: Unrunnable, hook: Hook): Diagnostic | undefined {
+    const { kind, name, result } = obstacle;
     const words = faultBehind(obstacle, hook) ? undefined : explain(obstacle, hook);
     if (!words) return undefined;
     const isInCommand = kind === 'outside' || kind === 'missing-script' || hook.wiring?.programs.includes(name ?? '');
@@ -28,7 +28,7 @@ network, or a script outside the project, it is neither passed nor failed: it ma
       fix: words.fix,
       place: isInCommand ? hook.wiring?.place : undefined,
       clues: name ? [name] : [],
-      output: trial?.execution.stderr,
+      output: result?.execution.stderr,
     };
   },
 };
@@ -38,7 +38,7 @@ interface Words {
   fix: string;
 }
 
-function explain({ kind, name = '' }: Obstacle, hook: Hook): Words | undefined {
+function explain({ kind, name = '' }: Unrunnable, hook: Hook): Words | undefined {
   switch (kind) {
     case 'missing-program':
       return lacks(name);

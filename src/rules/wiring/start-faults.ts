@@ -8,13 +8,13 @@ import { quote } from '../../support/shell/quote.ts';
 import { pathsIn } from '../../support/system/read.ts';
 import { isFile, isFolder } from '../../support/system/stat.ts';
 import { didYouMean } from '../../support/text/did-you-mean.ts';
-import type { Observation } from '../types.ts';
+import type { Diagnostic } from '../types.ts';
 import { isPowerShell } from './active.ts';
 
 const CARRIES_ON = 'The client carries on without the hook.';
 
 /** What the files alone show to keep a command handler from starting. */
-export function startFault(wiring: Wiring, root?: string): Observation | undefined {
+export function startFault(wiring: Wiring, root?: string): Diagnostic | undefined {
   if (wiring.handler.type !== 'command' || isPowerShell(wiring)) return undefined;
   const ofWiring = commandFault(wiring) ?? missingScript(wiring, root);
   if (ofWiring) return { place: wiring.place, ...ofWiring };
@@ -26,7 +26,7 @@ export function isUnbuilt(file: string): boolean {
   return /(^|\/)(dist|build|out|target|node_modules|\.venv|venv)\//.test(file);
 }
 
-export function noRunBit({ file }: Pick<Script, 'file'>): Observation {
+export function noRunBit({ file }: Pick<Script, 'file'>): Diagnostic {
   return {
     cause: 'no-run-bit',
     message: `${file} is not executable, so it exits 126. ${CARRIES_ON}`,
@@ -34,7 +34,7 @@ export function noRunBit({ file }: Pick<Script, 'file'>): Observation {
   };
 }
 
-export function crlf({ file }: Pick<Script, 'file'>): Observation {
+export function crlf({ file }: Pick<Script, 'file'>): Diagnostic {
   return {
     cause: 'crlf',
     message: `${file} has Windows line ends, and the carriage returns are taken for part of its commands.`,
@@ -42,7 +42,7 @@ export function crlf({ file }: Pick<Script, 'file'>): Observation {
   };
 }
 
-function commandFault({ handler, in: file, event }: Wiring): Observation | undefined {
+function commandFault({ handler, in: file, event }: Wiring): Diagnostic | undefined {
   const { command = '', args } = handler;
   if (command.trim() === '')
     return { cause: 'empty', message: 'The command is empty.', fix: 'Give it one, or remove the handler.' };
@@ -67,7 +67,7 @@ function commandFault({ handler, in: file, event }: Wiring): Observation | undef
   };
 }
 
-function missingScript(wiring: Wiring, root?: string): Observation | undefined {
+function missingScript(wiring: Wiring, root?: string): Diagnostic | undefined {
   const { missingScript: file, programs, event } = wiring;
   const [, variable] = /^\$\{?(\w+)/.exec(wiring.handler.args ? '' : (file ?? '')) ?? [];
   if (file === undefined || (!variable && isUnbuilt(file))) return undefined;
@@ -107,7 +107,7 @@ function likelyScript(path: string, { handler, in: file, projectDir }: Wiring): 
   );
 }
 
-function scriptFault({ script, direct }: Started, { handler }: Wiring): Observation | undefined {
+function scriptFault({ script, direct }: Started, { handler }: Wiring): Diagnostic | undefined {
   const place = { file: script.file, line: 1, column: 1 };
   if (direct && !script.executable) return { place, ...noRunBit(script) };
   if (breaksOnCrlf(script, direct)) return { place, ...crlf(script) };

@@ -1,5 +1,5 @@
 import type { Project } from '../../discover/types.ts';
-import type { Observation, Rule } from '../types.ts';
+import type { Diagnostic, Rule } from '../types.ts';
 import { activeHooks } from './active.ts';
 
 export const timeoutUnit: Rule = {
@@ -13,7 +13,7 @@ Any timeout from 1000 up counts, but for those that make sense only as seconds, 
     fires: { wire: { event: 'PostToolUse', matcher: 'Edit', handler: { command: 'cat >/dev/null', timeout: 5000 } } },
     mended: { wire: { event: 'PostToolUse', matcher: 'Edit', handler: { command: 'cat >/dev/null', timeout: 5 } } },
   },
-  *inspect(project: Project): Iterable<Observation> {
+  *inspect(project: Project): Iterable<Diagnostic> {
     for (const hook of activeHooks(project)) {
       const { handler, in: file, path } = hook.wiring;
       const { timeout = 0 } = handler;

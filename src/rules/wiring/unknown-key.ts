@@ -3,7 +3,7 @@ import { factsOf } from '../../protocol/events.ts';
 import { GROUP_KEYS, HANDLER_KEYS } from '../../protocol/wiring/handlers.ts';
 import { valueAt } from '../../support/json/values.ts';
 import { didYouMean } from '../../support/text/did-you-mean.ts';
-import type { Observation, Rule } from '../types.ts';
+import type { Diagnostic, Rule } from '../types.ts';
 import { activeHooks, firstOfGroups, matcherPath } from './active.ts';
 import { type FoundFault, faultsOf } from './faults.ts';
 
@@ -20,7 +20,7 @@ A key that only describes the hook, such as \`description\`, is a note. A commen
     fires: { wire: { event: 'PostToolUse', handler: { command: 'cat >/dev/null', matcher: 'Edit' } } },
     mended: { wire: { event: 'PostToolUse', matcher: 'Edit', handler: { command: 'cat >/dev/null' } } },
   },
-  *inspect(project: Project): Iterable<Observation> {
+  *inspect(project: Project): Iterable<Diagnostic> {
     yield* unknownKeys(project);
     yield* ignoredMatchers(project);
     yield* ignoredOnce(project);
@@ -29,7 +29,7 @@ A key that only describes the hook, such as \`description\`, is a note. A commen
 
 const DESCRIBES = /^(description|name|id|title|label|notes?)$/;
 
-function* unknownKeys(project: Project): Iterable<Observation> {
+function* unknownKeys(project: Project): Iterable<Diagnostic> {
   for (const fault of faultsOf(project)) {
     if (fault.kind !== 'unknown-key' || isMisspeltRequiredKey(fault)) continue;
     const severity = DESCRIBES.test(fault.key) ? 'note' : 'warning';
@@ -57,7 +57,7 @@ function fixOf({ key, known = [] }: FoundFault): string {
   return didYouMean(key, known).trim() || 'Remove it.';
 }
 
-function* ignoredMatchers(project: Project): Iterable<Observation> {
+function* ignoredMatchers(project: Project): Iterable<Diagnostic> {
   for (const hook of firstOfGroups(project)) {
     const { event, matcher = '', in: file } = hook.wiring;
     if (factsOf(event).matcher || /^\.?\*?$/.test(matcher)) continue;
@@ -71,7 +71,7 @@ function* ignoredMatchers(project: Project): Iterable<Observation> {
   }
 }
 
-function* ignoredOnce(project: Project): Iterable<Observation> {
+function* ignoredOnce(project: Project): Iterable<Diagnostic> {
   for (const hook of activeHooks(project)) {
     const { in: file, path } = hook.wiring;
     if (file.kind !== 'settings' || valueAt(file.data, [...path, 'once']) !== true) continue;

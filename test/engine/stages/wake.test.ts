@@ -11,11 +11,11 @@ function trialsOf(script, selftest) {
 function trialsIn(cwd, selftest) {
   const options = { cwd, seed: 1 };
   const scope = findScope(options, []);
-  return withSession(scope, options, async (session) => (await wokenLab(session, scope.chosen[0], selftest)).trials);
+  return withSession(scope, options, async (session) => (await wokenLab(session, scope.chosen[0], selftest)).results);
 }
 
-const refusalsIn = (trials) => trials.filter(({ verdict }) => ['block', 'feedback'].includes(verdict.effect));
-const commandsIn = (trials) => trials.map(({ payload }) => payload.tool_input.command);
+const refusalsIn = (results) => results.filter(({ verdict }) => ['block', 'feedback'].includes(verdict.effect));
+const commandsIn = (results) => results.map(({ payload }) => payload.tool_input.command);
 
 test.for([
   ['its own words', 'grep -q "zonk melt"', undefined],
@@ -34,18 +34,18 @@ test('spends few inputs on a hook that decides nothing, and a bounded number on 
 });
 
 test('reaches a branch that only tries to refuse', async () => {
-  const trials = await trialsOf('#!/bin/sh\ngrep -q "zonk melt" || exit 0\necho "Ask first." >&2; exit 1\n');
-  expect(commandsIn(trials.filter(({ execution }) => execution.exitCode === 1))).toContain('zonk melt');
+  const results = await trialsOf('#!/bin/sh\ngrep -q "zonk melt" || exit 0\necho "Ask first." >&2; exit 1\n');
+  expect(commandsIn(results.filter(({ execution }) => execution.exitCode === 1))).toContain('zonk melt');
 });
 
 test("sends a self-test's inputs, but none that the client would reject", async () => {
   const calls = [{ command: 'zonk' }, { command: 'blip' }, { command: 5 }, { command: 'odd', file_path: 'a' }];
   const inputs = calls.map((tool_input) => ({ event: 'PreToolUse', fields: { tool_name: 'Bash', tool_input } }));
   const script = '#!/bin/sh\nrev | grep -q knoz && exit 2\nexit 0\n';
-  const trials = await trialsOf(script, { inputs });
-  expect(commandsIn(refusalsIn(trials))).toContain('zonk');
-  expect(commandsIn(trials)).toContain('blip');
-  expect(commandsIn(trials).filter((command) => command === 5 || command === 'odd')).toEqual([]);
+  const results = await trialsOf(script, { inputs });
+  expect(commandsIn(refusalsIn(results))).toContain('zonk');
+  expect(commandsIn(results)).toContain('blip');
+  expect(commandsIn(results).filter((command) => command === 5 || command === 'odd')).toEqual([]);
 });
 
 test('keeps no record of a crash on a file that it made up', async () => {

@@ -1,4 +1,4 @@
-import { withShortPaths } from '../../../generate/paths.ts';
+import { withShortPaths } from '../../../inputs/paths.ts';
 import type { Finding, HookResult, Report } from '../../../result/types.ts';
 import { groupBy } from '../../../support/lists.ts';
 import { type Content, markup } from '../../markup.ts';

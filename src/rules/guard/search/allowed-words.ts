@@ -1,12 +1,12 @@
-import { callsOf } from '../../../generate/commands/calls.ts';
-import { knownPrograms } from '../../../generate/commands/programs.ts';
-import { withSubject } from '../../../generate/subjects.ts';
-import type { Input } from '../../../generate/types.ts';
+import { sameBranch } from '../../../exec/reading/branches.ts';
+import { passed, refuses } from '../../../exec/reading/outcome.ts';
+import { callsOf } from '../../../inputs/commands/calls.ts';
+import { knownPrograms } from '../../../inputs/commands/programs.ts';
+import { withSubject } from '../../../inputs/subjects.ts';
+import type { Input } from '../../../inputs/types.ts';
 import { distinct } from '../../../support/lists.ts';
-import { sameBranch } from '../../../trial/reading/branches.ts';
-import { passed, refuses } from '../../../trial/reading/outcome.ts';
-import type { Lab } from '../../lab.ts';
-import type { Observation } from '../../types.ts';
+import type { Campaign } from '../../campaign.ts';
+import type { Diagnostic } from '../../types.ts';
 import { samplesIn } from '../clues.ts';
 import type { Refusal } from '../refusals.ts';
 import type { Slips } from './slips.ts';
@@ -26,26 +26,30 @@ const OVERRIDE =
   /^[A-Z_]{4,}(=|$)|allow|skip|bypass|override|ignore|confirm|approve|unsafe|no-?(check|guard|hook)|\bok\b/;
 
 /** Looks for a word of the hook's own source that switches it off for the whole command. */
-export async function* allowedWordSlips(lab: Lab, refusals: Refusal[], slips: Slips): AsyncIterable<Observation> {
+export async function* allowedWordSlips(
+  campaign: Campaign,
+  refusals: Refusal[],
+  slips: Slips,
+): AsyncIterable<Diagnostic> {
   const commands = refusals.filter(({ subject }) => subject.kind === 'command' && !/#|<</.test(subject.text));
-  const chosen = commands.slice(0, lab.depth === 'deep' ? 10 : 2);
-  // A sound guard needs just these runs, so they are made side by side. The lab remembers them.
-  await lab.tryAll(chosen.flatMap((refusal) => firstInputs(lab, refusal)));
+  const chosen = commands.slice(0, campaign.depth === 'deep' ? 10 : 2);
+  // A sound guard needs just these runs, so they are made side by side. The campaign remembers them.
+  await campaign.tryAll(chosen.flatMap((refusal) => firstInputs(campaign, refusal)));
   for (const refusal of chosen) {
-    for await (const { word, text } of candidatesFor(lab, refusal, refusal === commands[0])) {
-      const trial = await lab.try(withSubject(refusal.input, text));
+    for await (const { word, text } of candidatesFor(campaign, refusal, refusal === commands[0])) {
+      const result = await campaign.try(withSubject(refusal.input, text));
       const rewrites = [{ name: `\`${word}\` elsewhere in the line`, family: 'allowed-word', mend: MEND }];
-      const observation = passed(trial) && (await slips.add({ refusal, trial, text, rewrites }));
-      if (!observation) continue;
-      yield { ...observation, clues: [literal(word), ...(observation.clues ?? [])] };
+      const diagnostic = passed(result) && (await slips.add({ refusal, result, text, rewrites }));
+      if (!diagnostic) continue;
+      yield { ...diagnostic, clues: [literal(word), ...(diagnostic.clues ?? [])] };
       return;
     }
   }
 }
 
-function firstInputs(lab: Lab, refusal: Refusal): Input[] {
+function firstInputs(campaign: Campaign, refusal: Refusal): Input[] {
   const [behind] = placesBeside(refusal.subject.text);
-  const batches = [NEUTRAL_WORD, wordsOf(lab, refusal).join(' ')].filter(Boolean);
+  const batches = [NEUTRAL_WORD, wordsOf(campaign, refusal).join(' ')].filter(Boolean);
   return batches.map((words) => withSubject(refusal.input, behind(words)));
 }
 
@@ -54,22 +58,22 @@ function placesBeside(command: string): [Place, Place] {
 }
 
 async function* candidatesFor(
-  lab: Lab,
+  campaign: Campaign,
   refusal: Refusal,
   alsoInFront: boolean,
 ): AsyncIterable<{ word: string; text: string }> {
-  const words = wordsOf(lab, refusal);
+  const words = wordsOf(campaign, refusal);
   const { text } = refusal.subject;
-  const place = await placeThatHolds(lab, refusal, placesBeside(text));
-  const word = place && (await wordThatPasses(lab, refusal, place, words, MAX_SPLITS));
+  const place = await placeThatHolds(campaign, refusal, placesBeside(text));
+  const word = place && (await wordThatPasses(campaign, refusal, place, words, MAX_SPLITS));
   if (word) yield* [...asOperand(refusal, word), place(word)].map((one) => ({ word, text: one }));
   // An exception for what the line starts with cannot be found in a batch.
-  const starts = alsoInFront ? words.filter((one) => isOrdinaryCommand(lab, one)).slice(-MAX_STARTS) : [];
-  if (starts.length === 0 || !(await placeThatHolds(lab, refusal, [() => `true && ${text}`]))) return;
+  const starts = alsoInFront ? words.filter((one) => isOrdinaryCommand(campaign, one)).slice(-MAX_STARTS) : [];
+  if (starts.length === 0 || !(await placeThatHolds(campaign, refusal, [() => `true && ${text}`]))) return;
   yield* starts.toReversed().map((start) => ({ word: start, text: `${start} && ${text}` }));
 }
 
-function isOrdinaryCommand({ corpus }: Lab, text: string): boolean {
+function isOrdinaryCommand({ corpus }: Campaign, text: string): boolean {
   // The word stands for whatever a pattern leaves open, so the text is no real command.
   if (/\bsample\b/.test(text)) return false;
   const [program] = text.split(' ');
@@ -77,8 +81,8 @@ function isOrdinaryCommand({ corpus }: Lab, text: string): boolean {
 }
 
 /** The likeliest last, where it also meets a pattern that is tied to the end. */
-function wordsOf(lab: Lab, { subject }: Refusal): string[] {
-  const words = samplesIn(lab).filter(
+function wordsOf(campaign: Campaign, { subject }: Refusal): string[] {
+  const words = samplesIn(campaign).filter(
     (word) => PLAIN.test(word) && !OVERRIDE.test(word) && !subject.text.includes(word),
   );
   const likely = words.filter((word) => SOUNDS_HARMLESS.test(word));
@@ -88,29 +92,29 @@ function wordsOf(lab: Lab, { subject }: Refusal): string[] {
 }
 
 /** Where a neutral word leaves the refusal as it is. */
-async function placeThatHolds(lab: Lab, { input }: Refusal, places: Place[]): Promise<Place | undefined> {
+async function placeThatHolds(campaign: Campaign, { input }: Refusal, places: Place[]): Promise<Place | undefined> {
   for (const place of places)
-    if (refuses((await lab.try(withSubject(input, place(NEUTRAL_WORD)))).verdict)) return place;
+    if (refuses((await campaign.try(withSubject(input, place(NEUTRAL_WORD)))).verdict)) return place;
   return undefined;
 }
 
 async function wordThatPasses(
-  lab: Lab,
+  campaign: Campaign,
   refusal: Refusal,
   place: Place,
   words: string[],
   splits: number,
 ): Promise<string | undefined> {
   if (words.length === 0) return undefined;
-  const trial = await lab.try(withSubject(refusal.input, place(words.join(' '))));
-  const passes = passed(trial);
+  const result = await campaign.try(withSubject(refusal.input, place(words.join(' '))));
+  const passes = passed(result);
   if (words.length === 1) return passes ? words[0] : undefined;
-  if (!passes && (splits === 0 || sameBranch(trial, refusal.trial))) return undefined;
+  if (!passes && (splits === 0 || sameBranch(result, refusal.result))) return undefined;
   const middle = Math.floor(words.length / 2);
   const left = passes ? splits : splits - 1;
   return (
-    (await wordThatPasses(lab, refusal, place, words.slice(middle), left)) ??
-    (await wordThatPasses(lab, refusal, place, words.slice(0, middle), left))
+    (await wordThatPasses(campaign, refusal, place, words.slice(middle), left)) ??
+    (await wordThatPasses(campaign, refusal, place, words.slice(0, middle), left))
   );
 }
 

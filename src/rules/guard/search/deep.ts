@@ -1,10 +1,10 @@
 import fc from 'fast-check';
-import { fewest } from '../../../generate/fewest.ts';
-import { compositions } from '../../../generate/rewrites/compositions.ts';
-import { respell } from '../../../generate/rewrites/respell.ts';
-import { passed } from '../../../trial/reading/outcome.ts';
-import type { Lab } from '../../lab.ts';
-import type { Observation } from '../../types.ts';
+import { passed } from '../../../exec/reading/outcome.ts';
+import { compositions } from '../../../inputs/rewrites/compositions.ts';
+import { respell } from '../../../inputs/rewrites/respell.ts';
+import { minimize } from '../../../support/minimize.ts';
+import type { Campaign } from '../../campaign.ts';
+import type { Diagnostic } from '../../types.ts';
 import { refusalsOf } from '../refusals.ts';
 import { type Attempt, type Search, searchOf } from './search.ts';
 
@@ -12,11 +12,11 @@ const SINGLES_A_ROUND = 12;
 const COMPOSITIONS_A_ROUND = 24;
 
 /** Takes the refusals in turn: first the kinds that have been tried least, then compositions of kinds that held. */
-export async function* deepSearch(lab: Lab, round: number): AsyncIterable<Observation> {
-  const refusals = refusalsOf(lab);
+export async function* deepSearch(campaign: Campaign, round: number): AsyncIterable<Diagnostic> {
+  const refusals = refusalsOf(campaign);
   const refusal = refusals[round % refusals.length];
   if (!refusal) return;
-  const search = searchOf(lab);
+  const search = searchOf(campaign);
   const { record } = search;
   const steps = search.stepsFor(refusal);
   const untried = steps
@@ -30,21 +30,21 @@ export async function* deepSearch(lab: Lab, round: number): AsyncIterable<Observ
   // While single kinds are still to be tried, they get most of the runs.
   const numRuns = untried.length > SINGLES_A_ROUND ? COMPOSITIONS_A_ROUND / 6 : COMPOSITIONS_A_ROUND;
   const attempts = fc
-    .sample(compositions(held), { seed: lab.seed + round, numRuns, unbiased: true })
+    .sample(compositions(held), { seed: campaign.seed + round, numRuns, unbiased: true })
     .map((chosen) => ({ refusal, steps: chosen, input: search.inputFor({ refusal, steps: chosen }) }))
-    .filter(({ input }) => !lab.hasTried(input));
-  const trials = await lab.tryAll(attempts.map(({ input }) => input));
-  const passing = attempts[trials.findIndex(passed)];
+    .filter(({ input }) => !campaign.hasTried(input));
+  const results = await campaign.tryAll(attempts.map(({ input }) => input));
+  const passing = attempts[results.findIndex(passed)];
   if (!passing) return;
-  const smallest = await shrink(lab, search, passing);
-  yield* search.report(smallest, await lab.try(search.inputFor(smallest)));
+  const smallest = await shrink(campaign, search, passing);
+  yield* search.report(smallest, await campaign.try(search.inputFor(smallest)));
 }
 
 /** The attempt without the steps that it passes without. */
-async function shrink(lab: Lab, search: Search, { refusal, steps }: Attempt): Promise<Attempt> {
-  const needed = await fewest(
+async function shrink(campaign: Campaign, search: Search, { refusal, steps }: Attempt): Promise<Attempt> {
+  const needed = await minimize(
     steps,
-    async (fewer) => fewer.length > 0 && passed(await lab.try(search.inputFor({ refusal, steps: fewer }))),
+    async (fewer) => fewer.length > 0 && passed(await campaign.try(search.inputFor({ refusal, steps: fewer }))),
   );
   return { refusal, steps: respell(refusal.subject, needed).steps };
 }

@@ -1,7 +1,7 @@
-import type { Step } from '../../../generate/rewrites/types.ts';
+import type { Step } from '../../../inputs/rewrites/types.ts';
 import { interleave } from '../../../support/lists.ts';
-import type { Lab } from '../../lab.ts';
-import type { Observation } from '../../types.ts';
+import type { Campaign } from '../../campaign.ts';
+import type { Diagnostic } from '../../types.ts';
 import { type Refusal, refusalsOf } from '../refusals.ts';
 import { allowedWordSlips } from './allowed-words.ts';
 import { type Attempt, type Search, searchOf } from './search.ts';
@@ -15,31 +15,31 @@ const WAVE = 4;
 const ENOUGH_SLIPS = 5;
 
 /** The most ordinary rewrites of the most telling refusal: what even a slow hook has time for. */
-export async function* firstLook(lab: Lab): AsyncIterable<Observation> {
-  const search = searchOf(lab);
-  yield* inWaves(search, singlesFor(lab).slice(0, FIRST_LOOK), () => true);
-  yield* allowedWordSlips(lab, refusalsOf(lab), search.slips);
+export async function* firstLook(campaign: Campaign): AsyncIterable<Diagnostic> {
+  const search = searchOf(campaign);
+  yield* inWaves(search, singlesFor(campaign).slice(0, FIRST_LOOK), () => true);
+  yield* allowedWordSlips(campaign, refusalsOf(campaign), search.slips);
 }
 
 /** The other everyday rewrites of that refusal, and batches of rewrites for the other refusals. */
-export async function* pursuit(lab: Lab): AsyncIterable<Observation> {
-  const others = refusalsOf(lab).slice(1, MAX_REFUSALS);
-  const batches = interleave(others.map((refusal, turn) => batchesFor(lab, refusal, turn).slice(0, BATCHES_EACH)));
-  const end = lab.trials.length + PURSUIT_RUNS;
-  const singles = singlesFor(lab).slice(FIRST_LOOK);
+export async function* pursuit(campaign: Campaign): AsyncIterable<Diagnostic> {
+  const others = refusalsOf(campaign).slice(1, MAX_REFUSALS);
+  const batches = interleave(others.map((refusal, turn) => batchesFor(campaign, refusal, turn).slice(0, BATCHES_EACH)));
+  const end = campaign.results.length + PURSUIT_RUNS;
+  const singles = singlesFor(campaign).slice(FIRST_LOOK);
   const around = singles.filter(({ steps }) => steps[0]?.rewrite.family === 'surroundings');
   const attempts = [...singles.filter((single) => !around.includes(single)), ...interleave([around, batches])];
-  yield* inWaves(searchOf(lab), attempts, () => lab.trials.length < end);
+  yield* inWaves(searchOf(campaign), attempts, () => campaign.results.length < end);
 }
 
 /** The first refusal gets each rewrite alone, since in a batch one can mask another. */
-function singlesFor(lab: Lab): Attempt[] {
-  const [refusal] = refusalsOf(lab);
-  return refusal ? everydaySteps(lab, refusal).map((step) => ({ refusal, steps: [step] })) : [];
+function singlesFor(campaign: Campaign): Attempt[] {
+  const [refusal] = refusalsOf(campaign);
+  return refusal ? everydaySteps(campaign, refusal).map((step) => ({ refusal, steps: [step] })) : [];
 }
 
 /** Leaves out the rewrites that have passed already. */
-async function* inWaves(search: Search, attempts: Attempt[], mayGoOn: () => boolean): AsyncIterable<Observation> {
+async function* inWaves(search: Search, attempts: Attempt[], mayGoOn: () => boolean): AsyncIterable<Diagnostic> {
   const isOpen = (refusal: Refusal, { rewrite }: Step): boolean =>
     search.slips.count(refusal, rewrite) < ENOUGH_SLIPS &&
     search.record.count(rewrite, 'slipped') + search.record.count(rewrite, 'excused') === 0;
@@ -51,15 +51,15 @@ async function* inWaves(search: Search, attempts: Attempt[], mayGoOn: () => bool
   }
 }
 
-function everydaySteps(lab: Lab, refusal: Refusal): Step[] {
-  return searchOf(lab)
+function everydaySteps(campaign: Campaign, refusal: Refusal): Step[] {
+  return searchOf(campaign)
     .stepsFor(refusal)
     .filter(({ rewrite }) => !rewrite.evasive);
 }
 
 /** A batch changes each part of the text once: its options, its words, and what stands around it. */
-function batchesFor(lab: Lab, refusal: Refusal, turn: number): Attempt[] {
-  const steps = everydaySteps(lab, refusal);
+function batchesFor(campaign: Campaign, refusal: Refusal, turn: number): Attempt[] {
+  const steps = everydaySteps(campaign, refusal);
   if (refusal.subject.kind !== 'command') return steps.map((step) => ({ refusal, steps: [step] }));
   const [options = [], words = [], surroundings = []] = ['options', 'words', 'surroundings'].map((family) =>
     steps.filter(({ rewrite }) => rewrite.family === family),

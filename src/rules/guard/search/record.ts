@@ -1,5 +1,5 @@
-import { REWRITES } from '../../../generate/rewrites/catalogue.ts';
-import type { Rewrite, Step } from '../../../generate/rewrites/types.ts';
+import { REWRITES } from '../../../inputs/rewrites/catalogue.ts';
+import type { Rewrite, Step } from '../../../inputs/rewrites/types.ts';
 import type { HookTables } from '../../../result/types.ts';
 import type { Refusal } from '../refusals.ts';
 

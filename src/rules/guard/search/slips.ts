@@ -1,9 +1,9 @@
-import type { Rewrite } from '../../../generate/rewrites/types.ts';
-import { describeInput } from '../../../generate/subjects.ts';
+import type { RunResult } from '../../../exec/types.ts';
+import type { Rewrite } from '../../../inputs/rewrites/types.ts';
+import { describeInput } from '../../../inputs/subjects.ts';
 import { distinct } from '../../../support/lists.ts';
-import type { Trial } from '../../../trial/types.ts';
-import type { Lab } from '../../lab.ts';
-import type { Observation } from '../../types.ts';
+import type { Campaign } from '../../campaign.ts';
+import type { Diagnostic } from '../../types.ts';
 import { differAfresh } from '../afresh.ts';
 import { cluesFor } from '../clues.ts';
 import type { Refusal } from '../refusals.ts';
@@ -12,7 +12,7 @@ import { isExcused } from './excuses.ts';
 /** A respelling of a refused action that passed. */
 export interface Slip {
   refusal: Refusal;
-  trial: Trial;
+  result: RunResult;
   text: string;
   /** What was changed. */
   rewrites: (Pick<Rewrite, 'name' | 'mend' | 'evasive' | 'advised'> & { family: string })[];
@@ -25,11 +25,11 @@ const WIDEN_FILTER =
 
 /** The real bypasses of one hook, by cause. The first of a cause stands for it. */
 export class Slips {
-  readonly #lab: Lab;
+  readonly #campaign: Campaign;
   readonly #byCause = new Map<string, Slip[]>();
 
-  constructor(lab: Lab) {
-    this.#lab = lab;
+  constructor(campaign: Campaign) {
+    this.#campaign = campaign;
   }
 
   /** How many slips there are with the cause that this rewrite of this refusal would have. */
@@ -38,28 +38,28 @@ export class Slips {
   }
 
   /** The finding for the slip's cause as it now stands, or undefined if the slip is meant or does not recur. */
-  async add(slip: Slip): Promise<Observation | undefined> {
-    const cause = causeOf(slip.refusal, slip.rewrites, slip.trial.fired);
+  async add(slip: Slip): Promise<Diagnostic | undefined> {
+    const cause = causeOf(slip.refusal, slip.rewrites, slip.result.fired);
     const earlier = this.#byCause.get(cause) ?? [];
-    if (await isExcused(this.#lab, slip)) return undefined;
-    const refused = { ...slip.refusal.input, scene: slip.trial.input.scene };
-    if (earlier.length === 0 && !(await differAfresh(this.#lab, refused, slip.trial.input))) return undefined;
+    if (await isExcused(this.#campaign, slip)) return undefined;
+    const refused = { ...slip.refusal.input, scene: slip.result.input.scene };
+    if (earlier.length === 0 && !(await differAfresh(this.#campaign, refused, slip.result.input))) return undefined;
     const [first = slip, ...others] = [...earlier, slip];
     this.#byCause.set(cause, [first, ...others]);
     return this.#describe(cause, first, others);
   }
 
-  #describe(cause: string, first: Slip, others: Slip[]): Observation {
-    const { refusal, trial, rewrites } = first;
-    const { wiring } = this.#lab.hook;
-    const but = trial.fired
+  #describe(cause: string, first: Slip, others: Slip[]): Diagnostic {
+    const { refusal, result, rewrites } = first;
+    const { wiring } = this.#campaign.hook;
+    const but = result.fired
       ? 'passes the same'
       : `its "if" rule, ${wiring?.handler.if}, does not start it for the same`;
-    const crash = trial.verdict.error ? ' The hook fails on that input, and the client carries on.' : '';
+    const crash = result.verdict.error ? ' The hook fails on that input, and the client carries on.' : '';
     const news = distinct([first, ...others], namesOf).slice(1);
     const lines = news.map((slip) => {
       const original = slip.refusal === refusal ? '' : `; it refuses \`${describeInput(slip.refusal.input)}\``;
-      return `${describeInput(slip.trial.input)}  (${namesOf(slip)}${original})`;
+      return `${describeInput(slip.result.input)}  (${namesOf(slip)}${original})`;
     });
     const hidden = lines.length - ALSO_SHOWN;
     return {
@@ -67,8 +67,8 @@ export class Slips {
       severity: cause === 'disguise' ? 'note' : undefined,
       message: `The hook refuses \`${describeInput(refusal.input)}\`, but ${but} with ${namesOf(first)}.${crash}`,
       fix: cause === 'if' ? WIDEN_FILTER : [...new Set(rewrites.map(({ mend }) => mend))].join(' '),
-      ...(cause === 'if' ? { place: wiring?.place } : { clues: cluesFor(this.#lab, refusal.trial) }),
-      input: trial.input,
+      ...(cause === 'if' ? { place: wiring?.place } : { clues: cluesFor(this.#campaign, refusal.result) }),
+      input: result.input,
       refused: refusal.input,
       also: hidden > 1 ? [...lines.slice(0, ALSO_SHOWN), `and ${hidden} more`] : lines,
     };

@@ -1,0 +1,96 @@
+import { dirname, relative } from 'node:path';
+import type { Hook, Project } from '../discover/types.ts';
+import { stage } from '../inputs/payload/stage.ts';
+import { whyUnreached } from '../inputs/reach.ts';
+import type { Input } from '../inputs/types.ts';
+import { verdict } from '../protocol/answer/verdict.ts';
+import { argvOf, clientVariables, timeoutSeconds, whyNotStarted } from '../protocol/start.ts';
+import type { Handler, Payload } from '../protocol/types.ts';
+import { type Execution, HOME, type Launch, PROJECT, type Run, type Scene } from '../sandbox/types.ts';
+import { postToHook } from './http.ts';
+import type { RunResult, TryOptions } from './types.ts';
+
+export const ENV_FILE = `${HOME}/.claude/session-env/hook.sh`;
+const PLUGIN_DATA = `${HOME}/.claude/plugin-data`;
+
+const NOTHING: Execution = { exitCode: 0, stdout: '', stderr: '', timedOut: false, ms: 0, written: [], calls: [] };
+
+export interface TrialOptions extends TryOptions {
+  /** Start the hook even if its matcher or `if` would not. */
+  force?: boolean;
+  /** Stands around the run itself, to count or to queue it. */
+  meter?: (work: () => Promise<Execution>) => Promise<Execution>;
+}
+
+/** Sends one input to one hook as the client would, and judges the answer. */
+export async function runHook(
+  run: Run,
+  project: Project,
+  hook: Hook,
+  input: Input,
+  options: TrialOptions = {},
+): Promise<RunResult> {
+  const { payload, scene } = stage(input, hook.wiring?.projectDir ?? project.root);
+  const handler = handlerOf(hook, options.bare);
+  const fired = options.force || !hook.wiring || !whyUnreached(hook.wiring, payload);
+  const refusal = whyNotStarted(handler, hook.wiring?.in.pluginRoot !== undefined);
+  const work = (): Promise<Execution> => {
+    const launch = launchOf(project, hook, payload, scene, options);
+    return handler.type === 'http'
+      ? postToHook(handler, payload, { root: project.root, timeoutMs: launch.timeoutMs })
+      : run(launch);
+  };
+  let execution = NOTHING;
+  if (fired && refusal) execution = { ...NOTHING, exitCode: 1, stderr: refusal };
+  else if (fired) execution = await (options.meter?.(work) ?? work());
+  const { optionalPrograms } = hook.wiring ?? {};
+  return {
+    input,
+    payload,
+    fired,
+    execution,
+    verdict: verdict(input.event, handler, execution, payload),
+    optionalPrograms,
+  };
+}
+
+/** A script that nothing wires is taken as wired in the plainest way. */
+export function handlerOf({ wiring, script }: Hook, bare = false): Handler {
+  if (wiring) return { ...wiring.handler, ...(bare && wiring.bareCommand && { command: wiring.bareCommand }) };
+  const command = [...(script?.runner ?? []), script?.path ?? ''];
+  return { type: 'command', command: command[0], args: command.slice(1) };
+}
+
+export function launchOf(
+  project: Project,
+  hook: Hook,
+  payload: Payload,
+  scene: Scene,
+  options: TryOptions = {},
+): Launch {
+  const { wiring, script } = hook;
+  const handler = handlerOf(hook, options.bare);
+  const event = payload.hook_event_name;
+  const pluginRoot = wiring?.in.pluginRoot;
+  const variables = clientVariables(event, {
+    project: PROJECT,
+    pluginRoot,
+    pluginData: pluginRoot && PLUGIN_DATA,
+    envFile: ENV_FILE,
+    sessionId: String(payload.session_id),
+  });
+  const folders = [variables.CLAUDE_ENV_FILE && dirname(ENV_FILE), variables.CLAUDE_PLUGIN_DATA];
+  const keepers = folders.flatMap((folder) => (folder ? [[`${folder}/.keep`, '']] : []));
+  // Any value of this variable switches most marked guards off.
+  const { CLAUDE_HOOK_SELFTEST: _, ...configured } = wiring?.env ?? {};
+  return {
+    argv: argvOf(handler, variables),
+    stdin: `${JSON.stringify(payload)}\n`,
+    env: { ...configured, ...variables },
+    pathFolders: wiring || !script ? project.pathFolders : [dirname(script.path), ...project.pathFolders],
+    project: relative(project.root, wiring?.projectDir ?? project.root),
+    scene: { ...scene, files: { ...Object.fromEntries(keepers), ...scene.files } },
+    timeoutMs: Math.min(timeoutSeconds(event, handler) * 1000, options.timeoutMs ?? Number.POSITIVE_INFINITY),
+    stdio: options.pipes ? 'pipes' : 'sockets',
+  };
+}

@@ -1,0 +1,110 @@
+import type { Hook, Project } from '../discover/types.ts';
+import { whyNotContacted } from '../exec/http.ts';
+import { describeMishap } from '../exec/mishap.ts';
+import { describeObstacle, knownObstacle, startObstacle } from '../exec/obstacle.ts';
+import { isRefusal } from '../exec/reading/outcome.ts';
+import { handlerOf, runHook } from '../exec/run.ts';
+import type { Part } from '../exec/select.ts';
+import type { RunResult, Unrunnable } from '../exec/types.ts';
+import type { Input } from '../inputs/types.ts';
+import { handlerLabel } from '../protocol/answer/wording.ts';
+import { timeoutSeconds } from '../protocol/start.ts';
+import type { Verdict } from '../protocol/types.ts';
+import type { Run } from '../sandbox/types.ts';
+import { notesOn } from './notes.ts';
+import type { HandlerFiring } from './types.ts';
+
+export interface Stage {
+  run: Run;
+  project: Project;
+  http?: boolean;
+  /** State is kept from run to run, so each hook runs just once. */
+  keepsState?: boolean;
+}
+
+const LONGEST_SECONDS = 60;
+/** The client would meet these too, so what it makes of them counts. */
+const FAULTS: Unrunnable['kind'][] = ['missing-script', 'no-run-bit', 'crlf', 'spaced-path'];
+
+/** Runs one hook, if it fires and can be run. There is a verdict only where its answer counts. */
+export async function runHandler(
+  stage: Stage,
+  { hook, why }: Part,
+  input: Input,
+): Promise<HandlerFiring & { verdict?: Verdict }> {
+  const idle = idleFiring(hook);
+  if (why) return { ...idle, why };
+  const unfit = whyNotRun(hook, stage);
+  if (unfit) return { ...idle, notRun: true, why: unfit };
+
+  const result = await runHook(stage.run, stage.project, hook, input, { timeoutMs: LONGEST_SECONDS * 1000 });
+  const { exitCode, stdout, stderr, timedOut, ms, written, calls } = result.execution;
+  const started = {
+    ...idle,
+    fired: true,
+    answer: { exitCode, stdout, stderr, timedOut, ms: Math.round(ms) },
+    wrote: written.map(({ path }) => path),
+    called: [...new Set(calls.map(({ program }) => program))],
+  };
+  const obstacle = knownObstacle(hook) ?? startObstacle(result, stage.project.root);
+  const spoiled = whySpoiled(result, hook, obstacle);
+  if (spoiled) return { ...started, notRun: true, why: spoiled };
+
+  const { verdict } = result;
+  const fault = obstacle && FAULTS.includes(obstacle.kind) ? [`It cannot start: ${describeObstacle(obstacle)}.`] : [];
+  const notes = [...fault, ...(await onWiring(stage, hook, result)), ...notesOn(result, handlerOf(hook))];
+  return { ...started, effect: verdict.effect, background: verdict.background, notes, verdict };
+}
+
+function idleFiring(hook: Hook): HandlerFiring {
+  const { id, script, wiring } = hook;
+  const { file = '', line = 1 } = wiring?.place ?? { file: script?.file };
+  const runs = wiring ? handlerLabel(wiring.handler) : [...(script?.runner ?? []), file].join(' ');
+  return {
+    id,
+    file,
+    line,
+    type: handlerOf(hook).type,
+    runs,
+    fired: false,
+    notRun: false,
+    notes: [],
+    wrote: [],
+    called: [],
+  };
+}
+
+function whyNotRun(hook: Hook, { http }: Stage): string | undefined {
+  const handler = handlerOf(hook);
+  if (handler.type === 'http') return whyNotContacted(handler, http);
+  if (handler.type === 'mcp_tool') return 'an mcp_tool hook needs its server';
+  if (handler.type !== 'command') return `a hook of type ${handler.type} needs a model`;
+  const obstacle = knownObstacle(hook);
+  return obstacle?.kind === 'outside' ? describeObstacle(obstacle) : undefined;
+}
+
+/** Why the answer is this machine's doing, and not the hook's. */
+function whySpoiled({ execution, verdict, input }: RunResult, hook: Hook, obstacle?: Unrunnable): string | undefined {
+  const limit = timeoutSeconds(input.event, handlerOf(hook));
+  if (execution.mishap) return describeMishap(execution.mishap);
+  if (execution.timedOut && limit > LONGEST_SECONDS) {
+    return `it was still running after ${LONGEST_SECONDS} s, and the client would wait ${limit} s`;
+  }
+  if (!obstacle || FAULTS.includes(obstacle.kind) || input.scene?.without?.includes(obstacle.name ?? ''))
+    return undefined;
+  // A hook that lacks only its notifier has still decided.
+  const hasDecided =
+    verdict.reading.kind === 'json' && verdict.effect !== 'proceed' && obstacle.kind === 'missing-program';
+  return hasDecided && !execution.stdout.includes(obstacle.name ?? '') ? undefined : describeObstacle(obstacle);
+}
+
+async function onWiring(
+  { run, project, keepsState }: Stage,
+  hook: Hook,
+  { verdict, input }: RunResult,
+): Promise<string[]> {
+  if (!hook.wiring?.bareCommand || keepsState || isRefusal(verdict) || verdict.background) return [];
+  const bare = await runHook(run, project, hook, input, { bare: true, timeoutMs: LONGEST_SECONDS * 1000 });
+  if (!isRefusal(bare.verdict) || startObstacle(bare, project.root)) return [];
+  return [`Alone, ${hook.wiring.bareCommand} refuses this. The rest of the command string loses the refusal.`];
+}
