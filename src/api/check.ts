@@ -2,7 +2,7 @@ import { randomInt } from 'node:crypto';
 import { resolve } from 'node:path';
 import { Findings } from '../engine/findings/finding.ts';
 import type { CheckOptions } from '../engine/options.ts';
-import { findScope, type Scope } from '../engine/scope/scope.ts';
+import type { Scope } from '../engine/scope/scope.ts';
 import { QUICK_SEED } from '../engine/session.ts';
 import { eventCosts, notRun } from '../result/hooks.ts';
 import type { HookResult, Report } from '../result/types.ts';
@@ -11,6 +11,7 @@ import type { Rule } from '../rules/types.ts';
 import { SandboxUnavailable } from '../sandbox/backends/unavailable.ts';
 import { applyBaseline } from '../store/baseline.ts';
 import { applySettings } from '../store/filter.ts';
+import { type CheckedProjects, checkEachProject } from './each-project.ts';
 
 /** The whole job: discover, run the self-tests, fuzz and judge. Throws `UserError` where it cannot be done. */
 export async function check(options: CheckOptions = {}): Promise<Report> {
@@ -18,10 +19,13 @@ export async function check(options: CheckOptions = {}): Promise<Report> {
 }
 
 /** The same, with the path of the project that was found. */
-export async function checkProject(options: CheckOptions): Promise<{ report: Report; root: string }> {
+export function checkProject(options: CheckOptions): Promise<CheckedProjects> {
+  return checkEachProject(options, checkScope);
+}
+
+async function checkScope(scope: Scope, options: CheckOptions): Promise<Report> {
   const began = performance.now();
   const { command = 'check', seed = command === 'fuzz' ? randomInt(1, 2 ** 31) : QUICK_SEED } = options;
-  const scope = findScope(options);
   const { project, settings, listed, chosen } = scope;
   // Canaries and self-tests are run whatever is asked for: a hook's status depends on them.
   const isAsked = (id: string): boolean => options.rules?.includes(id) ?? true;
@@ -49,8 +53,7 @@ export async function checkProject(options: CheckOptions): Promise<{ report: Rep
     events: eventCosts(listed, hooks),
     problems: project.problems,
   };
-  const { root } = project;
-  return { report: options.baseline === false ? report : applyBaseline(report, root, scope.isWhole), root };
+  return options.baseline === false ? report : applyBaseline(report, project.root, scope.isWhole);
 }
 
 /** The faults of whole files are reported by the first shard alone. */

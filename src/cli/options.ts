@@ -62,6 +62,7 @@ const OPTIONS = {
   event: text('EVENT', 'The event of a script that nothing wires'),
   tool: text('TOOL', 'The tool whose calls to send'),
   changed: text('[=REF]', 'Check only the hooks that changes since REF can affect (default: HEAD)'),
+  staged: flag('Check what the next commit will hold, and only the hooks that it can affect'),
   shard,
   client: text('PATH', 'Confirm with this Claude Code binary, against a mock model'),
   http: flag('Send inputs to http hooks whose server is on loopback'),

@@ -36,6 +36,12 @@ export function hasOwnHooks(folder: string): boolean {
   return ['settings.json', 'hooks'].some((name) => existsSync(join(folder, '.claude', name)));
 }
 
+/** The projects below `root` that hold a path, the nearest first. */
+export function projectsAbove(path: string, root: string): string[] {
+  const folders = upwards(dirname(path)).filter((folder) => folder !== root && isWithin(folder, root));
+  return folders.filter((folder) => isFolder(join(folder, '.claude')));
+}
+
 function projectAround(path: string, home: string): string {
   const start = isFolder(path) ? path : dirname(path);
   const folders = upwards(start).filter((folder) => folder === start || !isWithin(home, folder));

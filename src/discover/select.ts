@@ -24,6 +24,11 @@ export function filesOf({ script, wiring }: Hook): string[] {
   return [...new Set([script?.path, wiring?.in.path, ...started])].filter((path) => path !== undefined);
 }
 
+/** The file that makes it a hook, and so says which project it belongs to. */
+export function homeOf({ wiring, script }: Hook): string {
+  return wiring?.in.path ?? script?.path ?? '/';
+}
+
 export function startsWith(path: JsonPath, start: JsonPath): boolean {
   return start.every((step, index) => step === path[index]);
 }

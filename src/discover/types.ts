@@ -112,6 +112,8 @@ export interface Project {
   pathFolders: string[];
   /** The absolute folder that `~/.claude` stands for: a dotfiles repository's, or the user's own with `--user`. */
   claudeHome?: string;
+  /** Absolute paths outside the project that its hooks must be able to read. */
+  borrowed?: string[];
 }
 
 export interface DiscoverOptions {

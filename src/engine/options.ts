@@ -24,6 +24,8 @@ export interface CheckOptions {
   runs?: number;
   /** A git ref: only hooks that the changes since then can affect are checked. */
   changed?: string;
+  /** Check what the next commit will hold, and not the working tree. It implies `changed`. */
+  staged?: boolean;
   shard?: { index: number; count: number };
   /** Only the rules with these ids. */
   rules?: string[];

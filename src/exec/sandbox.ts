@@ -35,7 +35,7 @@ export async function sandboxFor(project: Project, options: Options = {}): Promi
   );
   // A script that lies in HOME itself is shown alone.
   const folders = outside.map((path) => (isWithin(homedir(), dirname(path)) ? path : dirname(path)));
-  const show = [...new Set([...folders, ...(options.show ?? [])])];
+  const show = [...new Set([...folders, ...(project.borrowed ?? []), ...(options.show ?? [])])];
   return pastPythonShim(
     await openSandbox({ root, claudeHome, jobs: options.jobs, backend: options.backend, show }),
     project,

@@ -1,10 +1,11 @@
 import type { Report } from '../result/types.ts';
 
 /** What a reader must know before trusting the lack of findings, a sentence each. */
-export function caveatsOf({ sandboxFailure, interrupted, problems, baseline }: Report): string[] {
+export function caveatsOf({ sandboxFailure, interrupted, problems, baseline, unstaged = [] }: Report): string[] {
   return [
     ...(sandboxFailure ? [`No hook was run. ${sandboxFailure}`] : []),
     ...(interrupted ? ['The run was interrupted, so this report is incomplete.'] : []),
+    ...unstaged.map((file) => `${file} was checked as the commit will have it, which is not as it is on disk.`),
     ...problems.map(({ file, cause }) => `${file} was not checked: ${cause}`),
     ...(baseline?.accepted ? [`Findings hidden by the baseline: ${baseline.accepted}.`] : []),
     ...(baseline?.stale ?? []).map(

@@ -77,6 +77,10 @@ export interface Report {
   findings: Finding[];
   /** What the hooks of each event add to one call: they run in parallel, so the slowest counts. */
   events: { event: string; tool?: string; hooks: number; addedMs: number }[];
+  /** The project's path from the top of its repository, if it lies in a subfolder. */
+  folder?: string;
+  /** With `--staged`: the files of hooks that are not on disk as the commit holds them. */
+  unstaged?: string[];
   /** Files that could not be looked at. */
   problems: { file: string; cause: string }[];
   /** Findings that the baseline hides, and its entries that no longer occur. */

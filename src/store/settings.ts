@@ -63,12 +63,13 @@ export function isIgnored({ ignores }: Settings, { script, wiring }: Hook): bool
 }
 
 /** Refuses an entry or a case that reaches none of the project's hooks, since it would seem to pass. */
-export function refuseStrayEntries(settings: Settings, allHooks: Hook[]): void {
+export function refuseStrayEntries(settings: Settings, allHooks: Hook[], hint?: string): void {
   for (const entry of settings.hooks) {
     const named = allHooks.filter((hook) => names(entry, hook));
     if (named.length === 0) {
       const known = allHooks.flatMap(({ id, script }) => (script ? [script.file, id] : [id]));
-      throw mistakeAt(entry.place, `${JSON.stringify(entry.key)} names no hook.${didYouMean(entry.key, known)}`);
+      const advice = hint ? ` ${hint}` : didYouMean(entry.key, known);
+      throw mistakeAt(entry.place, `${JSON.stringify(entry.key)} names no hook.${advice}`);
     }
     const stray = entry.cases.find(
       ({ event }) => event && named.every(({ wiring }) => wiring && wiring.event !== event),

@@ -1,7 +1,10 @@
+import { existsSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import type { CheckedProject } from '../../api/each-project.ts';
 import { replay } from '../../api/replay.ts';
 import type { CheckOptions } from '../../engine/options.ts';
 import type { Report } from '../../result/types.ts';
-import { acceptFindings, BASELINE_FILE } from '../../store/baseline.ts';
+import { type Acceptance, acceptFindings, BASELINE_FILE } from '../../store/baseline.ts';
 import { savedFindings } from '../../store/saved.ts';
 import { type StoredFinding, storedFindings } from '../../store/stored-finding.ts';
 import { inert } from '../../support/text/inert.ts';
@@ -19,18 +22,26 @@ no longer occur. It also takes the saved findings of fuzz that still occur. Entr
 
   async run(paths, options, signal) {
     const settings = checkOptions(paths, options, signal);
-    const { report, root } = await runCheck({ ...settings, baseline: false });
+    const { report, root, projects } = await runCheck({ ...settings, baseline: false });
     if (report.sandboxFailure) throw new UserError(`Nothing was accepted. ${report.sandboxFailure}`);
-    const deeper = await stillFoundByFuzz(root, report, settings);
-    if (signal.aborted) throw new UserError('Nothing was accepted, because the run was interrupted.');
-
-    const { added, removed, total } = acceptFindings(report, root, paths.length === 0, deeper);
-    const lineFor = (sign: string) => (entry: StoredFinding) => `${sign} ${entry.id}  ${entry.rule}  ${entry.file}`;
-    const summary = `${BASELINE_FILE} holds ${plural(total, 'finding')}: ${added.length} added, ${removed.length} removed.`;
-    process.stdout.write(inert([...added.map(lineFor('+')), ...removed.map(lineFor('-')), summary, ''].join('\n')));
+    // The top of a monorepo needs no baseline if all the hooks are in its subfolders.
+    const needsBaseline = (project: CheckedProject): boolean =>
+      project.report.hooks.length + project.report.findings.length > 0 || existsSync(join(project.root, BASELINE_FILE));
+    for (const project of projects.length > 1 ? projects.filter(needsBaseline) : projects) {
+      const deeper = await stillFoundByFuzz(project.root, project.report, project.options);
+      if (signal.aborted) throw new UserError('The run was interrupted, so its findings were not accepted.');
+      const acceptance = acceptFindings(project.report, project.root, project.isWhole, deeper);
+      process.stdout.write(inert(describe(acceptance, relative(root, join(project.root, BASELINE_FILE)))));
+    }
     return 0;
   },
 };
+
+function describe({ added, removed, total }: Acceptance, file: string): string {
+  const lineFor = (sign: string) => (entry: StoredFinding) => `${sign} ${entry.id}  ${entry.rule}  ${entry.file}`;
+  const summary = `${file} holds ${plural(total, 'finding')}: ${added.length} added, ${removed.length} removed.`;
+  return [...added.map(lineFor('+')), ...removed.map(lineFor('-')), summary, ''].join('\n');
+}
 
 async function stillFoundByFuzz(root: string, report: Report, settings: CheckOptions): Promise<StoredFinding[]> {
   const known = new Set(report.findings.map(({ id }) => id));

@@ -12,10 +12,10 @@ Ctrl-C prints what was found so far. --fail-on defaults to warning.`,
   options: ['time', 'runs', 'seed', 'cold', ...REPORT_OPTIONS, ...RUN_OPTIONS, ...INPUT_OPTIONS],
 
   async run(paths, options, signal) {
-    const { report, root } = await runCheck({ ...checkOptions(paths, options, signal), command: 'fuzz' });
+    const { report, projects } = await runCheck({ ...checkOptions(paths, options, signal), command: 'fuzz' });
     const exitCode = await printReport(report, options);
     try {
-      saveFindings(root, report);
+      for (const project of projects) saveFindings(project.root, project.report);
     } catch (error) {
       // The search is done and reported, so a full or read-only state folder does not fail it.
       complain(`the findings were not saved. ${(error as Error).message}`);

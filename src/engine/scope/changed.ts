@@ -1,35 +1,30 @@
 import { join } from 'node:path';
+import { memoize } from 'es-toolkit';
+import { projectsAbove } from '../../discover/root.ts';
+import { homeOf } from '../../discover/select.ts';
 import type { Hook, Project } from '../../discover/types.ts';
 import { dependenciesIn } from '../../discover/uses/dependencies.ts';
 import { BASELINE_FILE } from '../../store/baseline.ts';
 import { readSettings, SETTINGS_FILE } from '../../store/settings.ts';
 import { isWithin } from '../../support/system/paths.ts';
-import { type Changes, changesSince } from './git-changes.ts';
+import type { Changes } from './git-changes.ts';
 
-/** The ids of the hooks that the changes since `ref` can affect. Where git cannot tell, all of them. */
-export function affectedHooks(project: Project, ref: string): Set<string> {
-  const changes = changesSince(project.root, ref);
-  return changes ? hooksTouchedBy(changes, project) : idsOf(project.hooks);
-}
+export const OWN_FILES = [SETTINGS_FILE, BASELINE_FILE];
 
-export function hooksTouchedBy({ paths, isUnseenChange }: Changes, project: Project): Set<string> {
-  const shared = sharedPaths(project);
-  if (shared.some((own) => isUnseenChange(own) || paths.some((path) => isWithin(path, own))))
-    return idsOf(project.hooks);
+/** The ids of the hooks that the changes can affect. */
+export function hooksTouchedBy(changes: Changes, project: Project): Set<string> {
   const dependenciesOf = dependenciesIn(project);
-  return idsOf(
-    project.hooks.filter((hook) => {
-      const { files, includes } = dependenciesOf(hook);
-      return paths.some(includes) || files.some(isUnseenChange);
-    }),
-  );
+  const hasNewSettings = memoize((root: string) => touchesSettings(changes, root));
+  const isTouched = (hook: Hook): boolean => {
+    if (hasNewSettings(project.root) || projectsAbove(homeOf(hook), project.root).some(hasNewSettings)) return true;
+    const { files, includes } = dependenciesOf(hook);
+    return changes.paths.some(includes) || files.some(changes.isUnseenChange);
+  };
+  return new Set(project.hooks.filter(isTouched).map(({ id }) => id));
 }
 
-/** Our own files and folders in the project, which bear on every hook. */
-function sharedPaths({ root }: Project): string[] {
-  return [join(root, SETTINGS_FILE), join(root, BASELINE_FILE), ...readSettings(root).corpus];
-}
-
-function idsOf(hooks: Hook[]): Set<string> {
-  return new Set(hooks.map(({ id }) => id));
+/** Our own files and folders in a project bear on all its hooks. */
+export function touchesSettings({ paths, isUnseenChange }: Changes, root: string): boolean {
+  const isTouched = (own: string): boolean => isUnseenChange(own) || paths.some((path) => isWithin(path, own));
+  return OWN_FILES.some((name) => isTouched(join(root, name))) || readSettings(root).corpus.some(isTouched);
 }

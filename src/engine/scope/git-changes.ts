@@ -10,48 +10,63 @@ export interface Changes {
   paths: string[];
   /** Git says nothing of what it ignores, or of submodules. Such a file counts if it was touched after the commit. */
   isUnseenChange(path: string): boolean;
+  /** They are those of a commit that is being made. */
+  isCommit?: boolean;
+}
+
+/** A line of `git status`. The two letters say how the index differs from HEAD, and the working tree from the index. */
+export interface StatusEntry {
+  code: string;
+  path: string;
 }
 
 /** What differs between a commit and the working tree. Undefined where git cannot tell. */
 export function changesSince(root: string, ref: string): Changes | undefined {
-  const top = askGit(root, ['rev-parse', '--show-toplevel'])?.replace(/\n$/, '');
-  if (!top) return undefined;
+  const top = topOf(root);
+  const base = top && commitsSince(top, ref);
+  const status = base && statusOf(top);
+  if (!status) return undefined;
+  const ignored = new Set(status.filter(({ code }) => code === '!!').map(({ path }) => path));
+  const isUnseen = (path: string): boolean =>
+    !isWithin(path, top) ||
+    ignored.has(path) ||
+    upwards(dirname(path)).some(
+      (folder) => folder.length > top.length && (ignored.has(folder) || existsSync(join(folder, '.git'))),
+    );
+  return {
+    paths: [...status.filter(({ code }) => code !== '!!').map(({ path }) => path), ...base.paths],
+    isUnseenChange: (path) => (statOf(path)?.ctimeMs ?? 0) >= base.timeMs && isUnseen(path),
+  };
+}
+
+/** The top of the working tree around a folder. */
+export function topOf(folder: string): string | undefined {
+  const top = askGit(folder, ['rev-parse', '--show-toplevel'])?.replace(/\n$/, '');
+  return top ? realPath(top) : undefined;
+}
+
+/** When `ref` was committed, and what differs between it and HEAD. Undefined before the first commit. */
+export function commitsSince(top: string, ref: string): { timeMs: number; paths: string[] } | undefined {
   const commit = askGit(top, ['rev-list', '--timestamp', '--max-count=1', '--end-of-options', `${ref}^{commit}`, '--']);
   const [seconds, id] = commit?.trim().split(' ') ?? [];
   if (!id) {
     if (ref === 'HEAD') return undefined;
     throw new UserError(`--changed: git knows no commit "${ref}". In a shallow clone, fetch it first.`);
   }
-  const status = statusOf(top);
-  const committed =
-    ref === 'HEAD' ? '' : askGit(top, ['diff-tree', '-r', '-z', '--name-only', '--no-renames', id, 'HEAD']);
-  if (status === undefined || committed === undefined) return undefined;
-  const absolute = (name: string): string => resolve(realPath(top), name);
-  const entries = entriesOf(status).map((entry) => ({
-    isIgnored: entry.startsWith('!!'),
-    path: absolute(entry.slice(3)),
-  }));
-  const ignored = new Set(entries.filter(({ isIgnored }) => isIgnored).map(({ path }) => path));
-  const isUnseen = (path: string): boolean =>
-    !isWithin(path, absolute('.')) ||
-    ignored.has(path) ||
-    upwards(dirname(path)).some(
-      (folder) => folder.length > absolute('.').length && (ignored.has(folder) || existsSync(join(folder, '.git'))),
-    );
-  return {
-    paths: [
-      ...entries.filter(({ isIgnored }) => !isIgnored).map(({ path }) => path),
-      ...entriesOf(committed).map(absolute),
-    ],
-    isUnseenChange: (path) => (statOf(path)?.ctimeMs ?? 0) >= Number(seconds) * 1000 && isUnseen(path),
-  };
+  const names = ref === 'HEAD' ? '' : askGit(top, ['diff-tree', '-r', '-z', '--name-only', '--no-renames', id, 'HEAD']);
+  if (names === undefined) return undefined;
+  return { timeMs: Number(seconds) * 1000, paths: entriesOf(names).map((name) => resolve(top, name)) };
 }
 
 // To compare a file, git would pass it through its filters, which are commands. Without them it may differ: that is safe.
-function statusOf(top: string): string | undefined {
+export function statusOf(top: string, indexFile?: string): StatusEntry[] | undefined {
   const filters = entriesOf(askGit(top, ['config', '-z', '--name-only', '--get-regexp', '^filter\\.']));
   if (filters.some((key) => key.includes('='))) return undefined;
-  const withoutFilters = filters.flatMap((key) => ['-c', `${key}=`]);
+  // A commit holds the modes of the index, even where git is told to overlook those on disk.
+  const overrides = [...filters.map((key) => `${key}=`), ...(indexFile ? ['core.fileMode=true'] : [])];
   const options = ['--untracked-files=all', '--ignored=matching', '--ignore-submodules=dirty', '--no-renames'];
-  return askGit(top, [...withoutFilters, 'status', '--porcelain', '-z', ...options]);
+  const args = [...overrides.flatMap((setting) => ['-c', setting]), 'status', '--porcelain', '-z', ...options];
+  const output = askGit(top, args, { GIT_INDEX_FILE: indexFile });
+  if (output === undefined) return undefined;
+  return entriesOf(output).map((entry) => ({ code: entry.slice(0, 2), path: resolve(top, entry.slice(3)) }));
 }

@@ -2,6 +2,7 @@ import { hash } from 'node:crypto';
 import type { Finding, Report } from '../../result/types.ts';
 import { inert } from '../../support/text/inert.ts';
 import { findingText } from '../evidence.ts';
+import { pathFromTop } from '../path-from-top.ts';
 import { render as renderText } from './text.ts';
 
 const COMMANDS = { error: 'error', warning: 'warning', note: 'notice' };
@@ -12,13 +13,12 @@ export function render(report: Report): string {
   // No text can hold its own digest, so no hook can end the pause.
   const token = hash('sha256', text);
   const failure = report.sandboxFailure ? [`::error title=No sandbox::${escapeData(report.sandboxFailure)}`] : [];
-  return [`::stop-commands::${token}`, text, `::${token}::`, ...failure, ...report.findings.map(annotation), ''].join(
-    '\n',
-  );
+  const annotations = report.findings.map((finding) => annotation(finding, pathFromTop(finding.file, report)));
+  return [`::stop-commands::${token}`, text, `::${token}::`, ...failure, ...annotations, ''].join('\n');
 }
 
-function annotation(finding: Finding): string {
-  const { severity, file, line, column, rule } = finding;
+function annotation(finding: Finding, file: string): string {
+  const { severity, line, column, rule } = finding;
   const properties = `file=${escapeProperty(file)},line=${line},col=${column},title=${escapeProperty(rule)}`;
   return `::${COMMANDS[severity]} ${properties}::${escapeData(findingText(finding))}`;
 }

@@ -3,6 +3,7 @@ import { fails } from '../../result/severity.ts';
 import type { Finding, HookResult, Report } from '../../result/types.ts';
 import { findingText } from '../evidence.ts';
 import { type Markup, markup } from '../markup.ts';
+import { pathFromTop } from '../path-from-top.ts';
 
 interface TestCase {
   name: string;
@@ -14,7 +15,10 @@ interface TestCase {
 export function render(report: Report, failOn: FailOn = 'error'): string {
   const suites = new Map(report.hooks.map((hook) => [hook.id, hookCases(hook)]));
   const add = (suite: string, test: TestCase): unknown => suites.set(suite, [...(suites.get(suite) ?? []), test]);
-  for (const finding of report.findings) add(finding.hook ?? finding.file, findingCase(finding, failOn));
+  for (const finding of report.findings) {
+    const place = { file: pathFromTop(finding.file, report), line: finding.line };
+    add(finding.hook ?? finding.file, { ...findingCase(finding, failOn), place });
+  }
   for (const { file, cause } of report.problems)
     add(file, { name: 'is read', outcome: { kind: 'skipped', message: cause } });
   const abort = report.interrupted ? 'The run was interrupted.' : report.sandboxFailure;
@@ -41,7 +45,6 @@ function findingCase(finding: Finding, failOn: FailOn): TestCase {
   const outcome = { message: `${severity}: ${message}`, text: findingText(finding) };
   return {
     name: `${rule} ${id}`,
-    place: finding,
     outcome: { kind: fails(finding, failOn) ? 'failure' : 'skipped', ...outcome },
   };
 }

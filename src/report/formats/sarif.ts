@@ -6,6 +6,7 @@ import type { Rule } from '../../rules/types.ts';
 import { inert } from '../../support/text/inert.ts';
 import { caveatsOf } from '../caveats.ts';
 import { findingText } from '../evidence.ts';
+import { pathFromTop } from '../path-from-top.ts';
 import { rulePage } from '../rule-page.ts';
 
 export function render(report: Report): string {
@@ -17,7 +18,7 @@ export function render(report: Report): string {
         tool: { driver: { name: 'hook-selftests', semanticVersion: packageVersion(), rules: RULES.map(descriptorOf) } },
         invocations: [invocationOf(report)],
         columnKind: 'utf16CodeUnits',
-        results: report.findings.map(resultOf),
+        results: report.findings.map((finding) => resultOf(finding, pathFromTop(finding.file, report))),
       },
     ],
   };
@@ -45,8 +46,8 @@ function invocationOf(report: Report): Invocation {
   };
 }
 
-function resultOf(finding: Finding): Result {
-  const { id, rule, severity, file, line, column, hook, reproduce } = finding;
+function resultOf(finding: Finding, file: string): Result {
+  const { id, rule, severity, line, column, hook, reproduce } = finding;
   // The escapes of a message would spoil a command with braces in it.
   const again = messageText(reproduce) === reproduce ? reproduce : `hook-selftests replay ${id}`;
   const region = { startLine: line, startColumn: column, endLine: line };

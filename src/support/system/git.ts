@@ -4,11 +4,11 @@ import { spawnSync } from 'node:child_process';
 const NAMES_A_REPOSITORY = /^GIT_(?!CONFIG_(GLOBAL|SYSTEM|NOSYSTEM|COUNT|KEY_|VALUE_)|EXEC_PATH)/;
 
 /** What git prints, or undefined if it fails or is missing. It starts no monitor, fetches nothing and writes no index. */
-export function askGit(cwd: string, args: string[]): string | undefined {
+export function askGit(cwd: string, args: string[], env: NodeJS.ProcessEnv = {}): string | undefined {
   const inherited = Object.entries(process.env).filter(([name]) => !NAMES_A_REPOSITORY.test(name));
   const { status, stdout } = spawnSync('git', ['-c', 'core.fsmonitor=false', ...args], {
     cwd,
-    env: { ...Object.fromEntries(inherited), GIT_OPTIONAL_LOCKS: '0', GIT_NO_LAZY_FETCH: '1' },
+    env: { ...Object.fromEntries(inherited), GIT_OPTIONAL_LOCKS: '0', GIT_NO_LAZY_FETCH: '1', ...env },
     stdio: ['ignore', 'pipe', 'ignore'],
     encoding: 'utf8',
     maxBuffer: 2 ** 29,

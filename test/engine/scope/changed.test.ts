@@ -1,9 +1,9 @@
 import { chmodSync, existsSync, readFileSync, rmSync, symlinkSync, utimesSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
-import { affectedHooks } from '../../../src/engine/scope/changed.ts';
+import { findScope } from '../../../src/engine/scope/scope.ts';
 import { quote } from '../../../src/support/shell/quote.ts';
-import { find, folderOf, SCRIPT, wiring } from '../../discover/support.ts';
+import { folderOf, SCRIPT, wiring } from '../../discover/support.ts';
 import { BIN, git, scratchFolder, writeFiles } from '../../helpers/project.ts';
 
 const FILES = {
@@ -32,7 +32,10 @@ const IN_SETTINGS = ['guard', 'node.mjs', 'python.py', 'shell.sh'];
 const ALL = ['guard', 'node.mjs', 'plugin.sh', 'python.py', 'shell.sh'];
 
 const committed = (files = {}) => folderOf({ ...FILES, ...files }, { withGit: true });
-const affected = (root, ref = 'HEAD') => [...affectedHooks(find(root), ref)].map((id) => basename(id)).sort();
+const affected = (root, ref = 'HEAD') =>
+  findScope({ cwd: root, changed: ref })
+    .chosen.map(({ id }) => basename(id))
+    .sort();
 
 afterEach(() => vi.unstubAllEnvs());
 

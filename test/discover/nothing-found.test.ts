@@ -1,0 +1,31 @@
+import { expect, test } from 'vitest';
+import { SOUND } from '../helpers/commits.ts';
+import { cli, git, makeProject, writeFiles } from '../helpers/project.ts';
+
+const NO_HOOKS = { '.claude/settings.json': '{"permissions": {}}' };
+const REFUSED = { exitCode: 2, stderr: expect.stringContaining('nothing wires .claude/hooks/hook') };
+
+test('scripts in the hooks folder, and no hook, is no pass', async () => {
+  expect(await cli(makeProject({ files: { ...SOUND, ...NO_HOOKS } }))).toMatchObject(REFUSED);
+});
+
+test.each([
+  [{ '.claude/hooks/README.md': 'None yet.' }],
+  [{ ...SOUND, 'hook-selftests.json': '{"ignore": [".claude/hooks/"]}' }],
+])('beside %j it is one', async (files) => {
+  expect(await cli(makeProject({ files: { ...files, ...NO_HOOKS } }))).toMatchObject({ exitCode: 0 });
+});
+
+test('the gate stops the commit that loses the wiring, but not the next, nor one that removes the script too', async () => {
+  const root = makeProject({ wire: { event: 'Stop' }, files: SOUND });
+  const gate = (files) => {
+    writeFiles(root, files);
+    git(root, 'add', '-A');
+    return cli(root, ['--staged']);
+  };
+  expect(await gate(NO_HOOKS)).toMatchObject(REFUSED);
+  git(root, 'commit', '-qm', 'Lose it');
+  expect(await gate({ 'a.md': '' })).toMatchObject({ exitCode: 0 });
+  git(root, 'rm', '-qr', '.claude');
+  expect(await gate({})).toMatchObject({ exitCode: 0 });
+});
