@@ -4,6 +4,7 @@ export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
     exclude: ['test/client/**'],
+    setupFiles: 'test/own-home.ts',
     // Most tests start real sandboxes and real hooks.
     testTimeout: 180_000,
     hookTimeout: 180_000,

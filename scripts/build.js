@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, rmSync } from 'node:fs';
+import { copyFileSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { basename } from 'node:path';
 import { build } from 'esbuild';
 
@@ -35,3 +35,4 @@ await Promise.all([
     external: [...Object.keys(dependencies), 'vitest'],
   }),
 ]);
+copyFileSync('src/sandbox/backends/landlock.pl', 'dist/programs/landlock.pl');

@@ -24,8 +24,10 @@ export async function withClient<T>(
 ): Promise<T> {
   const binary = findBinary(path);
   return withSandbox(project, { backend, signal, show: [binary] }, async (sandbox) => {
-    if (sandbox.backend !== 'bubblewrap' && sandbox.backend !== 'unshare') {
-      throw new UserError('--client needs the Linux sandbox, where the client has a network with only the mock on it.');
+    if (sandbox.backend !== 'unshare') {
+      throw new UserError(
+        '--client needs Linux with user namespaces, to give the client a network with only the mock on it.',
+      );
     }
     const play: Client['play'] = (session, launch) => record(sandbox, binary, session, launch);
     return use({ version: await prove(play, path), play });

@@ -1,5 +1,6 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { configFolder } from '../support/system/claude-folders.ts';
 import { displayName, isWithin } from '../support/system/paths.ts';
 import { isDeleted, isFolder, realPath } from '../support/system/stat.ts';
 import { listFiles } from './files.ts';
@@ -21,7 +22,7 @@ const TEST_FILE = /[/._-](test|spec)s?(__)?[/._-].*\b(sh|bash|py|rb|go|[cm]?[jt]
 export function discover({ cwd, paths = [], user = false, ...options }: DiscoverOptions): Project {
   const home = realPath(options.home ?? homedir());
   const { root, targets } = findStart(cwd, paths, home, user);
-  const claudeHome = user ? realPath(join(home, '.claude')) : undefined;
+  const claudeHome = user ? realPath(configFolder(home)) : undefined;
   const search: Search = { root, home, user, targets, claudeHome, problems: [], pathFolders: new Set() };
 
   const files = projectFiles(search);

@@ -1,5 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { configFolder } from '../support/system/claude-folders.ts';
 import { isWithin, upwards } from '../support/system/paths.ts';
 import { orUnreadable } from '../support/system/read.ts';
 import { isFolder, realPath } from '../support/system/stat.ts';
@@ -14,7 +15,7 @@ export interface Start {
 /** The project that the paths belong to, or the one around `cwd`. */
 export function findStart(cwd: string, paths: string[], home: string, user: boolean): Start {
   const targets = paths.map((path) => existingPath(cwd, path));
-  const claudeHome = join(home, '.claude');
+  const claudeHome = configFolder(home);
   const isUsers = (path: string): boolean => path === home || isWithin(path, claudeHome);
   const starts = targets.length > 0 ? targets : [realPath(resolve(cwd))];
   if (!user && starts.some(isUsers)) {

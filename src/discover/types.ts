@@ -7,6 +7,8 @@ export type Language = 'shell' | 'python' | 'javascript' | 'typescript' | 'other
 export interface Script {
   /** Absolute. */
   path: string;
+  /** The path that it was reached by, where that leads through a link. */
+  via?: string;
   /** As reports name it. */
   file: string;
   language: Language;

@@ -1,10 +1,15 @@
 import { homedir } from 'node:os';
-import { dirname } from 'node:path';
-import { filesOf } from '../discover/select.ts';
+import { isClosed } from '../discover/scripts/closed.ts';
+import { findOutside, scriptsOf } from '../discover/scripts/outside.ts';
 import type { Project } from '../discover/types.ts';
+import { isCode, relatedFiles } from '../discover/uses/related.ts';
 import { openSandbox } from '../sandbox/open.ts';
+import { isLarge } from '../sandbox/plan/large-folders.ts';
+import { holdsMoreThanTools, isSystems } from '../sandbox/plan/toolchains.ts';
 import type { Sandbox, SandboxOptions } from '../sandbox/types.ts';
+import { claudeFolders, configFolder } from '../support/system/claude-folders.ts';
 import { isWithin } from '../support/system/paths.ts';
+import { realPath } from '../support/system/stat.ts';
 import { pastPythonShim } from './python-shim.ts';
 
 type Options = Pick<SandboxOptions, 'jobs' | 'backend' | 'show'>;
@@ -26,18 +31,46 @@ export async function withSandbox<T>(
 }
 
 /** A sandbox that shows the project, and the folders of hooks that lie outside it. */
-export async function sandboxFor(project: Project, options: Options = {}): Promise<Sandbox> {
-  const { root, claudeHome } = project;
-  const isShown = (path: string): boolean =>
-    isWithin(path, root) || (claudeHome !== undefined && isWithin(path, claudeHome));
-  const outside = project.hooks.flatMap((hook) =>
-    filesOf(hook).filter((path) => path !== hook.wiring?.in.path && !isShown(path)),
+export async function sandboxFor(project: Project, { jobs, backend, show = [] }: Options = {}): Promise<Sandbox> {
+  const { root, claudeHome, borrowed = [] } = project;
+  const { hookFolders, readOnly, links } = beyond(project);
+  const sandbox = await openSandbox({
+    ...{ root, claudeHome, jobs, backend, hookFolders, links },
+    show: [...readOnly, ...borrowed, ...show],
+    sources: () => sourcesOf(project),
+  });
+  return pastPythonShim(sandbox, project);
+}
+
+/** What hooks see beside the project. */
+function beyond(project: Project): { hookFolders: string[]; readOnly: string[]; links: Record<string, string> } {
+  const { root, claudeHome, hooks } = project;
+  const home = realPath(homedir());
+  const isUsers = claudeHome === realPath(configFolder(home));
+  const { folders, files, links } = findOutside(project, (target) => !isClosed(target, { root, home, user: isUsers }));
+  const pluginRoots = hooks.flatMap(({ wiring }) => (wiring?.in.pluginRoot ? realPath(wiring.in.pluginRoot) : []));
+  // A copy leaves out what is private in the user's set-up. Other folders may be too large to copy.
+  const mustCopy = (path: string): boolean =>
+    pluginRoots.includes(path) ||
+    claudeFolders(home).some((folder) => isWithin(folder, path) || isWithin(path, folder));
+  const hookFolders = new Set<string>();
+  const readOnly = new Set(files);
+  for (const { path, file } of folders) {
+    if (holdsMoreThanTools(path, home) || isWithin(root, path)) {
+      // A script that lies in HOME itself, say, is shown alone.
+      if (file) readOnly.add(file);
+    } else if (!hookFolders.has(path) && !readOnly.has(path)) {
+      (mustCopy(path) || !(isSystems(path) || isLarge(path)) ? hookFolders : readOnly).add(path);
+    }
+  }
+  if (isUsers && claudeHome !== configFolder(home)) links[configFolder(home)] = claudeHome;
+  return { hookFolders: [...hookFolders], readOnly: [...readOnly], links };
+}
+
+function sourcesOf(project: Project): { path?: string; source: string }[] {
+  const scripts = scriptsOf(project).flatMap((script) => [script, ...relatedFiles(script, project).filter(isCode)]);
+  const commands = project.hooks.flatMap(({ wiring }) =>
+    [wiring?.handler.command ?? [], wiring?.handler.args ?? []].flat(),
   );
-  // A script that lies in HOME itself is shown alone.
-  const folders = outside.map((path) => (isWithin(homedir(), dirname(path)) ? path : dirname(path)));
-  const show = [...new Set([...folders, ...(project.borrowed ?? []), ...(options.show ?? [])])];
-  return pastPythonShim(
-    await openSandbox({ root, claudeHome, jobs: options.jobs, backend: options.backend, show }),
-    project,
-  );
+  return [...scripts, ...commands.map((source) => ({ source }))];
 }

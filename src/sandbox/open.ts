@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import { availableParallelism, homedir } from 'node:os';
+import { relative } from 'node:path';
 import { isWithin } from '../support/system/paths.ts';
 import { realPath } from '../support/system/stat.ts';
 import { UserError } from '../support/user-error.ts';
-import { BACKENDS, backendsToTry } from './backends/backends.ts';
+import { backendsToTry } from './backends/backends.ts';
 import { makeProofFolder, prove } from './backends/proof.ts';
 import { SandboxUnavailable } from './backends/unavailable.ts';
 import { gitLayers } from './git/layers.ts';
@@ -40,12 +41,9 @@ export async function openSandbox(options: SandboxOptions): Promise<Sandbox> {
 async function openWith(backend: Backend, site: Site, removeScratch: () => void): Promise<Sandbox> {
   const proofFolder = makeProofFolder(site.scratch);
   const show = [...(site.show ?? []).filter(existsSync), proofFolder];
-  const { plan, shownStores } = await makePlan({ ...site, show }, BACKENDS[backend].method, backend);
-  const first = new Worker(backend, plan, site.scratch);
-  const others = Array.from(
-    { length: (site.jobs ?? defaultJobs()) - 1 },
-    () => new Worker(backend, plan, site.scratch),
-  );
+  const { plan, shownStores } = await makePlan({ ...site, show }, backend);
+  const first = new Worker(plan, site.scratch);
+  const others = Array.from({ length: (site.jobs ?? defaultJobs()) - 1 }, () => new Worker(plan, site.scratch));
   try {
     await (backend === 'none' ? first.start() : prove(first, proofFolder));
   } catch (error) {
@@ -54,7 +52,16 @@ async function openWith(backend: Backend, site: Site, removeScratch: () => void)
   }
 
   const workers = [first, ...others];
-  const layersFor = gitLayers(plan.layers, site.root, { ...site, shownStores, linked: Object.keys(plan.linked) });
+  const inTree = (paths: string[]): string[] =>
+    paths.filter((path) => isWithin(path, plan.tree)).map((path) => relative(plan.tree, path));
+  const layersFor = gitLayers(plan.layers, site.root, {
+    tree: plan.tree,
+    source: plan.treeSource,
+    repository: site.repository,
+    shownStores,
+    linked: inTree(Object.keys(plan.linked)),
+    adapted: inTree([...Object.keys(plan.links), ...plan.moved.scripts]),
+  });
   const close = async (): Promise<void> => {
     await Promise.all(workers.map((worker) => worker.close()));
     removeScratch();

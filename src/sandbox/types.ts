@@ -80,7 +80,7 @@ export interface Execution extends Answer {
 
 export type Run = (launch: Launch) => Promise<Execution>;
 
-export type Backend = 'bubblewrap' | 'unshare' | 'sandbox-exec' | 'none';
+export type Backend = 'unshare' | 'landlock' | 'sandbox-exec' | 'none';
 
 export interface Sandbox {
   backend: Backend;
@@ -101,4 +101,10 @@ export interface SandboxOptions {
   claudeHome?: string;
   /** More absolute paths to show, read-only, even if they lie in a private folder such as HOME. */
   show?: string[];
+  /** Folders outside the project that hooks lie in. Like the project, they can be written, and are put back. */
+  hookFolders?: string[];
+  /** The links that lead to hooks: real target by absolute path. */
+  links?: Record<string, string>;
+  /** The hooks' scripts, and their commands, which have no path. Only back ends that work on a copy ask. */
+  sources?(): { path?: string; source: string }[];
 }

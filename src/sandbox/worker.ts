@@ -4,7 +4,7 @@ import { packageFile } from '../package-files.ts';
 import { killGroup, timerMs } from '../support/system/processes.ts';
 import { BACKENDS } from './backends/backends.ts';
 import type { Plan, Reply, Request, RunRequest } from './messages.ts';
-import type { Backend, Execution } from './types.ts';
+import type { Execution } from './types.ts';
 
 /** How long an agent may take beyond the hook's own limit: a copy of a large project can be slow. */
 const PATIENCE_MS = { overlay: 20_000, copy: 300_000 };
@@ -15,7 +15,6 @@ export class Worker {
   #closed = false;
 
   constructor(
-    private readonly backend: Backend,
     private readonly plan: Omit<Plan, 'folder'>,
     private readonly scratch: string,
   ) {}
@@ -25,7 +24,7 @@ export class Worker {
     if (this.#agent) return;
     const plan = { ...this.plan, folder: mkdtempSync(`${this.scratch}/job-`) };
     const agent = [process.execPath, '--max-semi-space-size=2', packageFile('dist/programs/agent.cjs')];
-    const [program = '', ...args] = [...BACKENDS[this.backend].prefix(plan), ...agent];
+    const [program = '', ...args] = [...BACKENDS[plan.backend].prefix(plan), ...agent];
     // A session of its own keeps the terminal, and its Ctrl-C, away from it.
     const child = spawn(program, args, {
       cwd: '/',

@@ -129,13 +129,15 @@ describe.runIf(isLinux)('on Linux', () => {
   test('with no sandbox it prints the static findings, the cause and the cure, and exits 2', async () => {
     const refusing = scratchFolder();
     const refusal = "#!/bin/sh\necho 'Operation not permitted' >&2; exit 1\n";
-    writeFiles(refusing, { bwrap: refusal, unshare: refusal });
+    writeFiles(refusing, { perl: refusal, unshare: refusal });
     const root = makeProject({ ...QUIET, wire: { ...START, handler: { timout: 1 } } });
     const env = { PATH: `${refusing}:${process.env.PATH}` };
     const { stdout, stderr, exitCode } = await cli(root, [], { env });
     expect(exitCode).toBe(2);
     expect(stdout).toContain('wiring/unknown-key');
-    expect(stderr).toMatch(/unshare: Operation not permitted\n.*namespaces.*\n.*--no-sandbox/);
+    expect(stderr).toMatch(
+      /unshare: Operation not permitted\n +landlock: Operation not permitted\n.*namespaces.*\n.*--no-sandbox/,
+    );
     expect(await jsonReport(root, ['--no-sandbox'], { env })).toMatchObject({
       sandbox: 'none',
       hooks: [{ status: 'checked' }],
@@ -144,8 +146,8 @@ describe.runIf(isLinux)('on Linux', () => {
 
   test('a back end that confines nothing fails its proof', async () => {
     const [root, scratch] = [makeProject({}), scratchFolder()];
-    const { plan } = await makePlan({ root, tree: root, scratch, home: scratchFolder() }, 'copy', 'none');
-    const worker = new Worker('none', plan, scratch);
+    const { plan } = await makePlan({ root, tree: root, scratch, home: scratchFolder() }, 'none');
+    const worker = new Worker(plan, scratch);
     await expect(prove(worker, makeProofFolder(scratch))).rejects.toThrow('a write outside it went through');
     await worker.close();
   });

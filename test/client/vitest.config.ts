@@ -4,6 +4,7 @@ export default defineConfig({
   test: {
     include: ['test/client/*.test.ts'],
     globalSetup: 'test/client/install.ts',
+    setupFiles: 'test/own-home.ts',
     // Each file keeps the machine busy by itself.
     fileParallelism: false,
     testTimeout: 600_000,

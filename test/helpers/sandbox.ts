@@ -1,14 +1,10 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { onTestFinished } from 'vitest';
 import { openSandbox } from '../../src/sandbox/open.ts';
-import { findProgram } from '../../src/sandbox/plan/toolchains.ts';
 
 export const isLinux = process.platform === 'linux';
 
-/** CI must have bubblewrap, so that neither Linux back end goes untested there. */
-const hasBubblewrap = findProgram('bwrap').length > 0 || process.env.CI === 'true';
-
-export const LINUX_BACKENDS = isLinux ? [...(hasBubblewrap ? ['bubblewrap'] : []), 'unshare'] : [];
+export const LINUX_BACKENDS = isLinux ? ['unshare', 'landlock'] : [];
 export const ALL_BACKENDS = [...(isLinux ? LINUX_BACKENDS : ['sandbox-exec']), 'none'];
 
 /** A sandbox that is closed when the test ends. `sh` runs a script in it. */

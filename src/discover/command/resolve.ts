@@ -1,8 +1,10 @@
 import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import type { Handler } from '../../protocol/types.ts';
+import { configFolder } from '../../support/system/claude-folders.ts';
 import { displayName, isWithin } from '../../support/system/paths.ts';
 import { attempt } from '../../support/system/read.ts';
-import { isFile, isFolder, realPath, statOf } from '../../support/system/stat.ts';
+import { isFile, isFolder, statOf } from '../../support/system/stat.ts';
+import { isClosed } from '../scripts/closed.ts';
 import { hasScriptExtension } from '../scripts/language.ts';
 import { readScript } from '../scripts/script.ts';
 import { isReadable, type Search } from '../search.ts';
@@ -84,16 +86,18 @@ function optionalProgramsOf(names: Named[]): string[] {
 
 /** Where this run finds the file, or undefined if it lies beyond what the run may read. */
 function inProject(path: string, site: Site, search: Search): string | undefined {
-  const installed = join(search.home, '.claude');
+  const installed = search.user ? configFolder(search.home) : join(search.home, '.claude');
   if (!isWithin(path, installed) || isWithin(path, search.root)) {
-    return isReadable(path, search) && isReadable(realPath(path), search) ? path : undefined;
+    // The user's own set-up may keep its scripts anywhere.
+    const isUsers = search.user && (isFile(path) || isWithin(path, site.pluginRoot ?? installed));
+    return (isUsers || isReadable(path, search)) && !isClosed(path, search) ? path : undefined;
   }
   const source = search.claudeHome ?? site.claudeFolder;
   if (!source) return undefined;
   const copy = join(source, relative(installed, path));
   if (!isFile(copy)) return search.user || (site.scope === 'user' && holdsSuchFiles(source, copy)) ? copy : undefined;
   search.claudeHome = source;
-  return isReadable(realPath(copy), search) ? copy : undefined;
+  return isClosed(copy, search) ? undefined : copy;
 }
 
 // An installer may fill ~/.claude from other folders too, and chezmoi renames what it installs.
@@ -104,7 +108,8 @@ function holdsSuchFiles(source: string, copy: string): boolean {
 // What is installed elsewhere may well name a file of whichever project it then runs in.
 function shouldExist(path: string, named: Named, site: Site, { home }: Search): boolean {
   if (site.scope === 'project') return true;
-  if (site.scope === 'user' && isWithin(named.path, join(home, '.claude'))) return isWithin(path, site.owner);
+  const isInstalled = [join(home, '.claude'), configFolder(home)].some((folder) => isWithin(named.path, folder));
+  if (site.scope === 'user' && isInstalled) return isWithin(path, site.owner);
   if (!site.pluginRoot) return false;
   const word = named.call.words[named.call.target] ?? '';
   return isAbsolute(word) ? isWithin(path, site.pluginRoot) : isFile(resolve(site.pluginRoot, word));

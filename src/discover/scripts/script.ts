@@ -24,6 +24,7 @@ export function readScript(link: string, root: string, { home = homedir(), runne
   const startsItself = compiled || (executable && /^#![^\r\n]*(\n|$)/.test(source));
   return {
     path,
+    ...(link !== path && { via: link }),
     file: displayName(path, root, home),
     language: kind.language,
     source,

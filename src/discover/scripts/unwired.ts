@@ -1,13 +1,16 @@
 import { isWithin } from '../../support/system/paths.ts';
 import { attempt, Unreadable } from '../../support/system/read.ts';
-import { isFolder, realPath } from '../../support/system/stat.ts';
+import { isFolder } from '../../support/system/stat.ts';
 import { isFixture } from '../samples.ts';
-import { isReadable, isWanted, type Search } from '../search.ts';
+import { isWanted, type Search } from '../search.ts';
 import type { Script, WiredHook } from '../types.ts';
 import { namedSite } from '../wiring/sites.ts';
+import { isClosed } from './closed.ts';
 import { hasScriptExtension } from './language.ts';
 import { mayBeMarked } from './marked.ts';
 import { readScript } from './script.ts';
+
+const NEAR_HOOKS = /\/(\.?claude|hooks|bin)\//;
 
 /** The marked and the named scripts that no handler runs. */
 export function unwiredScripts(
@@ -20,7 +23,10 @@ export function unwiredScripts(
     .filter((path) => isWanted(path, search) && mentionsMarker(path, search))
     .filter((path) => !isFixture(path, search) && !skipped.some((folder) => isWithin(path, folder)))
     .flatMap((path) => attempt(search.problems, () => readScript(path, search.root, search)) ?? [])
-    .filter(({ path, markerLine }) => markerLine !== undefined && isReadable(path, search));
+    .filter(
+      ({ path, via, markerLine }) =>
+        markerLine !== undefined && (isWithin(path, search.root) || isLinkedHook(via ?? path, search)),
+    );
   const shims = new Set(wired.flatMap(({ wiring }) => wiring.started.map(({ script }) => script.path)));
   const named = search.targets
     .filter((path) => !isFolder(path) && !namedSite(path, search.root))
@@ -31,9 +37,13 @@ export function unwiredScripts(
   return [...byPath.values()];
 }
 
+function isLinkedHook(link: string, search: Search): boolean {
+  return (NEAR_HOOKS.test(link) || search.user) && !isClosed(link, search);
+}
+
 function mentionsMarker(path: string, search: Search): boolean {
-  const isNearHooks = /\/(\.?claude|hooks|bin)\//.test(path);
-  if (isNearHooks && !isReadable(realPath(path), search)) return false;
+  const isNearHooks = NEAR_HOOKS.test(path);
+  if (isNearHooks && isClosed(path, search)) return false;
   // A closed or huge file elsewhere in a repository is most likely no hook, and not worth a line in every report.
   return attempt(isNearHooks ? search.problems : [], () => mayBeMarked(path)) ?? false;
 }

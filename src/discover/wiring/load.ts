@@ -1,4 +1,4 @@
-import { dirname, join, resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { EVENT_NAMES } from '../../protocol/events.ts';
 import { isObject } from '../../protocol/shapes.ts';
 import type { JsonObject, JsonPath } from '../../protocol/types.ts';
@@ -7,6 +7,7 @@ import { displayName, isWithin } from '../../support/system/paths.ts';
 import { attempt, readText, Unreadable } from '../../support/system/read.ts';
 import { isFile, realPath } from '../../support/system/stat.ts';
 import { placesIn } from '../../support/text/place.ts';
+import { isClosed } from '../scripts/closed.ts';
 import type { Search } from '../search.ts';
 import type { WiringFile } from '../types.ts';
 import { type Document, jsonDocument, MAX_NESTING, nestsTooDeep } from './document.ts';
@@ -45,7 +46,7 @@ function rank({ kind, scope, unread }: Site): number {
 
 function loadSite(site: Site, search: Search): Loaded | undefined {
   const { path, kind } = site;
-  if (!search.user && isWithin(realPath(path), join(search.home, '.claude'))) {
+  if (isClosed(path, search)) {
     throw new Unreadable(path, 'it links into ~/.claude, which is read only with --user');
   }
   const source = readText(path);

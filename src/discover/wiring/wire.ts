@@ -23,7 +23,7 @@ export function wireHooks(files: Loaded[], search: Search): Omit<WiredHook, 'id'
   return files.flatMap((loaded) => {
     const { site, file } = loaded;
     const inForce = settings.filter((other) => appliesTo(other.site, site, search));
-    const env = envOf(inForce);
+    const env = { ...inherited(search), ...envOf(inForce) };
     const disabled = whyDisabled(loaded, inForce);
     return loaded.handlers.map(({ event, matcher, handler, path, inactive = disabled }) => {
       const { script, ...resolved } = resolveCommand(handler, site, env, search);
@@ -53,6 +53,11 @@ function appliesTo(settings: Site, site: Site, { user, claudeHome, root }: Searc
   if (settings.owner === site.owner) return true;
   if (!user || site.scope === 'package') return false;
   return settings.owner === claudeHome || (site.owner === claudeHome && settings.owner === root);
+}
+
+/** Hooks inherit the variable that tells the client where the user's set-up is. */
+function inherited({ user, claudeHome }: Search): Record<string, string> {
+  return user && claudeHome && process.env.CLAUDE_CONFIG_DIR ? { CLAUDE_CONFIG_DIR: claudeHome } : {};
 }
 
 function envOf(settings: Loaded[]): Record<string, string> {

@@ -2,6 +2,7 @@ import { join, relative } from 'node:path';
 import { escapeRegExp } from 'es-toolkit';
 import type { Plan } from '../messages.ts';
 import { PASSED_VARIABLES } from '../plan/environment.ts';
+import { tmpMover } from '../plan/moved-paths.ts';
 import { HOME, PROJECT } from '../types.ts';
 import type { World } from './world.ts';
 
@@ -27,7 +28,9 @@ export function placeholders(plan: Plan, world: World, treePath: string): Placeh
     const value = plan.env[name] ?? '';
     return value.length >= SHORTEST_VALUE ? [[value, `$${name}`]] : [];
   });
+  const inHome = replacer([[plan.userHome, HOME]]);
   const outward: [string, string][] = [
+    ...world.moves.map(([from, to]): [string, string] => [to, inHome(from)]),
     ...passed,
     [plan.userHome, HOME],
     [world.home, HOME],
@@ -36,23 +39,21 @@ export function placeholders(plan: Plan, world: World, treePath: string): Placeh
     [plan.root, PROJECT],
     [root, PROJECT],
   ];
+  const fillPaths = replacer([[PROJECT, root], [HOME, world.home], ...world.moves, [plan.tree, treePath]]);
+  const inScripts: [string, string][] = plan.method === 'copy' ? [...world.moves, [plan.tree, treePath]] : [];
+  const inward: [string, string][] = [[PROJECT, root], [HOME, world.home], ...inScripts];
+  const fillJsonPaths = replacer(inward.map(([from, to]) => [inJson(from), inJson(to)]));
+  const moveTmp = tmpMover(plan.moved.inTmp, world.tmp);
   return {
     root,
-    fill: replacer([
-      [PROJECT, root],
-      [HOME, world.home],
-      [plan.tree, treePath],
-    ]),
-    fillJson: replacer([
-      [PROJECT, inJson(root)],
-      [HOME, inJson(world.home)],
-    ]),
+    fill: (text) => moveTmp(fillPaths(text)),
+    fillJson: (text) => moveTmp(fillJsonPaths(text)),
     restore: replacer(outward.filter(([text]) => text.length > 1)),
   };
 }
 
 /** Replaces in one pass, the longest first. A path is not found inside a longer one. */
-function replacer(pairs: [string, string][]): Rewrite {
+export function replacer(pairs: [string, string][]): Rewrite {
   const table = new Map(pairs);
   const alternatives = [...table.keys()]
     .sort((a, b) => b.length - a.length)

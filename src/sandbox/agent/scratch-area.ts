@@ -39,13 +39,13 @@ export function scratchArea(path: string, mounts: string[] = []): Area {
 }
 
 /** A HOME with a git identity and links to the user's toolchains. */
-export function homeArea(path: string, links: () => Record<string, string>, mounts: string[] = []): Area {
+export function homeArea(path: string, links: Record<string, string>, mounts: string[] = []): Area {
   const area = scratchArea(path, mounts);
   const reset = (): void => {
     area.reset([]);
     writeFiles(path, { '.gitconfig': GIT_CONFIG });
     mkdirSync(join(path, '.claude'), { recursive: true });
-    for (const [name, target] of Object.entries(links())) {
+    for (const [name, target] of Object.entries(links)) {
       mkdirSync(dirname(join(path, name)), { recursive: true });
       if (!lstatOf(join(path, name))) symlinkSync(target, join(path, name));
     }

@@ -1,5 +1,5 @@
 import { spawn, spawnSync } from 'node:child_process';
-import { closeSync, constants, existsSync, openSync, writeFileSync } from 'node:fs';
+import { closeSync, constants, existsSync, openSync, readSync, writeFileSync } from 'node:fs';
 import { Socket } from 'node:net';
 import type { Readable } from 'node:stream';
 
@@ -29,9 +29,7 @@ export function startOnSockets({ argv: [program = '', ...args], cwd, env, stdin 
 /** Starts a command with streams that can be opened by name, as `/dev/stdin` and `/dev/stderr`. */
 export function startOnPipes({ argv: [program = '', ...args], cwd, env, stdin }: Command): Started {
   if (!existsSync('stdout')) spawnSync('mkfifo', ['stdout', 'stderr']);
-  const reader = (name: string): Socket =>
-    new Socket({ fd: openSync(name, constants.O_RDONLY | constants.O_NONBLOCK), writable: false });
-  const [stdout, stderr] = [reader('stdout'), reader('stderr')];
+  const [stdout, stderr] = [pipeReader('stdout'), pipeReader('stderr')];
   if (stdin !== undefined) writeFileSync('stdin', stdin);
   const stdio = [
     openSync(stdin === undefined ? '/dev/null' : 'stdin', 'r'),
@@ -40,7 +38,27 @@ export function startOnPipes({ argv: [program = '', ...args], cwd, env, stdin }:
   ];
   const child = spawn(program, args, { cwd, env, detached: true, stdio });
   for (const descriptor of stdio) closeSync(descriptor);
-  return { pid: child.pid, stdout, stderr, exited: exitOf(child) };
+  child.on('exit', () => [stdout, stderr].map(({ endIfDrained }) => endIfDrained()));
+  return { pid: child.pid, stdout: stdout.stream, stderr: stderr.stream, exited: exitOf(child) };
+}
+
+/** macOS does not announce the end of a named pipe, but a read finds it. */
+function pipeReader(name: string): { stream: Socket; endIfDrained(): void } {
+  const fd = openSync(name, constants.O_RDONLY | constants.O_NONBLOCK);
+  const stream = new Socket({ fd, writable: false });
+  const endIfDrained = (): void => {
+    try {
+      while (stream.readable) {
+        const buffer = Buffer.allocUnsafe(64 * 1024);
+        const length = readSync(fd, buffer);
+        stream.push(length === 0 ? null : buffer.subarray(0, length));
+        if (length === 0) return;
+      }
+    } catch {
+      // A child in the background still holds the pipe.
+    }
+  };
+  return { stream, endIfDrained };
 }
 
 function exitOf(child: ReturnType<typeof spawn>): Started['exited'] {

@@ -35,6 +35,8 @@ export interface World {
   tree(spaced: boolean): Area;
   /** Every other area. */
   areas: Area[];
+  /** Folders of the machine that are elsewhere here, beside the working tree: from where, to where. */
+  moves: [string, string][];
   processes: Processes;
   diskIsFull(): boolean;
 }

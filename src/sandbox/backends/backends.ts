@@ -1,5 +1,6 @@
 import type { Plan } from '../messages.ts';
 import type { Backend } from '../types.ts';
+import { landlockCommand } from './landlock.ts';
 import { seatbeltArguments } from './seatbelt.ts';
 
 interface BackendSpec {
@@ -8,16 +9,7 @@ interface BackendSpec {
   prefix(plan: Plan): string[];
 }
 
-/** The Linux back ends give the agent namespaces in which it is root. It builds the same mounts in either. */
 export const BACKENDS: Record<Backend, BackendSpec> = {
-  bubblewrap: {
-    method: 'overlay',
-    prefix: () => [
-      ...['bwrap', '--unshare-user', '--unshare-pid', '--unshare-net', '--unshare-ipc', '--unshare-uts'],
-      ...['--uid', '0', '--gid', '0', '--cap-add', 'ALL', '--die-with-parent'],
-      ...['--dev-bind', '/', '/', '--proc', '/proc', '--'],
-    ],
-  },
   unshare: {
     method: 'overlay',
     prefix: () => [
@@ -26,11 +18,12 @@ export const BACKENDS: Record<Backend, BackendSpec> = {
       ...['/bin/sh', '-c', '"$@"; exit', 'init'],
     ],
   },
+  landlock: { method: 'copy', prefix: landlockCommand },
   'sandbox-exec': { method: 'copy', prefix: (plan) => ['/usr/bin/sandbox-exec', ...seatbeltArguments(plan)] },
   none: { method: 'copy', prefix: () => [] },
 };
 
 export function backendsToTry(): Backend[] {
   if (process.platform === 'darwin') return ['sandbox-exec'];
-  return process.platform === 'linux' ? ['bubblewrap', 'unshare'] : [];
+  return process.platform === 'linux' ? ['unshare', 'landlock'] : [];
 }

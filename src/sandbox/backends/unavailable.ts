@@ -1,6 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { UserError } from '../../support/user-error.ts';
 
+const LANDLOCK_NEEDS = 'The landlock back end needs perl, and Linux 6.2 or later with Landlock on.';
+
 /** No back end proved itself. The message has each one's cause, and the cure. */
 export class SandboxUnavailable extends UserError {
   constructor(causes: string[]) {
@@ -18,7 +20,7 @@ function cure(): string {
   if (process.platform !== 'linux') return 'It needs Linux, macOS or WSL 2.';
   if (existsSync('/.dockerenv') || existsSync('/run/.containerenv')) {
     const options = ['seccomp', 'apparmor', 'systempaths'].map((name) => `--security-opt ${name}=unconfined`);
-    return `Containers restrict user namespaces. Start this one with ${options.join(' ')}.`;
+    return `${LANDLOCK_NEEDS} Or allow user namespaces: start this container with ${options.join(' ')}.`;
   }
   const restriction = [
     { name: 'kernel.apparmor_restrict_unprivileged_userns', closed: '1', open: '0' },
@@ -26,8 +28,8 @@ function cure(): string {
     { name: 'user.max_user_namespaces', closed: '0', open: '15000' },
   ].find(({ name, closed }) => setting(name) === closed);
   return restriction
-    ? `This system restricts user namespaces. Allow them: sudo sysctl -w ${restriction.name}=${restriction.open}`
-    : 'It needs user namespaces, Linux 5.11 or later, and unshare, mount and pivot_root from util-linux 2.35 or later.';
+    ? `${LANDLOCK_NEEDS} Or allow user namespaces: sudo sysctl -w ${restriction.name}=${restriction.open}`
+    : `${LANDLOCK_NEEDS} The other needs user namespaces, Linux 5.11 and util-linux 2.35.`;
 }
 
 function setting(name: string): string | undefined {

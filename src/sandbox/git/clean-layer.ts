@@ -16,11 +16,15 @@ export interface CleanLayerOptions {
   /** The folder to write `.git` into. */
   layer: string;
   tree: string;
+  /** Where its files are taken from: the tree itself, or a copy without what is private. */
+  source: string;
   repository?: Repository;
   /** Where the sandbox shows the repository's object stores. */
   shownStores: string[];
   /** Ignored folders that are links in the sandbox, and so escape a pattern that ends in a slash. */
   linked: string[];
+  /** Files that differ in the sandbox, because they name a path which is elsewhere there. */
+  adapted: string[];
 }
 
 /**
@@ -28,7 +32,7 @@ export interface CleanLayerOptions {
  * Returns that commit.
  */
 export async function makeCleanLayer(site: CleanLayerOptions): Promise<string> {
-  const { layer, tree, repository, shownStores, linked } = site;
+  const { layer, source: tree, repository, shownStores, linked, adapted } = site;
   const gitFolder = join(layer, '.git');
   writeEmptyRepository(gitFolder, { config: config(repository), 'info/exclude': '' });
   if (repository) borrowFrom(repository, gitFolder);
@@ -42,6 +46,7 @@ export async function makeCleanLayer(site: CleanLayerOptions): Promise<string> {
     return stageEverything(gitFolder, options);
   });
   if (existsSync(join(tree, '.gitmodules'))) await detachSubmodules(layer, options);
+  if (adapted.length > 0) await takeAsUnchanged(adapted, options);
   const head = repository?.head;
   const commit = head?.tree === treeId ? head.commit : await commitTree(treeId, head?.commit, options);
   writeFiles(gitFolder, { ...refsAt(commit), 'objects/info/alternates': shownStores.join('\n') });
@@ -75,6 +80,11 @@ async function detachSubmodules(layer: string, options: GitOptions): Promise<voi
   for (const path of entries.flatMap((entry) => entry.match(/^160000 .*?\t(.*)/s)?.[1] ?? [])) {
     writeEmptyRepository(join(layer, path, '.git'), { 'info/exclude': '*\n' });
   }
+}
+
+async function takeAsUnchanged(names: string[], options: GitOptions): Promise<void> {
+  const tracked = await git(['--literal-pathspecs', 'ls-files', '-z', '--', ...names], options);
+  await git(['update-index', '-z', '--assume-unchanged', '--stdin'], { ...options, input: tracked });
 }
 
 function borrowFrom({ gitFolder, commonFolder }: Repository, layerFolder: string): void {

@@ -1,21 +1,24 @@
-import { existsSync, mkdirSync, readdirSync, readlinkSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
+import { mapValues } from 'es-toolkit';
 import { packageFile } from '../../package-files.ts';
+import { claudeFolders } from '../../support/system/claude-folders.ts';
 import { isWithin } from '../../support/system/paths.ts';
+import { pathsIn } from '../../support/system/read.ts';
+import { BACKENDS } from '../backends/backends.ts';
 import { copyFolder } from '../files.ts';
 import type { Repository } from '../git/repository.ts';
 import type { Plan, Shown } from '../messages.ts';
 import type { Backend, SandboxOptions } from '../types.ts';
-import { cleanEnvironment } from './environment.ts';
-import { largeIgnoredFolders } from './large-folders.ts';
+import { findCaches, shadowCaches } from './caches.ts';
+import { isPrivate, privatePaths } from './claude-home.ts';
+import { CACHE_VARIABLES, cleanEnvironment } from './environment.ts';
+import { dependencyFolders, isLarge, largeIgnoredFolders } from './large-folders.ts';
 import { mountPoints } from './mount-points.ts';
-import { findProgram, findToolchains, linksIntoHome, shownAs } from './toolchains.ts';
+import { movedPaths } from './moved-paths.ts';
+import { findProgram, findToolchains, linksIntoHome, outermost, shownAs } from './toolchains.ts';
 
-/** What the client keeps in `~/.claude` of the user's account and conversations. */
-const PRIVATE_IN_CLAUDE_HOME = [
-  ...['.credentials.json', '.git', 'backups', 'debug', 'file-history', 'history.jsonl', 'ide', 'local'],
-  ...['paste-cache', 'projects', 'session-env', 'sessions', 'shell-snapshots', 'statsig', 'todos'],
-];
+const MANAGED_SETTINGS = '/etc/claude-code';
 
 export interface Site extends SandboxOptions {
   scratch: string;
@@ -24,83 +27,137 @@ export interface Site extends SandboxOptions {
   repository?: Repository;
 }
 
-/** Decides what hooks see. `shownStores` is where they find the history of the user's repository. */
-export async function makePlan(site: Site, method: Plan['method'], backend: Backend): Promise<SitePlan> {
-  const { root, tree, home, scratch, repository, show = [] } = site;
-  const toolchains = findToolchains(home);
-  const asked = shownAs('read', [...show, packageFile('dist/programs')]);
-  const stores = (repository?.objectStores ?? []).map(
-    (source, index): Shown => ({
-      source,
-      target: method === 'copy' ? source : `/run/history/${index}`,
-      access: 'read',
-    }),
-  );
-  const claudeHome = planClaudeHome(site, method);
-  const isAskedFor = (program: string): boolean => show.some((path) => isWithin(program, realpathSync(path)));
-  const clients = findProgram('claude').map((path) => realpathSync(path));
+export interface SitePlan {
+  plan: Omit<Plan, 'folder'>;
+  /** Where hooks find the history of the user's repository. */
+  shownStores: string[];
+}
+
+/** Decides what hooks see. */
+export async function makePlan(site: Site, backend: Backend): Promise<SitePlan> {
+  const { root, tree, home, scratch, repository, show = [], links = {} } = site;
+  const { method } = BACKENDS[backend];
+  const isCopy = method === 'copy';
+  const sources = isCopy ? (site.sources?.() ?? []) : [];
   const layers = join(scratch, 'layers');
   mkdirSync(layers, { recursive: true });
 
-  // With no sandbox, a link would let a hook write to the real thing.
-  const reachable = backend === 'none' ? toolchains.filter(({ access }) => access === 'read') : toolchains;
+  const { workingTree, hookFolders, secrets } = writableFolders(site, method);
+  const isOutside = ({ target }: Shown): boolean =>
+    ![workingTree, ...hookFolders].some((folder) => isWithin(target, folder.target));
+  const readOnly = [...findToolchains(home), ...shownAs('read', [...show, packageFile('dist/programs')])];
+  // With no sandbox, a link would let a hook write to the real cache.
+  const hooksText = backend === 'none' ? '' : sources.map(({ source }) => source).join('\n');
+  const caches = (isCopy ? shadowCaches(home, mkdtempSync(`${scratch}/`), hooksText) : findCaches(home)).filter(
+    isOutside,
+  );
+  const stores = (repository?.objectStores ?? []).map(
+    (source, index): Shown => ({ source, target: isCopy ? source : `/run/history/${index}`, access: 'read' }),
+  );
+  const shown = [...readOnly.filter(isOutside), ...caches, ...stores, ...hookFolders];
+
+  const shadows = isCopy ? caches.filter(({ access }) => access === 'cache') : [];
+  const placeOf = (path: string): string => shadows.find(({ target }) => target === path)?.source ?? path;
+  const env = cleanEnvironment();
+  for (const name of CACHE_VARIABLES) if (env[name]) env[name] = placeOf(env[name]);
+
+  const copied = [tree, ...hookFolders.map(({ target }) => target), ...Object.keys(links)];
+  const isAskedFor = (program: string): boolean => show.some((path) => isWithin(program, realpathSync(path)));
+  const clients = findProgram('claude').map((path) => realpathSync(path));
   const plan: Omit<Plan, 'folder'> = {
+    backend,
     method,
     layers,
     root,
     tree,
-    treeSource: method === 'overlay' && !canOverlay(tree) ? copyOnce(tree, join(scratch, 'tree')) : tree,
-    linked: method === 'copy' ? await linkLargeFolders(site, backend) : {},
-    shown: [
-      ...[...toolchains, ...asked].filter(({ target }) => !isWithin(target, tree)),
-      ...stores,
-      ...claudeHome.shown,
-    ],
-    homeLinks: { ...linksIntoHome(method === 'copy' ? reachable : toolchains, home), ...claudeHome.links },
+    treeSource: workingTree.source,
+    linked: isCopy ? await linkLargeFolders([workingTree, ...hookFolders], scratch, backend) : {},
+    links,
+    moved: movedPaths(sources, copied, [home, scratch, ...shown.map(({ target }) => target)]),
+    shown,
+    hidden: [MANAGED_SETTINGS, ...(isCopy ? [join(tree, '.git'), ...secrets] : [])].filter(existsSync),
+    homeLinks: mapValues(homeLinks(site, shown), placeOf),
     covered: Object.fromEntries(clients.filter((path) => !isAskedFor(path)).map((path) => [path, 'claude'])),
-    env: cleanEnvironment(),
+    env,
     userHome: home,
     uid: process.getuid?.() ?? 0,
     gid: process.getgid?.() ?? 0,
-    pidNamespace: method === 'overlay' ? readlinkSync('/proc/self/ns/pid') : undefined,
+    pidNamespace: isCopy ? undefined : readlinkSync('/proc/self/ns/pid'),
   };
   return { plan, shownStores: stores.map(({ target }) => target) };
 }
 
-export interface SitePlan {
-  plan: Omit<Plan, 'folder'>;
-  shownStores: string[];
+interface WritableFolders {
+  workingTree: Shown;
+  hookFolders: Shown[];
+  /** What has been left out of them. */
+  secrets: string[];
+}
+
+/** The folders that hooks can write. One that holds something private, or that no overlay can use, is copied first. */
+function writableFolders(
+  { tree, root, home, scratch, claudeHome, hookFolders = [] }: Site,
+  method: Plan['method'],
+): WritableFolders {
+  const writable = (target: string): Shown => ({ source: target, target, access: 'write' });
+  const outside = [...hookFolders, claudeHome ?? tree].filter(
+    (folder) => existsSync(folder) && !isWithin(folder, tree) && !isWithin(tree, folder),
+  );
+  const tops = [tree, ...outside];
+  const secrets = claudeFolders(home)
+    .filter((folder) => tops.some((top) => isWithin(folder, top)))
+    .flatMap((folder) => privatePaths(folder, [root, ...hookFolders]));
+  const prepared = (folder: Shown): Shown => {
+    const { target } = folder;
+    // The overlay hides the tree's own `.git`, but another folder's may have a token in its configuration.
+    const leftOut = [...secrets, ...(target === tree ? [] : [join(target, '.git')].filter(existsSync))];
+    const isUsable = method === 'copy' || canOverlay(target);
+    if (isUsable && !leftOut.some((path) => isWithin(path, target))) return folder;
+    return { ...folder, source: copyInto(scratch, target, [...leftOut, join(target, '.git')]) };
+  };
+  return {
+    workingTree: prepared(writable(tree)),
+    hookFolders: outermost(outside.map(writable)).map(prepared),
+    secrets,
+  };
 }
 
 /** An overlay cannot reach past a mount, nor write to files of a user that the namespace does not know. */
-function canOverlay(tree: string): boolean {
-  const { uid, gid } = statSync(tree);
-  const hasMounts = mountPoints().some((point) => point !== tree && isWithin(point, tree));
+function canOverlay(folder: string): boolean {
+  const { uid, gid } = statSync(folder);
+  const hasMounts = mountPoints().some((point) => point !== folder && isWithin(point, folder));
   return uid === process.getuid?.() && gid === process.getgid?.() && !hasMounts;
 }
 
-function copyOnce(from: string, to: string, leftOut = ['.git']): string {
-  const paths = leftOut.map((name) => join(from, name));
-  if (!existsSync(to)) copyFolder(from, to, paths);
+function copyInto(scratch: string, from: string, leftOut: string[] = []): string {
+  const to = join(mkdtempSync(`${scratch}/copy-`), basename(from));
+  copyFolder(from, to, leftOut);
   return to;
 }
 
-async function linkLargeFolders({ tree, scratch }: Site, backend: Backend): Promise<Record<string, string>> {
-  const folders = await largeIgnoredFolders(tree);
-  const targetOf = (folder: string, index: number): string =>
-    backend === 'none' ? copyOnce(folder, join(scratch, 'large', String(index), basename(folder))) : folder;
-  return Object.fromEntries(folders.map((folder, index) => [relative(tree, folder), targetOf(folder, index)]));
+/** With no sandbox a link would let a hook write to the real folder, so it leads to one copy for all jobs. */
+async function linkLargeFolders(folders: Shown[], scratch: string, backend: Backend): Promise<Plan['linked']> {
+  const linked: Plan['linked'] = {};
+  for (const [index, { source, target }] of folders.entries()) {
+    const large = index === 0 ? await largeIgnoredFolders(source) : dependencyFolders(source).filter(isLarge);
+    for (const folder of large) {
+      linked[join(target, relative(source, folder))] = backend === 'none' ? copyInto(scratch, folder) : folder;
+    }
+  }
+  return linked;
 }
 
-function planClaudeHome(site: Site, method: Plan['method']): { shown: Shown[]; links: Record<string, string> } {
-  const { claudeHome, tree, scratch } = site;
-  if (!claudeHome || !existsSync(claudeHome)) return { shown: [], links: {} };
-  const shown: Shown[] = [];
-  if (!isWithin(claudeHome, tree)) {
-    const source = copyOnce(claudeHome, join(scratch, 'claude-home'), PRIVATE_IN_CLAUDE_HOME);
-    shown.push({ source, target: method === 'copy' ? source : claudeHome, access: 'write' });
-  }
-  const names = readdirSync(claudeHome).filter((name) => !PRIVATE_IN_CLAUDE_HOME.includes(name));
-  const folder = shown[0]?.target ?? claudeHome;
-  return { shown, links: Object.fromEntries(names.map((name) => [`.claude/${name}`, join(folder, name)])) };
+/** The scratch HOME's `.claude` is a folder of its own, since scenes put transcripts and the like there. */
+function homeLinks({ home, tree, claudeHome, links = {} }: Site, shown: Shown[]): Record<string, string> {
+  const asShown = (target: string): Shown => ({ source: target, target, access: 'write' });
+  // Only the user's own wiring names the project by way of HOME.
+  const others = [...(claudeHome ? [tree] : []), ...Object.keys(links)]
+    .filter((path) => !isWithin(home, path))
+    .map(asShown);
+  const { '.claude': ownFolder, ...inHome } = linksIntoHome([...shown, ...others], home);
+  const entriesOf = (folder: string | undefined): [string, string][] =>
+    (folder ? pathsIn(folder) : [])
+      .filter((path) => !isPrivate(path))
+      .map((path) => [`.claude/${basename(path)}`, path]);
+  return { ...Object.fromEntries([...entriesOf(claudeHome), ...entriesOf(ownFolder)]), ...inHome };
 }

@@ -1,9 +1,12 @@
 import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { basename, delimiter, dirname, isAbsolute, join, relative, resolve } from 'node:path';
-import { isWithin } from '../../support/system/paths.ts';
+import { claudeFolders } from '../../support/system/claude-folders.ts';
+import { isWithin, upwards } from '../../support/system/paths.ts';
+import { pathsIn } from '../../support/system/read.ts';
+import { isFile, realPath } from '../../support/system/stat.ts';
 import type { Shown } from '../messages.ts';
 import { OUTWARD_PROGRAMS } from '../outward.ts';
-import { CACHE_VARIABLES, TOOLCHAIN_VARIABLES } from './environment.ts';
+import { TOOLCHAIN_VARIABLES } from './environment.ts';
 
 export const SYSTEM_FOLDERS = '/usr /bin /sbin /lib /lib32 /lib64 /etc /opt /nix /gnu'.split(' ');
 
@@ -13,20 +16,36 @@ const IN_HOME = [
   ...['.asdf', '.tool-versions', '.local/share/mise', '.rbenv', '.rustup', '.cargo/bin'],
 ];
 
-const CACHES_IN_HOME = ['.cache/uv', '.npm/_npx', '.npm/_cacache', '.bun/install', '.cache/deno', '.cache/pre-commit'];
-
-const PROGRAM_FOLDER = /^(s?bin|shims|condabin|\.bin)$/;
+/** What a program needs from beside its `bin`. Whatever else lies there, such as `~/.docker/config.json`, is private. */
+const PARTS_OF_A_TOOLCHAIN = new Set([
+  ...['bin', 'sbin', 'lib', 'lib64', 'libexec', 'share', 'include', 'etc', 'ssl', 'Cellar', 'opt', 'pyvenv.cfg'],
+  ...['node_modules', 'package.json', 'dist', 'src', 'pkg', 'VERSION', 'go.env', 'conf', 'release'],
+  ...['gems', 'specifications', 'extensions'],
+]);
 
 /** The folders outside the system's that hold the user's programs. The rest of HOME stays out of sight. */
 export function findToolchains(home: string): Shown[] {
-  const named = (variables: string[]): string[] => variables.flatMap((name) => process.env[name] ?? []);
-  const inHome = (names: string[]): string[] => names.map((name) => join(home, name));
   const onPath = pathFolders().filter((folder) => mayShow(folder, home));
-  const programFolders = [dirname(process.execPath), ...onPath, ...onPath.flatMap(linkTargetFolders)];
-  const read = [...inHome(IN_HOME), ...named(TOOLCHAIN_VARIABLES), ...programFolders.map((at) => prefixOf(at, home))];
-  const caches = [...inHome(CACHES_IN_HOME), ...named(CACHE_VARIABLES)];
-  const usable = (paths: string[]): string[] => paths.filter((path) => mayShow(path, home));
-  return [...shownAs('read', usable(read)), ...shownAs('cache', usable(caches))];
+  const programs = [process.execPath, ...onPath.flatMap(linkTargets)];
+  const paths = [
+    ...IN_HOME.map((name) => join(home, name)),
+    ...TOOLCHAIN_VARIABLES.flatMap((name) => process.env[name] ?? []),
+    ...partsIn(process.env.GEM_HOME ?? '', home),
+    ...onPath.flatMap((folder) => [folder, ...neededBeside(folder, home)]),
+    ...programs.flatMap((program) => [program, ...neededBeside(dirname(program), home)]),
+  ];
+  const shown = shownAs(
+    'read',
+    [...new Set(paths)].filter((path) => mayShow(path, home)),
+  );
+  return outermost(shown.filter(({ source, target }) => mayShow(source, home) && !isSystems(target)));
+}
+
+/** Drops what another folder already shows. */
+export function outermost(shown: Shown[]): Shown[] {
+  const byTarget = new Map(shown.map((one) => [one.target, one]));
+  const isCovered = (target: string): boolean => upwards(dirname(target)).some((above) => byTarget.has(above));
+  return [...byTarget.values()].filter(({ target }) => !isCovered(target));
 }
 
 /** A path that is a link is shown under both its names. */
@@ -39,9 +58,8 @@ export function shownAs(access: Shown['access'], paths: string[]): Shown[] {
 
 /** What `~/.pyenv` and the like must lead to in the scratch HOME. */
 export function linksIntoHome(shown: Shown[], home: string): Record<string, string> {
-  const targets = shown.map(({ target }) => target).filter((target) => isWithin(target, home));
-  const outermost = targets.filter((target) => !targets.some((other) => other !== target && isWithin(target, other)));
-  return Object.fromEntries(outermost.map((target) => [relative(home, target), target]));
+  const inHome = outermost(shown).filter(({ target }) => isWithin(target, home));
+  return Object.fromEntries(inHome.map(({ target }) => [relative(home, target), target]));
 }
 
 /** Every copy of a program on PATH, and then in the folders given. */
@@ -53,30 +71,44 @@ function pathFolders(): string[] {
   return [...new Set((process.env.PATH ?? '').split(delimiter).filter(isAbsolute))];
 }
 
-function mayShow(path: string, home: string): boolean {
-  const isPrivate = [join(home, '.claude'), '/proc', '/sys', '/dev'].some((folder) => isWithin(path, folder));
-  return isAbsolute(path) && !isPrivate && !holdsMoreThanTools(resolve(path), home);
+export function mayShow(path: string, home: string): boolean {
+  const closed = [...claudeFolders(home), '/proc', '/sys', '/dev'];
+  return (
+    isAbsolute(path) && !closed.some((folder) => isWithin(path, folder)) && !holdsMoreThanTools(resolve(path), home)
+  );
 }
 
-/** `~/.local` has keyrings in it, and `~/.cargo` a token. */
-function holdsMoreThanTools(folder: string, home: string): boolean {
-  const mixed = ['/tmp', '/var/tmp', '/run', '/snap', join(home, '.local/share'), join(home, '.cargo')];
-  return mixed.some((path) => isWithin(path, folder));
+/** `~/.local` has keyrings in it, and `~/.cargo` and `~/.config` tokens. */
+export function holdsMoreThanTools(folder: string, home: string): boolean {
+  const inHome = ['.local/share', '.cargo', '.config'].map((name) => join(home, name));
+  return ['/tmp', '/private/tmp', '/var/tmp', '/run', '/snap', ...inHome].some((path) => isWithin(path, folder));
 }
 
-/** A program needs the `lib` beside its `bin`. */
-function prefixOf(folder: string, home: string): string {
-  return PROGRAM_FOLDER.test(basename(folder)) && mayShow(dirname(folder), home) ? dirname(folder) : folder;
+/** What the programs in a folder need to run. */
+function neededBeside(folder: string, home: string): string[] {
+  const [packages] = /^.*?\/node_modules(?=\/|$)/.exec(folder) ?? [];
+  if (packages) return [packages];
+  // Shims belong to a version manager, whose folder holds the versions.
+  if (basename(folder) === 'shims') return [dirname(folder)];
+  return partsIn(/^(s?bin|condabin)$/.test(basename(folder)) ? dirname(folder) : folder, home);
 }
 
-function linkTargetFolders(folder: string): string[] {
+function partsIn(prefix: string, home: string): string[] {
+  if (!mayShow(prefix, home) || isSystems(prefix)) return [];
+  return pathsIn(prefix).filter((path) => PARTS_OF_A_TOOLCHAIN.has(basename(path)));
+}
+
+export function isSystems(path: string): boolean {
+  return SYSTEM_FOLDERS.some((folder) => isWithin(path, folder));
+}
+
+function linkTargets(folder: string): string[] {
   if (/^(\/usr)?\/s?bin$/.test(folder)) return [];
   try {
     return readdirSync(folder, { withFileTypes: true })
       .filter((entry) => entry.isSymbolicLink() && !OUTWARD_PROGRAMS.includes(entry.name))
-      .map((entry) => join(folder, entry.name))
-      .filter(existsSync)
-      .map((link) => dirname(realpathSync(link)));
+      .map((entry) => realPath(join(folder, entry.name)))
+      .filter(isFile);
   } catch {
     return []; // PATH often names folders that are gone.
   }

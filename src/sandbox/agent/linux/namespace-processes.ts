@@ -1,11 +1,11 @@
 import { spawnSync } from 'node:child_process';
-import { readdirSync, readFileSync, readlinkSync, realpathSync, writeFileSync } from 'node:fs';
+import { readdirSync, readlinkSync, realpathSync, writeFileSync } from 'node:fs';
 import { release } from 'node:os';
-import { sumBy } from 'es-toolkit';
 import { LIMITS } from '../../limits.ts';
 import type { Plan } from '../../messages.ts';
 import { findProgram } from '../../plan/toolchains.ts';
 import type { Processes } from '../world.ts';
+import { kill, listedProcesses } from './processes.ts';
 
 /** In a process namespace of our own, every process but the first and the agent is a hook's. */
 export function namespaceProcesses({ pidNamespace, uid, gid }: Plan): Processes {
@@ -16,29 +16,14 @@ export function namespaceProcesses({ pidNamespace, uid, gid }: Plan): Processes 
   if (!unshare) throw new Error('unshare is not installed');
   capTasks();
 
-  let spared: string[] = [];
-  const all = (): string[] => readdirSync('/proc').filter((name) => Number(name) > process.pid);
-  const others = (): string[] => all().filter((pid) => !spared.includes(pid));
+  const all = (): number[] =>
+    readdirSync('/proc')
+      .map(Number)
+      .filter((pid) => pid > process.pid);
   return {
+    ...listedProcesses(all, () => kill(-1)),
     // A user namespace inside ours has no power over our mounts.
     prefix: [realpathSync(unshare), '--user', `--map-user=${uid}`, `--map-group=${gid}`, '--'],
-    anyLeft: () => others().length > 0,
-    spareAll: () => {
-      spared = all();
-    },
-    killAll: () => {
-      spared = [];
-      try {
-        process.kill(-1, 'SIGKILL');
-      } catch {
-        // None is left.
-      }
-    },
-    excess: () => {
-      const pids = others();
-      if (pids.length > LIMITS.processes) return 'process-flood';
-      return sumBy(pids, ownBytes) > LIMITS.memoryBytes ? 'memory-flood' : undefined;
-    },
   };
 }
 
@@ -58,12 +43,4 @@ function kernelIsAtLeast(major: number, minor: number): boolean {
     .split('.')
     .map((part) => Number.parseInt(part, 10));
   return hasMajor > major || (hasMajor === major && hasMinor >= minor);
-}
-
-function ownBytes(pid: string): number {
-  try {
-    return Number(readFileSync(`/proc/${pid}/status`, 'utf8').match(/^RssAnon:\s*(\d+)/m)?.[1] ?? 0) * 1024;
-  } catch {
-    return 0;
-  }
 }

@@ -1,11 +1,11 @@
 import { existsSync, mkdirSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { isWithin } from '../../../support/system/paths.ts';
 import { lstatOf } from '../../../support/system/stat.ts';
 import { LIMITS } from '../../limits.ts';
 import type { Plan, Shown } from '../../messages.ts';
 import { SANDBOX_FOLDER } from '../../nesting.ts';
-import { SYSTEM_FOLDERS } from '../../plan/toolchains.ts';
+import { outermost, SYSTEM_FOLDERS } from '../../plan/toolchains.ts';
 import { writeStandIns } from '../stand-ins.ts';
 import { bind, type Mount, mount, mountAll, overlay, privileged, unmount } from './mount.ts';
 import { alias, readOnlyView } from './read-only-view.ts';
@@ -18,8 +18,6 @@ export const SCRATCH_FOLDERS = ['/tmp', '/var/tmp', '/dev/shm'];
 const DEVICES = ['null', 'zero', 'full', 'random', 'urandom', 'tty'];
 /** The kernel lets the machine's root write these from any namespace. */
 const PROC_CONTROLS = ['sys', 'sysrq-trigger', 'irq', 'bus', 'fs', 'acpi', 'scsi'];
-/** The client's managed settings. */
-const HIDDEN = ['/etc/claude-code'];
 const OWN = '/run/agent';
 
 /**
@@ -56,9 +54,16 @@ export function enterNewRoot(plan: Plan, mountPointsToMake: string[]): void {
     ),
   ]);
 
-  const views = outermost(plan.shown).flatMap(({ source, target }) => readOnlyView(source, at(target)));
+  const system = SYSTEM_FOLDERS.map((path): Shown => ({ source: path, target: path, access: 'read' }));
+  const readOnly = outermost([...system, ...plan.shown.filter(({ access }) => access === 'read')]);
+  const views = readOnly.flatMap(({ source, target }) => readOnlyView(source, at(target)));
   const caches = plan.shown.filter(({ access }) => access === 'cache').map((shown) => cache(shown, at(shown.target)));
   for (const path of mountPointsToMake) folder(at(path));
+  for (const [path, target] of Object.entries(plan.links)) {
+    if (mountPointsToMake.some((top) => isWithin(path, top)) || lstatOf(at(path))) continue;
+    folder(dirname(at(path)));
+    symlinkSync(target, at(path));
+  }
   try {
     mountAll([...views, ...caches]);
   } catch (error) {
@@ -71,20 +76,9 @@ export function enterNewRoot(plan: Plan, mountPointsToMake: string[]): void {
   const covers = Object.entries(plan.covered).filter(([path]) => existsSync(path));
   mountAll([
     ...covers.map(([path, name]) => bind(`${SANDBOX_FOLDER}/stand-ins/${name}`, path, 'ro')),
-    ...[...HIDDEN.filter(existsSync), OWN].map((path) => bind(`${OWN}/empty`, path, 'ro')),
+    ...[...plan.hidden, OWN].map((path) => bind(`${OWN}/empty`, path, 'ro')),
   ]);
   privileged('mount', '--no-mtab', '-o', 'remount,bind,ro', '/');
-}
-
-/** Drops what another folder already shows. */
-function outermost(shown: Shown[]): Shown[] {
-  const system = SYSTEM_FOLDERS.map((path): Shown => ({ source: path, target: path, access: 'read' }));
-  const read = shown.filter(({ access }) => access === 'read').sort((a, b) => a.target.length - b.target.length);
-  const result: Shown[] = [];
-  for (const one of [...system, ...read]) {
-    if (!result.some(({ target }) => isWithin(one.target, target))) result.push(one);
-  }
-  return result;
 }
 
 function cache({ source }: Shown, target: string): Mount {

@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
-import { statfsSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { mkdirSync, statfsSync, symlinkSync } from 'node:fs';
+import { basename, dirname, join, relative } from 'node:path';
+import { isWithin } from '../../../support/system/paths.ts';
 import { writeFiles } from '../../files.ts';
 import type { Plan } from '../../messages.ts';
 import { SANDBOX_FOLDER } from '../../nesting.ts';
@@ -24,8 +25,13 @@ export function overlayWorld(plan: Plan): World {
 
   // A file in a middle layer hides the user's `.git`, whether that is a folder or a worktree's pointer.
   writeFiles('mask', { '.git': '' });
+  writeLinks('mask', plan.tree, plan.links);
   const plain = overlayArea(plan.tree, 'tree', (layers) => [...layers.map((name) => `layers/${name}`), 'mask']);
-  const mounts = [plan.tree, ...plan.shown.map(({ target }) => target)];
+  const others = writable.map(({ target }, index) => {
+    writeLinks(`mask-${index}`, target, plan.links);
+    return overlayArea(target, `writable-${index}`, () => [`mask-${index}`]);
+  });
+  const mounts = [plan.tree, ...plan.shown.map(({ target }) => target), ...Object.keys(plan.links)];
   const spaced = alsoAt(spacedPath, plain);
   return {
     home: SANDBOX_HOME,
@@ -34,14 +40,25 @@ export function overlayWorld(plan: Plan): World {
     tools: { path: SANDBOX_FOLDER, own: 'tools' },
     tree: (isSpaced) => (isSpaced ? spaced : plain),
     areas: [
-      homeArea(SANDBOX_HOME, () => plan.homeLinks, mounts),
+      homeArea(SANDBOX_HOME, plan.homeLinks, mounts),
       ...SCRATCH_FOLDERS.map((path) => scratchArea(path, mounts)),
-      ...writable.map(({ target }, index) => overlayArea(target, `writable-${index}`, () => [])),
+      ...others,
     ],
+    moves: [],
     processes,
     diskIsFull: () => {
       const { bavail, ffree } = statfsSync('.');
       return bavail === 0 || ffree === 0;
     },
   };
+}
+
+/** Fills a layer for `top` with links that lead straight to their targets, since the way between may be out of sight. */
+function writeLinks(layer: string, top: string, links: Plan['links']): void {
+  mkdirSync(layer, { recursive: true });
+  for (const [path, target] of Object.entries(links).filter(([path]) => isWithin(path, top))) {
+    const link = join(layer, relative(top, path));
+    mkdirSync(dirname(link), { recursive: true });
+    symlinkSync(target, link);
+  }
 }

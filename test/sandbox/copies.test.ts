@@ -1,0 +1,95 @@
+import { chmodSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { afterEach, expect, test, vi } from 'vitest';
+import { mktempWrapper } from '../../src/sandbox/agent/mktemp.ts';
+import { seatbeltArguments } from '../../src/sandbox/backends/seatbelt.ts';
+import { movedPaths, tmpMover } from '../../src/sandbox/plan/moved-paths.ts';
+import { makePlan } from '../../src/sandbox/plan/plan.ts';
+import { BIN, makeProject, scratchFolder, writeFiles } from '../helpers/project.ts';
+import { isLinux, sandboxFor } from '../helpers/sandbox.ts';
+
+afterEach(() => vi.unstubAllEnvs());
+
+const backend = isLinux ? 'landlock' : 'sandbox-exec';
+
+test('the copy does not depend on the cp on PATH, and passes over a file that cannot be read', async () => {
+  const [root, tools] = [makeProject({ files: { 'notes.txt': 'one\n' } }), scratchFolder()];
+  writeFiles(root, { 'data/closed': 'x', 'data/open': 'two\n' });
+  chmodSync(join(root, 'data/closed'), 0);
+  writeFiles(tools, { cp: '#!/bin/sh\nexit 1\n' });
+  vi.stubEnv('PATH', `${tools}:${process.env.PATH}`);
+  const { sh } = await sandboxFor(root, { backend });
+  expect((await sh('cat notes.txt data/open')).stdout).toBe('one\ntwo\n');
+});
+
+test('a copy that fails ends the run with its cause, and no hook is blamed', async () => {
+  const cwd = makeProject({ wire: { event: 'Stop' }, script: '#!/bin/sh\n' });
+  writeFileSync(join(cwd, 'large'), Buffer.alloc(4_000_000, 1));
+  const limited = ['-c', 'ulimit -f 1000; exec "$@"', 'sh', process.execPath, BIN, '--no-sandbox'];
+  const { exitCode, stdout, stderr } = await execa('sh', limited, { cwd, reject: false });
+  expect(exitCode).toBe(2);
+  expect(stderr).toMatch(/Cannot copy .*large into the sandbox: file too large/);
+  expect(stdout).not.toContain('error');
+});
+
+test("a tool can read its cache and add to it, and the user's stays as it was", async () => {
+  const home = scratchFolder();
+  const cache = join(home, '.cache/uv');
+  writeFiles(cache, { '.lock': '', 'archive-v0/id/a.py': 'cached\n', 'wheels-v5/pypi/a/1.http': 'pointer\n' });
+  vi.stubEnv('HOME', home);
+  const { sh } = await sandboxFor(makeProject({}), { backend, sources: () => [{ source: 'uv run a.py' }] });
+  const run = await sh(`cd ~/.cache/uv; cat archive-v0/id/a.py wheels-v5/pypi/a/1.http
+    echo x >.lock; mkdir archive-v0/new environments-v2; echo x >wheels-v5/pypi/a/2.http`);
+  expect(run).toMatchObject({ stdout: 'cached\npointer\n', stderr: '', written: [] });
+  expect([readFileSync(join(cache, '.lock'), 'utf8'), readdirSync(cache).length]).toEqual(['', 3]);
+  expect(existsSync(join(cache, 'archive-v0/new'))).toBe(false);
+});
+
+test.each(
+  [
+    ['m=/tmp/stop-$ID', 'm=/job/stop-$ID'],
+    ['echo >>"/tmp/$ID.log"', 'echo >>"/job/$ID.log"'],
+    ['${STATE:-/tmp/.state}', '${STATE:-/job/.state}'],
+    ['open(f"/tmp/{session}")', 'open(f"/job/{session}")'],
+    ['os.path.join("/tmp", name)', 'os.path.join("/job", name)'],
+    ['Path("/tmp") / name', 'Path("/job") / name'],
+    ...['"$DIR"/tmp/log', './tmp/log', '/var/tmp/log', 'dir + "/tmp/log"', 'sed s/tmp/x/', 'if (/tmp/i.test(path))'],
+    ...['case $p in /tmp/*)', 'path.startswith("/tmp/")', 'cat /tmp/tools/bin/x'],
+  ].map((row) => [row, row].flat()),
+)('in a copy, %s becomes %s', (source, expected) => {
+  const { inTmp } = movedPaths([{ source }], [], ['/tmp/tools/bin']);
+  expect(tmpMover(inTmp, '/job')(source)).toBe(expected);
+});
+
+test.each([
+  ['', '/job tmp/tmp.XXXXXXXXXX'],
+  ['-d', '-d /job tmp/tmp.XXXXXXXXXX'],
+  ['-dt hook', '-d /job tmp/hook.XXXXXXXXXX'],
+  ['-qd -p here', '-q -d here/tmp.XXXXXXXXXX'],
+  ['--directory x.XXX', '-d x.XXX'],
+  ['-phere x.XXX', '-p here x.XXX'],
+])("macOS's mktemp %s is called with %s", async (args, expected) => {
+  const folder = scratchFolder();
+  writeFiles(folder, { real: '#!/bin/sh\nprintf %s "$*"\n', mktemp: mktempWrapper(join(folder, 'real')) });
+  const { stdout } = await execa(join(folder, 'mktemp'), args.split(' ').filter(Boolean), {
+    env: { TMPDIR: '/job tmp' },
+  });
+  expect(stdout).toBe(expected);
+});
+
+test("macOS's profile opens in HOME only what is shown, and does not grow with the programs outside it", async () => {
+  const [home, brew, scratch] = [scratchFolder(), scratchFolder(), scratchFolder()];
+  writeFiles(home, { 'work/.git/config': '', '.pyenv/version': '', '.ssh/key': '' });
+  writeFiles(brew, { 'bin/a': '', 'Cellar/a/bin/a': '' });
+  vi.stubEnv('PATH', `${brew}/bin:${brew}/Cellar/a/bin:/usr/bin`);
+  const root = join(home, 'work');
+  const { plan } = await makePlan({ root, tree: root, scratch, home }, 'sandbox-exec');
+  const args = seatbeltArguments({ ...plan, folder: join(scratch, 'job') });
+  const parameters = Object.fromEntries(args.filter((arg) => /^P\d+=/.test(arg)).map((arg) => arg.split('=')));
+  const rules = args.at(-1).replace(/\(param "(\w+)"\)/g, (_, name) => parameters[name]);
+  const pathsOf = (action) => Array.from(rules.matchAll(`\\(${action} \\(subpath ([^)]+)`), ([, path]) => path);
+  expect(pathsOf('allow file-read-data')).toEqual([root, join(home, '.pyenv')]);
+  expect(pathsOf('deny file-read-data')).toEqual(expect.arrayContaining([home, join(root, '.git')]));
+  expect(pathsOf('allow file-write\\*')).toEqual([join(scratch, 'job')]);
+});
