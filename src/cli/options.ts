@@ -81,6 +81,7 @@ const OPTIONS = {
   rounds: count('Send the event this many times, with state kept', 1, 1000),
   write: flag('Apply the change'),
   finding: text('ID', 'Add this finding as a case'),
+  from: text('SOURCE', 'Where the workflow installs the tool from: a git URL, or the URL or path of a tarball'),
   'dry-run': flag('Show the changes, and make none'),
 } satisfies Record<string, Option<unknown>>;
 

@@ -4,38 +4,38 @@ import { leadsOutside } from '../store/project-path.ts';
 import { readUtf8 } from '../support/system/read.ts';
 import { withLineEndsOf } from '../support/text/line-ends.ts';
 import { UserError } from '../support/user-error.ts';
+import { withoutDownloads } from './repair.ts';
 import type { Step } from './types.ts';
 
 const MENTION = /(?<![\w-])hook-selftests(?![\w.-])/;
 
 export interface Edit {
   file: string;
-  /** The new text. Throws a `UserError` where the file is not one that it can change safely. */
+  /** The text that it should have. Throws a `UserError` where the file is not one that it can change safely. */
   change(before: string | undefined): string;
   /** What to do in that case. */
   byHand: string;
   executable?: boolean;
-  /** What is left to do once the file is written. */
-  next?: string;
 }
 
-/** Plans an edit, unless the file runs the tool already, or lies outside `within` and so serves other repositories. */
+/** Plans an edit, unless the file is right already, or lies outside `within` and so serves other repositories. */
 export function editFile(root: string, { file, change, byHand, ...rest }: Edit, within: string[] = [root]): Step {
   const path = resolve(root, file);
   try {
     const before = readUtf8(path, file, { keepBom: true });
-    if (runsTheTool(before ?? '')) return { kind: 'done', file };
+    const after = withoutDownloads(change(before));
+    if (after === before) return { kind: 'done', file };
     if (within.every((folder) => leadsOutside(folder, nearestExisting(path)))) {
       throw new UserError('It lies outside this repository.');
     }
-    return { kind: 'write', file, before, after: change(before), ...rest };
+    return { kind: 'write', file, before, after, ...rest };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     return { kind: 'manual', file, advice: `${error.message.replace(`${file}: `, 'It ')} ${byHand}` };
   }
 }
 
-export function runsTheTool(text: string): boolean {
+export function runsTheTool(text = ''): boolean {
   return text.split('\n').some((line) => MENTION.test(line.replace(/(?:^|\s)#.*/s, '')));
 }
 

@@ -1,26 +1,49 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
-import * as v from 'valibot';
-import { readDocument } from '../support/json/document.ts';
-import { gitHookStep } from './git-hook.ts';
-import { managerSteps } from './managers.ts';
-import type { Step } from './types.ts';
-import { workflowStep } from './workflow.ts';
-
-const listed = v.object({ 'hook-selftests': v.string() });
-const dependent = v.union([v.object({ devDependencies: listed }), v.object({ dependencies: listed })]);
+import { delimiter, join } from 'node:path';
+import { findDependency } from './dependency.ts';
+import { gitHookStep, gitPath, hookText, planGitHooks } from './git-hook.ts';
+import { findManagers } from './managers.ts';
+import { OLD_LINE } from './repair.ts';
+import type { Plan, Repository } from './types.ts';
+import { planWorkflow } from './workflow.ts';
 
 /** What it takes to have commits and CI checked in the repository at `root`. Writes nothing. */
-export function planInit(root: string): Step[] {
-  const repository = { root, launcher: launcherFor(root) };
-  const managed = managerSteps(repository);
-  return [...(managed.length > 0 ? managed : [gitHookStep(repository)]), workflowStep(repository)];
+export function planInit(root: string, cwd: string, source?: string): Plan {
+  const hooksFolder = gitPath(root, '--git-path', 'hooks');
+  const repository = { root, hooksFolder, dependency: findDependency(root, cwd) };
+  const plans = [...planGate(repository), planWorkflow(repository, source)];
+  return {
+    steps: plans.flatMap(({ steps }) => steps),
+    notes: [...plans.flatMap(({ notes }) => notes), ...notesOnInstalling(repository)],
+  };
 }
 
-/** A project that depends on the tool gets the version that it chose, and never a download. */
-function launcherFor(root: string): string {
-  if (!v.is(dependent, readDocument(join(root, 'package.json'), 'package.json')?.value))
-    return 'npx --yes hook-selftests';
-  // Yarn's Plug'n'Play has no node_modules for npx to look in.
-  return existsSync(join(root, '.yarnrc.yml')) ? 'yarn run hook-selftests' : 'npx --no -- hook-selftests';
+function planGate(repository: Repository): Plan[] {
+  const managers = findManagers(repository);
+  const isManaged = managers.some(({ isActive }) => isActive);
+  // Settings that a manager has left behind must not draw the gate away from the hook that git does run.
+  const hasOwnHook = !isManaged && hookText(repository, 'pre-commit') !== '';
+  const managed = managers.map(({ name, steps, isActive, install }): Plan => {
+    const consequence = isManaged || hasOwnHook ? '' : ', so no commit is checked yet';
+    return {
+      steps,
+      notes: isActive ? [] : [`Git does not use ${name} in this clone${consequence}. \`${install}\` turns it on.`],
+    };
+  });
+  if (managers.length === 0 || hasOwnHook) return [...managed, planGitHooks(repository)];
+
+  // pre-commit goes on running the hook that it found, under this name.
+  const hasOldGate = OLD_LINE.test(hookText(repository, 'pre-commit.legacy'));
+  return hasOldGate ? [...managed, { steps: [gitHookStep(repository, 'pre-commit.legacy')], notes: [] }] : managed;
+}
+
+function notesOnInstalling({ root, dependency }: Repository): string[] {
+  if (dependency) return [];
+  const folders = [join(root, 'node_modules/.bin'), ...(process.env.PATH ?? '').split(delimiter)];
+  const isFound = folders.some((folder) => existsSync(join(folder, 'hook-selftests')));
+  return [
+    isFound
+      ? 'No package.json here depends on hook-selftests, so everyone who commits needs it on PATH.'
+      : 'hook-selftests is neither a dependency nor on PATH, so the gate refuses every commit until you install it.',
+  ];
 }

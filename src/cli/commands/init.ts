@@ -10,19 +10,19 @@ import type { Command } from '../types.ts';
 export const command: Command = {
   usage: '',
   about: `Has every commit checked, through pre-commit, husky, lefthook or a plain git hook, and writes a GitHub workflow.
-It shows each change, only adds to files, and changes nothing the second time.`,
+It shows each change, loses no line of yours, and changes nothing the second time. The gate never downloads the tool.`,
   example: 'hook-selftests init --dry-run',
-  options: ['dry-run'],
+  options: ['from', 'dry-run'],
 
-  async run(positionals, { 'dry-run': dryRun }) {
+  async run(positionals, { from, 'dry-run': dryRun }) {
     if (positionals.length > 0) throw new UserError('init takes no path. Run it inside the repository.');
     const root = gitPath(process.cwd(), '--show-toplevel');
-    const steps = planInit(root);
+    const { steps, notes } = planInit(root, process.cwd(), from);
     for (const step of steps) {
       process.stdout.write(inert(`${describeStep(step)}\n`));
       if (!dryRun) carryOut(root, step);
     }
-    process.stdout.write(`${ending(steps, dryRun)}\n`);
+    process.stdout.write(inert(`${[...notes, ending(steps, dryRun)].join('\n\n')}\n`));
     return 0;
   },
 };
@@ -31,9 +31,5 @@ function ending(steps: Step[], dryRun = false): string {
   const writes = steps.filter((step) => step.kind === 'write');
   if (writes.length === 0) return 'Nothing was changed.';
   if (dryRun) return `Without --dry-run, this changes ${plural(writes.length, 'file')}.`;
-  const advice = [
-    ...writes.flatMap(({ next }) => next ?? []),
-    'To let only new findings count, run `hook-selftests accept`.',
-  ];
-  return [`Changed ${plural(writes.length, 'file')}.`, ...advice].join('\n');
+  return `Changed ${plural(writes.length, 'file')}. To let only new findings count, run \`hook-selftests accept\`.`;
 }
