@@ -28,7 +28,7 @@ test('an ignored path has no findings', () => {
 test.each([
   ['# hook-selftests: ignore guard/bypass', ['input/slow warning']],
   ['exit 0 # hook-selftests: ignore guard/bypass because it is only a reminder\r', ['input/slow warning']],
-  ['// hook-selftests: ignore input/slow, guard/bypass', []],
+  ['# hook-selftests: ignore input/slow, guard/bypass', []],
   ['# hook-selftests: ignore guard/bypasses', ['guard/bypass warning', 'input/slow warning']],
   ['echo "hook-selftests: ignore guard/bypass"', ['guard/bypass warning', 'input/slow warning']],
 ])('%s', (line, left) => {

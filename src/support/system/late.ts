@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 
 interface Libraries {
   '@babel/parser': typeof import('@babel/parser');
+  '@lezer/python': typeof import('@lezer/python');
   'node:crypto': typeof import('node:crypto');
   yaml: typeof import('yaml');
 }
