@@ -1,17 +1,20 @@
 import { basename, dirname, join, resolve } from 'node:path';
+import { isTooBigToParse } from '../../support/shell/limits.ts';
 import { isWithin, upwards } from '../../support/system/paths.ts';
 import { attempt, pathsIn, readText } from '../../support/system/read.ts';
-import { realPath, statOf } from '../../support/system/stat.ts';
-import { hasScriptExtension } from '../scripts/language.ts';
+import { isFile, realPath, statOf } from '../../support/system/stat.ts';
+import { hasScriptExtension, kindOf } from '../scripts/language.ts';
 import { filesOf } from '../select.ts';
 import type { Hook, Project, Wiring } from '../types.ts';
 import { mentionedPaths, type Source } from './mentions.ts';
 import { isCode } from './related.ts';
+import { type PathPattern, type Start, shellPaths } from './shell-paths.ts';
 
 const TOOLCHAIN_FILE =
   /\.lock[bd]?$|-lock\.(json|yaml)$|^(npm-shrinkwrap\.json|package\.json|tsconfig.*\.json|pyproject\.toml|requirements.*\.txt|go\.(mod|sum)|\.(nvmrc|python-version|node-version|tool-versions)|\.?mise\.toml)$/;
+/** For a language other than shell. */
 const LISTS_ITS_FOLDER =
-  /(dirname|_?DIR|_?dir|HERE|here)\b.{0,30}\/\*|(readdir\w*|listdir)\(.{0,12}dirname|\.parent\.(glob|iterdir)/;
+  /(dirname|_?DIR|_?dir|HERE|here)\b[^/\n]{0,30}\/\*|(readdir\w*|listdir)\(.{0,12}dirname(?!(\(\w+\))?, ?['"]\w)|\.parent\.(glob|iterdir)/;
 const TASK_FILES: Record<string, string[]> = {
   npm: ['package.json'],
   pnpm: ['package.json'],
@@ -37,26 +40,29 @@ interface Mentions {
   folders: string[];
   /** Names that go on in a variable or a wildcard, as in `check-$name.sh`. */
   prefixes: string[];
+  patterns: PathPattern[];
 }
 
 /** Returns a function that reads each file once, however many hooks use it. */
 export function dependenciesIn(project: Project): (hook: Hook) => Dependencies {
   const known = new Map<string, Mentions | undefined>();
-  const mentionsAt = (path: string, isSure: boolean, folders: string[]): Mentions | undefined => {
-    const key = JSON.stringify([path, isSure, folders]);
-    if (!known.has(key)) known.set(key, mentionsInFile(path, isSure, project, folders));
+  const mentionsAt = (path: string, isSure: boolean, start: Start): Mentions | undefined => {
+    const key = JSON.stringify([path, isSure, start]);
+    if (!known.has(key)) known.set(key, mentionsInFile(path, isSure, project, start));
     return known.get(key);
   };
   return (hook) => {
     const { wiring } = hook;
-    const folders = [...new Set([wiring?.projectDir, wiring?.in.pluginRoot, project.root])].filter(
-      (each) => each !== undefined,
-    );
     const sure = [...filesOf(hook).filter((path) => path !== wiring?.in.path), ...taskFiles(wiring)];
-    const all = wiring ? [ofWiring(wiring, project, folders)] : [];
+    const all = wiring ? [ofWiring(wiring, project)] : [];
     const files = new Set([...sure, ...(all[0]?.files ?? [])]);
+    const start = {
+      projectDir: wiring?.projectDir ?? project.root,
+      pluginRoot: wiring?.in.pluginRoot,
+      scriptFolder: hook.script && dirname(hook.script.path),
+    };
     for (const path of files) {
-      const mentions = mentionsAt(path, sure.includes(path), folders);
+      const mentions = mentionsAt(path, sure.includes(path), start);
       if (mentions) all.push(mentions);
       for (const file of mentions?.files ?? []) files.add(file);
     }
@@ -73,17 +79,18 @@ function isAmong(path: string, files: Set<string>, all: Mentions[]): boolean {
   if (TOOLCHAIN_FILE.test(basename(path)) && [...files].some((file) => isWithin(file, dirname(path)))) return true;
   const above = upwards(path);
   return all.some(
-    ({ paths, prefixes }) =>
-      above.some((each) => paths.has(each)) || prefixes.some((prefix) => path.startsWith(prefix)),
+    ({ paths, prefixes, patterns }) =>
+      above.some((each) => paths.has(each) || patterns.some(({ matches }) => matches(each))) ||
+      prefixes.some((prefix) => path.startsWith(prefix)),
   );
 }
 
 // The settings beside a wiring file can switch its hooks off, or set their variables.
-function ofWiring(wiring: Wiring, project: Project, folders: string[]): Mentions {
+function ofWiring(wiring: Wiring, project: Project): Mentions {
   const { handler, projectDir, in: file, missingScript, env } = wiring;
   const source = [handler.command, ...(handler.args ?? []), ...Object.values(env)].join('\n');
   const named = mentionedPaths({ path: join(projectDir, 'command.sh'), source }, project, [
-    ...folders,
+    ...foldersOf({ projectDir, pluginRoot: file.pluginRoot }, project),
     join(project.root, 'bin'),
   ]);
   const beside = file.pluginRoot
@@ -102,24 +109,34 @@ function taskFiles(wiring: Wiring | undefined): string[] {
   return names.map((name) => join(wiring.projectDir, name));
 }
 
-function mentionsInFile(path: string, isSure: boolean, project: Project, folders: string[]): Mentions | undefined {
+function mentionsInFile(path: string, isSure: boolean, project: Project, start: Start): Mentions | undefined {
   const mayBeCode = isSure || hasScriptExtension(path) || !basename(path).includes('.');
   const source = mayBeCode && !path.includes('/node_modules/') ? attempt([], () => readText(path)) : undefined;
   const file: Source = { path, source: source ?? '' };
   if (!source || !(isSure || isCode(file))) return undefined;
-  const paths = mentionedPaths(file, project, folders);
-  if (LISTS_ITS_FOLDER.test(source)) paths.add(dirname(path));
+  const isShell = kindOf(path, source).language === 'shell' && !isTooBigToParse(source);
+  const { patterns, rest } = isShell ? shellPaths(file, start) : { patterns: [], rest: source };
+  const paths = mentionedPaths({ path, source: rest }, project, foldersOf(start, project));
+  if (!isShell && LISTS_ITS_FOLDER.test(source)) paths.add(dirname(path));
   const mentions = sorted(paths);
+  const matched = patterns.flatMap(({ folder, matches }) => pathsIn(folder).filter(matches));
   // It may load whatever lies in a folder of its own.
   const parts = mentions.folders.filter((folder) => dirname(folder) === dirname(path) || folder === dirname(path));
+  const loaded = [...parts.flatMap(pathsIn).filter(hasScriptExtension), ...matched.filter(isFile)];
   return {
     ...mentions,
-    files: [...mentions.files, ...parts.flatMap(pathsIn).filter(hasScriptExtension).map(realPath)],
+    files: [...mentions.files, ...loaded.map(realPath)],
+    folders: [...mentions.folders, ...patterns.map(({ folder }) => folder)],
+    patterns,
   };
 }
 
+function foldersOf({ projectDir, pluginRoot }: Start, { root }: Project): string[] {
+  return [...new Set([projectDir, pluginRoot ?? root, root])];
+}
+
 function sorted(paths: Set<string>): Mentions {
-  const mentions: Mentions = { paths, files: [], folders: [], prefixes: [] };
+  const mentions: Mentions = { paths, files: [], folders: [], prefixes: [], patterns: [] };
   for (const path of [...paths]) {
     const stats = statOf(path);
     if (stats) mentions[stats.isDirectory() ? 'folders' : 'files'].push(realPath(path));

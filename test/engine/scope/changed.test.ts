@@ -76,6 +76,46 @@ test.each([
   expect(affected(root)).toEqual(expected);
 });
 
+const SOURCE_ALL = 'do . "$part"; done';
+
+function hooksThat(line) {
+  const hooks = Object.fromEntries(['a', 'b'].map((name) => [`.claude/hooks/${name}.sh`, `#!/bin/bash\n${line}\n`]));
+  const settings = wiring(Object.keys(hooks).map((name) => `bash ${name}`));
+  const library = { '.claude/lib/one.sh': 'cat rules.txt\n', 'rules.txt': '' };
+  return folderOf({ ...hooks, ...library, '.claude/settings.json': settings }, { withGit: true });
+}
+
+function affectedBy(root, name) {
+  writeFiles(root, { [name]: '#!/bin/sh\n' });
+  const ids = affected(root);
+  git(root, 'stash', '-qu');
+  return ids;
+}
+
+test.each([
+  `for part in "$(dirname "$0")"/../lib/*.sh; ${SOURCE_ALL}; jq ".$1"`,
+  `for part in "\${0%/*}"/../lib/*.sh; ${SOURCE_ALL}`,
+  `DIR="$(cd -- "$(dirname "\${BASH_SOURCE[0]}")" >/dev/null && pwd)"\nfor part in "$DIR"/../lib/*; ${SOURCE_ALL}`,
+  `readonly HOOKS="\${CLAUDE_PROJECT_DIR:-.}/.claude/hooks"\nfor part in $HOOKS/../lib/*.sh; ${SOURCE_ALL}`,
+  `cd "$(dirname "$(readlink -f "$0")")/.."\nfor part in lib/*.sh; ${SOURCE_ALL}`,
+])('hooks that load a library by %j are affected by it, and not by each other', (line) => {
+  const root = hooksThat(line);
+  expect(affectedBy(root, '.claude/hooks/a.sh')).toEqual(['a.sh']);
+  expect(affectedBy(root, '.claude/lib/new.sh')).toEqual(['a.sh', 'b.sh']);
+  expect(affectedBy(root, 'rules.txt')).toEqual(['a.sh', 'b.sh']);
+});
+
+test.each([
+  'DIR=$(dirname "$0"); bash "$DIR/$1"',
+  'HOOKS="$CLAUDE_PROJECT_DIR/.claude/hooks"; find "$HOOKS" -type f',
+  'cd "$(dirname "$0")" && cat *.sh',
+  'HERE=$(where_am_i); cat "$HERE"/*.sh',
+  'DIR=.claude/hooks; python3 <<END\nimport os; os.listdir("$DIR")\nEND',
+  'export DIR="$CLAUDE_PROJECT_DIR/.claude/hooks"; run-parts',
+])('with %j, a new script beside them affects them all', (line) => {
+  expect(affectedBy(hooksThat(line), '.claude/hooks/new.sh')).toEqual(['a.sh', 'b.sh']);
+});
+
 test('wiring, a rename, a lost run bit and an extra corpus count', () => {
   const root = committed({ 'hook-selftests.json': '{ "corpus": ["more"] }', 'more/x': '' });
   git(root, 'mv', 'lib/a.ts', 'lib/b.ts');
