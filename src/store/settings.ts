@@ -5,6 +5,7 @@ import { mistakeAt, readDocument } from '../support/json/document.ts';
 import { validate } from '../support/json/validate.ts';
 import { didYouMean } from '../support/text/did-you-mean.ts';
 import type { Place } from '../support/text/place.ts';
+import { UserError } from '../support/user-error.ts';
 import { type HookSettings, type Levels, resolveHook } from './hook-settings.ts';
 import { pathInProject } from './project-path.ts';
 import { settingsSchema } from './settings-schema.ts';
@@ -44,6 +45,15 @@ export function readSettings(root: string, ruleIds?: readonly string[]): Setting
       ...resolveHook(key, written, document, root),
     })),
   };
+}
+
+/** A mistake in settings or in a baseline starts with the file's name, which several projects share. */
+export function inFolder<T>(folder: string, read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    throw error instanceof UserError ? new UserError(`${folder}/${error.message}`) : error;
+  }
 }
 
 /** All the entries that name this hook, added up. Of two levels for a rule, the later wins. */

@@ -10,6 +10,15 @@ test('scripts in the hooks folder, and no hook, is no pass', async () => {
 });
 
 test.each([
+  [{ 'api/.claude/settings.json': '{}', 'api/.claude/hooks/a.py': '' }, []],
+  [{ 'hooks/hooks.json': '{"hooks": {}}', '.claude-plugin/plugin.json': '{"name": "a"}', 'hooks/a.py': '' }, []],
+  [{ '.claude/settings.json': '{"Hooks": {}}', '.claude/hooks/a.py': '' }, ['.']],
+])('nor is %j, with the paths %j', async (files, paths) => {
+  const stderr = expect.stringContaining('hooks/a.py, so the client never runs it');
+  expect(await cli(makeProject({ files }), paths)).toMatchObject({ exitCode: 2, stderr });
+});
+
+test.each([
   [{ '.claude/hooks/README.md': 'None yet.' }],
   [{ ...SOUND, 'hook-selftests.json': '{"ignore": [".claude/hooks/"]}' }],
 ])('beside %j it is one', async (files) => {

@@ -5,8 +5,7 @@ import { projectsAbove } from '../../discover/root.ts';
 import { homeOf } from '../../discover/select.ts';
 import type { Hook, Project } from '../../discover/types.ts';
 import { readBaseline } from '../../store/baseline.ts';
-import { isIgnored, refuseStrayEntries } from '../../store/settings.ts';
-import { UserError } from '../../support/user-error.ts';
+import { inFolder, isIgnored, refuseStrayEntries } from '../../store/settings.ts';
 import type { CheckOptions } from '../options.ts';
 import { OWN_FILES } from './changed.ts';
 import { type Scope, settingsOf } from './scope.ts';
@@ -75,15 +74,6 @@ function nestedScope(root: string, outer: Scope, owns: (path: string) => boolean
   };
   const isWhole = outer.isWhole && outerIds.size === found.hooks.length;
   return { project, settings, listed, chosen, isWhole, folder, outerIds };
-}
-
-/** A mistake in settings or in a baseline starts with the file's name, which several projects share. */
-function inFolder<T>(folder: string, read: () => T): T {
-  try {
-    return read();
-  } catch (error) {
-    throw error instanceof UserError ? new UserError(`${folder}/${error.message}`) : error;
-  }
 }
 
 function keyOf({ wiring, script }: Hook): string {

@@ -1,4 +1,6 @@
-import { refuseEmpty, refuseIdleScripts } from '../../discover/nothing-found.ts';
+import { join } from 'node:path';
+import { intersection } from 'es-toolkit';
+import { hooksFoldersOf, refuseEmpty, refuseIdleScripts } from '../../discover/nothing-found.ts';
 import type { Hook, Project, WiringFile } from '../../discover/types.ts';
 import { refuseUnknownEvent } from '../../exec/target.ts';
 import { RULES } from '../../rules/index.ts';
@@ -28,9 +30,8 @@ export function findScope(options: CheckOptions, { project, changes }: Tree = wo
   if (options.event !== undefined) refuseUnknownEvent(options.event);
   const settings = settingsOf(project);
   const isAboutChanges = options.changed !== undefined || Boolean(options.staged);
-  // The commit that removes the last hook must not be stopped, nor one that has nothing to do with hooks.
-  if (!changes || changes.paths.some((path) => /\/\.claude\/(hooks\/|settings\.json$)/.test(path)))
-    refuseIdleScripts(project, paths, settings.ignores);
+  refuseIdleScripts(project, hooksFoldersInQuestion(project, paths, changes), settings.ignores);
+  // The commit that removes the last hook must not be stopped.
   if (!isAboutChanges) refuseEmpty(project, paths);
   const hasNoTest = project.hooks.every(({ script }) => script?.markerLine === undefined);
   if (options.command === 'selftest' && !isAboutChanges && hasNoTest) {
@@ -52,6 +53,13 @@ export function findScope(options: CheckOptions, { project, changes }: Tree = wo
 export function settingsOf({ root }: Project): Settings {
   const ruleIds = RULES.map(({ id }) => id);
   return readSettings(root, ruleIds);
+}
+
+/** A change that has nothing to do with hooks is not stopped for wiring that was lost before it. */
+function hooksFoldersInQuestion({ root, wiringFiles }: Project, paths: string[], changes?: Changes): string[] {
+  const own = paths.length === 0 ? [join(root, '.claude/settings.json')] : [];
+  const known = hooksFoldersOf([...own, ...wiringFiles.map(({ path }) => path)]);
+  return changes ? intersection(known, hooksFoldersOf(changes.paths)) : known;
 }
 
 /** A commit does not answer for the faults of a wiring file that it has nothing to do with. */

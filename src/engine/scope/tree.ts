@@ -110,8 +110,9 @@ function usedBy(project: Project, changes: Changes, paths: string[]): string[] {
   const dependencies = project.hooks.map(dependenciesIn(project));
   const affected = dependencies.filter(({ includes }) => changes.paths.some(includes));
   const wiringFiles = project.wiringFiles.map(({ path }) => path).filter((path) => touched.has(path));
+  const isOurs = (path: string): boolean => affected.length > 0 && OWN_FILES.includes(basename(path));
   return paths
-    .filter((path) => wiringFiles.includes(path) || affected.some(({ includes }) => includes(path)))
+    .filter((path) => isOurs(path) || wiringFiles.includes(path) || affected.some(({ includes }) => includes(path)))
     .map((path) => displayName(path, project.root, homedir()));
 }
 
