@@ -58,7 +58,7 @@ const OPTIONS = {
   verbose: flag("Also show each hook's runs, time and effects"),
   jobs: count('How many hooks run at a time (default: one a core, at most 8)', 1, 256),
   timeout: seconds('The limit for one self-test (default: 60)'),
-  user: flag('Also read user and managed settings'),
+  user: flag('Also read user and managed settings, and installed plugins'),
   event: text('EVENT', 'The event of a script that nothing wires'),
   tool: text('TOOL', 'The tool whose calls to send'),
   changed: text('[=REF]', 'Check only the hooks that changes since REF can affect (default: HEAD)'),

@@ -12,9 +12,11 @@ import { isWanted, type Search } from './search.ts';
 import { narrow } from './select.ts';
 import type { DiscoverOptions, Problem, Project } from './types.ts';
 import { loadSites } from './wiring/load.ts';
+import { MARKETPLACE_FILE, marketplaceSites } from './wiring/marketplace.ts';
+import { installedPluginSites } from './wiring/plugins.ts';
 import { namedSite, type Site, siteOf } from './wiring/sites.ts';
 import { filesIn, userSites } from './wiring/user-sites.ts';
-import { wireHooks } from './wiring/wire.ts';
+import { byStrength, wireHooks } from './wiring/wire.ts';
 
 const TEST_FILE = /[/._-](test|spec)s?(__)?[/._-].*\b(sh|bash|py|rb|go|[cm]?[jt]s)$|\.bats$/;
 
@@ -29,10 +31,7 @@ export function discover({ cwd, paths = [], user = false, ...options }: Discover
   const found = projectSites(files, search);
   const samples = found.filter((site) => isSample(site, search));
   const sites = found.filter((site) => !isSample(site, search));
-  const loaded = loadSites(
-    [...(claudeHome ? userSites(claudeHome, search, options.managedFolder) : []), ...sites],
-    search,
-  );
+  const loaded = loadSites(claudeHome ? withUsers(sites, claudeHome, search, options.managedFolder) : sites, search);
   const wired = wireHooks(loaded, search);
   const skipped = [...new Set(samples.filter(({ path }) => path.endsWith('.json')).map(({ owner }) => owner))];
   const usersScripts = claudeHome ? filesIn(join(claudeHome, 'hooks'), search) : [];
@@ -51,6 +50,14 @@ export function discover({ cwd, paths = [], user = false, ...options }: Discover
   return narrow(project, targets);
 }
 
+/** The settings say which plugins are on, so they are read ahead of the rest. */
+function withUsers(sites: Site[], claudeHome: string, search: Search, managedFolder?: string): Site[] {
+  const all = [...userSites(claudeHome, search, managedFolder), ...sites];
+  const settings = all.filter(({ layer, owner }) => layer && (owner === claudeHome || owner === search.root));
+  const plugins = installedPluginSites(claudeHome, byStrength(loadSites(settings, search)), search);
+  return [...plugins, ...all];
+}
+
 function projectFiles(search: Search): string[] {
   if (search.root === search.claudeHome) return [];
   const files = listFiles(search.root, search);
@@ -61,9 +68,14 @@ function projectFiles(search: Search): string[] {
   return [...files, ...unlisted.flatMap((folder) => listFiles(folder, search))];
 }
 
-function projectSites(files: string[], { root, targets }: Search): Site[] {
-  const named = targets.flatMap((target) => (!isFolder(target) && namedSite(target, root)) || []);
-  const sites = files.flatMap((file) => siteOf(file, root) ?? []).filter(({ path }) => !isDeleted(path));
+function projectSites(files: string[], search: Search): Site[] {
+  const { root, targets } = search;
+  const named = targets.flatMap(
+    (target) => (!isFolder(target) && !target.endsWith(MARKETPLACE_FILE) && namedSite(target, root)) || [],
+  );
+  const sites = files
+    .flatMap((file) => siteOf(file, root) ?? marketplaceSites(file, search))
+    .filter(({ path }) => !isDeleted(path));
   return [...sites, ...named];
 }
 

@@ -6,6 +6,8 @@ import { orUnreadable } from '../support/system/read.ts';
 import { isFolder, realPath } from '../support/system/stat.ts';
 import { UserError } from '../support/user-error.ts';
 
+const PLUGIN_SIGNS = ['.claude-plugin', 'hooks/hooks.json'];
+
 export interface Start {
   root: string;
   /** What the user named: absolute, and at or below `root` unless it is the user's own. */
@@ -16,14 +18,24 @@ export interface Start {
 export function findStart(cwd: string, paths: string[], home: string, user: boolean): Start {
   const targets = paths.map((path) => existingPath(cwd, path));
   const claudeHome = configFolder(home);
-  const isUsers = (path: string): boolean => path === home || isWithin(path, claudeHome);
+  const isInSetUp = (path: string): boolean => [claudeHome, realPath(claudeHome)].some((top) => isWithin(path, top));
+  // An installed plugin is a project of its own.
+  const pluginAround = (path: string): string | undefined =>
+    upwards(path).find(
+      (folder) => isInSetUp(dirname(folder)) && PLUGIN_SIGNS.some((sign) => existsSync(join(folder, sign))),
+    );
+  const isUsers = (path: string): boolean => path === home || (isWithin(path, claudeHome) && !pluginAround(path));
   const starts = targets.length > 0 ? targets : [realPath(resolve(cwd))];
   if (!user && starts.some(isUsers)) {
     throw new UserError('Your home folder is no project, and ~/.claude is read only with --user.');
   }
   const [first, ...others] = starts
     .filter((path) => !isUsers(path))
-    .map((path) => (targets.length > 0 && isFolder(join(path, '.claude')) ? path : projectAround(path, home)));
+    .map(
+      (path) =>
+        pluginAround(path) ??
+        (targets.length > 0 && isFolder(join(path, '.claude')) ? path : projectAround(path, home)),
+    );
   if (first === undefined) return { root: realPath(claudeHome), targets: targets.filter((path) => path !== home) };
   const root = upwards(first).find((folder) => others.every((other) => isWithin(other, folder))) ?? first;
   if (root !== first && isWithin(home, root)) {

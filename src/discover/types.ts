@@ -1,4 +1,4 @@
-import type { Handler, JsonPath } from '../protocol/types.ts';
+import type { Handler, JsonObject, JsonPath } from '../protocol/types.ts';
 import type { WiringFault } from '../protocol/wiring/load.ts';
 import type { Place } from '../support/text/place.ts';
 
@@ -21,6 +21,17 @@ export interface Script {
   runner: string[];
 }
 
+/** A plugin that the user's client loads. */
+export interface InstalledPlugin {
+  /** `NAME@MARKETPLACE`. */
+  id: string;
+  version?: string;
+  /** What the user has set. Secrets are kept elsewhere, and are never read. */
+  options: JsonObject;
+  /** Managed settings turn it on, so other settings cannot turn its hooks off. */
+  isManaged: boolean;
+}
+
 /** A file that the client reads hooks from. */
 export interface WiringFile {
   path: string;
@@ -29,6 +40,10 @@ export interface WiringFile {
   source: string;
   /** The absolute value of `CLAUDE_PLUGIN_ROOT`. */
   pluginRoot?: string;
+  /** For an installed plugin, its id and version, as reports give them. */
+  plugin?: string;
+  /** For a marketplace's entry, where in the file `data` stands. Other paths start there. */
+  within?: JsonPath;
   /** What it holds, as far as that can be made out. */
   data: unknown;
   faults: Fault[];
@@ -68,7 +83,7 @@ export interface Wiring {
   projectDir: string;
   /** Why the client never starts it: a voided file, `disableAllHooks`, a duplicate. */
   inactive?: string;
-  /** The `env` of the settings that are in force. */
+  /** The `env` of the settings that are in force, and a plugin's options. */
   env: Record<string, string>;
   /** The programs that the command string starts, its scripts apart, by the names that it gives them. */
   programs: string[];
@@ -122,7 +137,7 @@ export interface DiscoverOptions {
   cwd: string;
   /** Folders, hook scripts or wiring files. With none, the project around `cwd`. */
   paths?: string[];
-  /** Also read user and managed settings. */
+  /** Also read user and managed settings, and installed plugins. */
   user?: boolean;
   /** By default, the user's home folder. */
   home?: string;

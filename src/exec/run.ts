@@ -84,7 +84,7 @@ export function launchOf(
   // Any value of this variable switches most marked guards off.
   const { CLAUDE_HOOK_SELFTEST: _, ...configured } = wiring?.env ?? {};
   return {
-    argv: argvOf(handler, variables),
+    argv: argvOf(handler, { ...configured, ...variables }),
     stdin: `${JSON.stringify(payload)}\n`,
     env: { ...configured, ...variables },
     pathFolders: wiring || !script ? project.pathFolders : [dirname(script.path), ...project.pathFolders],

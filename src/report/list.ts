@@ -10,6 +10,8 @@ import type { Paint } from './text/paint.ts';
 
 const LONGEST_CELL = 50;
 
+export const USERS_LEFT_OUT = 'Your own hooks and installed plugins were left out. Add --user for those.';
+
 /** A report's fields for each hook, with no run and no finding. */
 export function listJson({ hooks, problems, skipped }: Project): string {
   const entries = hooks.map((hook) => ({ ...notRun(hook, 'list runs nothing'), inactive: hook.wiring?.inactive }));
@@ -17,7 +19,7 @@ export function listJson({ hooks, problems, skipped }: Project): string {
 }
 
 /** A table of hooks for each wiring file, then the scripts that nothing wires. */
-export function listText({ hooks, wiringFiles, problems, skipped }: Project, paint: Paint): string {
+export function listText({ hooks, wiringFiles, problems, skipped }: Project, paint: Paint, user = false): string {
   const rowsByFile = new Map<string | undefined, Hook[]>([
     ...wiringFiles.map(({ file }): [string, Hook[]] => [file, []]),
     [undefined, []],
@@ -29,14 +31,17 @@ export function listText({ hooks, wiringFiles, problems, skipped }: Project, pai
   const sections = [...rowsByFile].flatMap(([file, own]) => {
     const cause = file && voided.get(file);
     if (own.length === 0 && !cause) return [];
+    const plugin = own[0]?.wiring?.in.plugin;
+    const shared = own.some(({ wiring }) => wiring?.in.plugin !== plugin);
     const heading =
-      paint(file ?? 'Not wired', 'bold') + (cause ? paint(`  ignored by the client: ${cause}`, 'red') : '');
+      paint(plugin && !shared ? `${plugin}: ${file}` : (file ?? 'Not wired'), 'bold') +
+      (cause ? paint(`  ignored by the client: ${cause}`, 'red') : '');
     return `${heading}\n${table(own.map((hook) => rowOf(hook, Boolean(cause))))}`.trimEnd();
   });
   const remarks = [...problems.map(({ file, cause }) => `${file}: ${cause}`), ...skipped.map(skippedLine)];
   const tested = new Set(hooks.flatMap(({ script }) => (script?.markerLine === undefined ? [] : script.path)));
   const summary = `${plural(hooks.length, 'hook')}, ${plural(tested.size, 'script')} with a self-test.`;
-  return `${[...sections, [...remarks.map((line) => paint(line, 'yellow')), summary].join('\n')].join('\n\n')}\n`;
+  return `${[...sections, [...remarks.map((line) => paint(line, 'yellow')), ...(user ? [] : [paint(USERS_LEFT_OUT, 'dim')]), summary].join('\n')].join('\n\n')}\n`;
 }
 
 function rowOf({ id, script, wiring }: Hook, isVoided: boolean): string[] {

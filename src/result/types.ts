@@ -21,6 +21,8 @@ export interface Finding {
   cause: string;
   /** The hook's id, or null for a fault of a whole file. */
   hook: string | null;
+  /** In an installed plugin, its id and version. */
+  plugin?: string;
   /** The script, or else the wiring file. */
   file: string;
   line: number;

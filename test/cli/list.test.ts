@@ -27,6 +27,7 @@ test('list shows each hook under its wiring file, and runs nothing', async () =>
     'Not wired',
     'helper.sh | self-test',
     '',
+    'Your own hooks and installed plugins were left out. Add --user for those.',
     '4 hooks, 2 scripts with a self-test.',
   ]);
   expect([exitCode, existsSync(join(root, 'ran'))]).toEqual([0, false]);

@@ -20,8 +20,8 @@ export function useClient() {
       { unsafeCleanup: true },
     ),
   );
-  return async (play, files = {}) => {
-    const recording = await client.play(play, { scene: { files } });
+  return async (play, files = {}, env = {}) => {
+    const recording = await client.play(play, { scene: { files }, env });
     const ended = recording.takes.filter(({ messages }) => messages.some(({ type }) => type === 'result'));
     if (ended.length < play.steps.length) throw new Error(`The session broke off: ${recording.stderr}`);
     return recording;

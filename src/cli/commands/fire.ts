@@ -2,6 +2,7 @@ import { fire } from '../../api/fire.ts';
 import { refuseUnknownEvent } from '../../exec/target.ts';
 import { firingText } from '../../report/firing.ts';
 import { jsonText } from '../../report/json-text.ts';
+import { USERS_LEFT_OUT } from '../../report/list.ts';
 import { painter } from '../../report/text/paint.ts';
 import { UserError } from '../../support/user-error.ts';
 import { fireInput } from '../fire-input.ts';
@@ -25,7 +26,8 @@ export const command: Command = {
     const input = await fireInput(event, options);
     const firing = await fire(input, { paths, hook, rounds, client, http, user, backend, signal });
     const paint = painter(!output && wantsColour(process.stdout));
-    emit(options['plain-format'] === 'json' ? jsonText(firing) : firingText(firing, paint), output);
+    const leftOut = user || hook ? '' : `${paint(USERS_LEFT_OUT, 'dim')}\n`;
+    emit(options['plain-format'] === 'json' ? jsonText(firing) : firingText(firing, paint) + leftOut, output);
     return 0;
   },
 };

@@ -22,7 +22,7 @@ export const command: Command = {
       wiringFiles: found.wiringFiles.filter(({ file }) => !settings.ignores(file)),
     };
     const paint = painter(!output && wantsColour(process.stdout));
-    emit(format === 'json' ? listJson(project) : listText(project, paint), output);
+    emit(format === 'json' ? listJson(project) : listText(project, paint, user), output);
     return 0;
   },
 };

@@ -1,9 +1,9 @@
-import { dirname, isAbsolute, join, resolve } from 'node:path';
+import { delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
 import { isWithin } from '../../support/system/paths.ts';
 import { isFile } from '../../support/system/stat.ts';
 import { hasScriptExtension } from '../scripts/language.ts';
 import { isReadable, type Search } from '../search.ts';
-import type { Site } from '../wiring/sites.ts';
+import { hasManifest, type Site } from '../wiring/sites.ts';
 import type { Call } from './calls.ts';
 
 export const BUILT_IN =
@@ -39,8 +39,19 @@ export function isSourced({ words }: Call): boolean {
   return words[0] === '.' || words[0] === 'source';
 }
 
+/** The client puts a plugin's `bin` on the PATH of the Bash tool, but not on that of the plugin's hooks. */
+export function onlyInPluginBin(program: string, site: Site): boolean {
+  if (!isPlugins(site) || program.includes('/') || !isFile(join(site.owner, 'bin', program))) return false;
+  const others = (process.env.PATH ?? '').split(delimiter).filter((folder) => !isWithin(folder, site.owner));
+  return !others.some((folder) => isFile(join(folder, program)));
+}
+
+function isPlugins({ pluginRoot, owner, kind }: Site): boolean {
+  return pluginRoot === owner && (kind !== 'skill' || hasManifest(owner));
+}
+
 function inBinFolder(name: string, call: Call, site: Site, search: Search): Named | undefined {
-  if (BUILT_IN.test(name)) return undefined;
+  if (BUILT_IN.test(name) || isPlugins(site)) return undefined;
   const owners = [site.pluginRoot, site.claudeFolder, site.claudeFolder && dirname(site.claudeFolder), search.root];
   const folders = owners.flatMap((owner) => (owner ? [join(owner, 'bin'), join(owner, '.local/bin')] : []));
   const folder = folders.find((candidate) => isReadable(candidate, search) && isFile(join(candidate, name)));

@@ -11,7 +11,7 @@ import { isReadable, type Search } from '../search.ts';
 import type { Script, Started, Wiring } from '../types.ts';
 import type { Site } from '../wiring/sites.ts';
 import { type Call, callsOf } from './calls.ts';
-import { BUILT_IN, isSourced, type Named, namedBy } from './named.ts';
+import { BUILT_IN, isSourced, type Named, namedBy, onlyInPluginBin } from './named.ts';
 
 const STARTS_ITS_ARGUMENT = /\bexec\b|"\$@"|\b(spawn|execFile|require|import)\w*\((?!['"])|runpy/;
 // What people write for CLAUDE_PROJECT_DIR. Any other variable may come from the user's own environment.
@@ -55,6 +55,9 @@ export function resolveCommand(handler: Handler, site: Site, env: Record<string,
   }
   const unset = calls.find(({ unsetPath }) => unsetPath)?.unsetPath;
   if (unset) resolved[MISTAKEN_VARIABLE.test(unset) ? 'missingScript' : 'outsideScript'] ??= unset;
+  const setsPath = /\bPATH=/.test(handler.command ?? '') || 'PATH' in env;
+  const offPath = !setsPath && resolved.programs.find((program) => onlyInPluginBin(program, site));
+  if (offPath) resolved.missingScript ??= offPath;
   const main = found.find(({ call }) => !isSourced(call)) ?? found.at(-1);
   const shim = main ?? calls.flatMap((call) => (call.as === 'inline' ? { call } : []))[0];
   return {
@@ -112,6 +115,8 @@ function shouldExist(path: string, named: Named, site: Site, { home }: Search): 
   if (site.scope === 'user' && isInstalled) return isWithin(path, site.owner);
   if (!site.pluginRoot) return false;
   const word = named.call.words[named.call.target] ?? '';
+  // In single quotes nothing fills it in.
+  if (word.includes('CLAUDE_PLUGIN_ROOT')) return true;
   return isAbsolute(word) ? isWithin(path, site.pluginRoot) : isFile(resolve(site.pluginRoot, word));
 }
 

@@ -1,3 +1,4 @@
+import { homedir } from 'node:os';
 import { dirname, extname, join } from 'node:path';
 import { isWithin, upwards } from '../../support/system/paths.ts';
 import { withoutComments } from '../../support/text/comments.ts';
@@ -18,7 +19,8 @@ const PATH_LIKE = /[\p{L}\p{N}_.@+/-]+/gu;
  */
 export function mentionedPaths(file: Source, project: Project, moreFolders: string[] = []): Set<string> {
   const { root, claudeHome = root, pathFolders } = project;
-  const isOwn = (path: string): boolean => isWithin(path, root) || isWithin(path, claudeHome);
+  const isOwn = (path: string): boolean =>
+    isWithin(path, root) || isWithin(path, claudeHome) || liesBeside(path, file.path);
   const code = withoutComments(file.source);
   const folders = new Set([...upwards(dirname(file.path)).filter(isOwn), ...moreFolders, ...pathFolders]);
   const names = [...new Set([...plainNames(code), ...quotedNames(code)])].filter(isName);
@@ -30,6 +32,11 @@ export function mentionedPaths(file: Source, project: Project, moreFolders: stri
     ...names.flatMap((name) => (name.startsWith('/.claude/') ? join(claudeHome, name.slice('/.claude'.length)) : [])),
   ];
   return new Set(guesses.filter(isOwn).map((path) => path.replace(/\/$/, '')));
+}
+
+/** A hook that lies outside the project has its parts in its own folder, unless that holds all of HOME. */
+export function liesBeside(path: string, script: string): boolean {
+  return isWithin(path, dirname(script)) && !isWithin(homedir(), dirname(script));
 }
 
 function isName(name: string): boolean {

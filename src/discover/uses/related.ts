@@ -5,7 +5,7 @@ import { attempt, pathsIn, readText } from '../../support/system/read.ts';
 import { realPath, statOf } from '../../support/system/stat.ts';
 import { hasScriptExtension } from '../scripts/language.ts';
 import type { Project, Script } from '../types.ts';
-import { mentionedPaths, type Source } from './mentions.ts';
+import { liesBeside, mentionedPaths, type Source } from './mentions.ts';
 
 const MAX_FILES = 40;
 const MAX_BYTES = 512 * 1024;
@@ -26,7 +26,7 @@ function search(script: Script, project: Project): Source[] {
   for (const file of found.values()) {
     if (found.size > MAX_FILES || (file !== script && !isCode(file))) continue;
     for (const path of [...mentionedPaths(file, project)].flatMap((each) => filesAt(each, script))) {
-      const related = found.has(path) || found.size > MAX_FILES ? undefined : read(path, project);
+      const related = found.has(path) || found.size > MAX_FILES ? undefined : read(path, script, project);
       if (related) found.set(path, related);
     }
   }
@@ -41,8 +41,8 @@ function filesAt(path: string, script: Script): string[] {
   return holdsParts || path === join(dirname(script.path), 'lib') ? pathsIn(path).map(realPath) : [];
 }
 
-function read(path: string, { root, claudeHome = root }: Project): Source | undefined {
-  if (!isWithin(path, root) && !isWithin(path, claudeHome)) return undefined;
+function read(path: string, script: Script, { root, claudeHome = root }: Project): Source | undefined {
+  if (!isWithin(path, root) && !isWithin(path, claudeHome) && !liesBeside(path, script.path)) return undefined;
   const name = isWithin(path, root) ? path.slice(root.length) : path;
   const isWanted = hasScriptExtension(path)
     ? !name.includes('/node_modules/')

@@ -28,6 +28,12 @@ export function jsonDocument(sourceWithBom: string): Document {
   };
 }
 
+/** The part of a document at `within`, as a document of its own. */
+export function partOf({ value, offsetOf }: Document, within: JsonPath): Document {
+  const inner = within.reduce((outer, step) => (outer as Record<string, unknown> | undefined)?.[step], value);
+  return { value: inner, offsetOf: (path, part) => offsetOf([...within, ...path], part) };
+}
+
 /** Parsers recurse, so depth is measured first. */
 export function nestsTooDeep(source: string): boolean {
   let depth = 0;

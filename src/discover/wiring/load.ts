@@ -10,7 +10,7 @@ import { placesIn } from '../../support/text/place.ts';
 import { isClosed } from '../scripts/closed.ts';
 import type { Search } from '../search.ts';
 import type { WiringFile } from '../types.ts';
-import { type Document, jsonDocument, MAX_NESTING, nestsTooDeep } from './document.ts';
+import { type Document, jsonDocument, MAX_NESTING, nestsTooDeep, partOf } from './document.ts';
 import { frontmatterDocument, hookFrontmatter } from './frontmatter.ts';
 import type { Site } from './sites.ts';
 import { faultOfWhole, hiddenKeys } from './text-faults.ts';
@@ -29,8 +29,9 @@ export interface Loaded {
 export function loadSites(sites: Site[], search: Search): Loaded[] {
   const seen = new Set<string>();
   const load = (site: Site): Loaded[] => {
-    if (seen.has(realPath(site.path))) return [];
-    seen.add(realPath(site.path));
+    const key = [realPath(site.path), ...(site.within ?? [])].join('\0');
+    if (seen.has(key)) return [];
+    seen.add(key);
     const loaded = attempt(search.problems, () => loadSite(site, search));
     return loaded ? [loaded, ...namedFiles(loaded).flatMap(load)] : [];
   };
@@ -45,7 +46,7 @@ function rank({ kind, scope, unread }: Site): number {
 }
 
 function loadSite(site: Site, search: Search): Loaded | undefined {
-  const { path, kind } = site;
+  const { path, kind, within } = site;
   if (isClosed(path, search)) {
     throw new Unreadable(path, 'it links into ~/.claude, which is read only with --user');
   }
@@ -64,20 +65,33 @@ function loadSite(site: Site, search: Search): Loaded | undefined {
   // The client gives the hooks of a skill outside any plugin the skill's own folder.
   const pluginRoot = site.pluginRoot ?? (kind === 'skill' ? dirname(path) : undefined);
   const data = document.value;
+  const plugin = site.plugin && [site.plugin.id, site.plugin.version].filter(Boolean).join(' ');
   const ignored = whole && { inactive: `the client ignores these hooks: ${whole.cause}` };
   return {
     site: { ...site, pluginRoot },
-    file: { path, file: name, kind: kind === 'manifest' ? 'plugin' : kind, source, pluginRoot, data, faults, placeOf },
+    file: {
+      path,
+      file: name,
+      kind: kind === 'manifest' ? 'plugin' : kind,
+      source,
+      pluginRoot,
+      plugin,
+      within,
+      data,
+      faults,
+      placeOf,
+    },
     handlers: loaded.handlers.map((wired) => ({ ...wired, ...ignored })),
     data: !whole && !loaded.voided && isObject(data) ? data : {},
   };
 }
 
-function documentOf({ path, kind, unsure }: Site, source: string): Document | undefined {
+function documentOf({ path, kind, unsure, within }: Site, source: string): Document | undefined {
   const isJson = kind === 'settings' || kind === 'plugin' || kind === 'manifest';
   const text = isJson ? source : hookFrontmatter(source);
   if (text === undefined || (unsure && !NAMES_AN_EVENT.test(text))) return undefined;
   if (nestsTooDeep(text)) throw new Unreadable(path, `nested deeper than the limit of ${MAX_NESTING} levels`);
+  if (within) return partOf(jsonDocument(text), within);
   return isJson ? jsonDocument(text) : frontmatterDocument(text);
 }
 

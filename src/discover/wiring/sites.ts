@@ -1,9 +1,11 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import type { JsonPath } from '../../protocol/types.ts';
 import type { Switches } from '../../protocol/wiring/active.ts';
 import type { WiringKind } from '../../protocol/wiring/load.ts';
 import { isWithin, upwards } from '../../support/system/paths.ts';
 import { hasOwnHooks } from '../root.ts';
+import type { InstalledPlugin } from '../types.ts';
 
 /** A place that the client may read hooks from. */
 export interface Site {
@@ -16,6 +18,11 @@ export interface Site {
   projectDir: string;
   layer?: keyof Switches;
   pluginRoot?: string;
+  plugin?: InstalledPlugin;
+  /** For a marketplace's entry, where it stands in the file. */
+  within?: JsonPath;
+  /** The entry says that it alone describes the plugin, which has a manifest too. */
+  conflicts?: boolean;
   /** The folder that `~/.claude` may stand for. */
   claudeFolder?: string;
   /** Other programs use this name too, so it counts only if it has hooks of Claude Code. */
@@ -23,6 +30,8 @@ export interface Site {
   /** People put hooks here, but the client does not read them. */
   unread?: boolean;
 }
+
+export const MANIFEST_FILE = '.claude-plugin/plugin.json';
 
 const DOTFILES_FOLDER = /^(dot[-_]?|_)?claude([-_]?code)?$/i;
 const OTHER_AGENTS_FOLDER = /\/\.(?!claude\/|agents\/)[^/]+\/skills\//;
@@ -91,12 +100,12 @@ function inProject(path: string, claudeFolder: string): Omit<Site, 'kind'> {
   return { path, scope: 'project', owner: dirname(claudeFolder), projectDir: dirname(claudeFolder), claudeFolder };
 }
 
-function inPlugin(path: string, pluginRoot: string, root: string): Omit<Site, 'kind'> {
+export function inPlugin(path: string, pluginRoot: string, root: string): Omit<Site, 'kind'> {
   return { path, scope: 'package', owner: pluginRoot, projectDir: root, pluginRoot };
 }
 
-function hasManifest(folder: string): boolean {
-  return existsSync(join(folder, '.claude-plugin/plugin.json'));
+export function hasManifest(folder: string): boolean {
+  return existsSync(join(folder, MANIFEST_FILE));
 }
 
 function isPlugin(folder: string): boolean {

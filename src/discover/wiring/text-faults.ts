@@ -17,6 +17,11 @@ export function faultOfWhole(site: Site, source: string, document: Document): Te
     const fix = "Move them into the plugin's hooks/hooks.json, or the agent into .claude/agents.";
     return { ...whole, kind: 'unread', cause: 'an agent in a plugin cannot have hooks', fix };
   }
+  if (site.conflicts) {
+    const fix = 'Remove "strict": false, or move these hooks into the plugin.';
+    const cause = 'an entry with "strict": false cannot have hooks when the plugin has a plugin.json';
+    return { ...whole, kind: 'invalid', cause, fix };
+  }
   if (document.syntaxError) return { ...whole, kind: 'syntax', ...document.syntaxError };
   if (site.kind !== 'plugin' || !source.startsWith('\uFEFF')) return undefined;
   const fix = 'Save it as UTF-8 without one.';

@@ -1,8 +1,10 @@
 import { dirname, join } from 'node:path';
+import { isWithin } from '../../support/system/paths.ts';
+import { pathsIn } from '../../support/system/read.ts';
 import { isFile, isFolder } from '../../support/system/stat.ts';
 import { walkFolder } from '../files.ts';
 import type { Search } from '../search.ts';
-import { inClaudeHome, markdownKind, type Site } from './sites.ts';
+import { hasManifest, inClaudeHome, markdownKind, type Site } from './sites.ts';
 
 /** Managed settings, and the settings, skills, agents and commands in ~/.claude. */
 export function userSites(claudeHome: string, search: Search, managedFolder = defaultManagedFolder()): Site[] {
@@ -11,7 +13,10 @@ export function userSites(claudeHome: string, search: Search, managedFolder = de
     (path) => path.endsWith('.json') && dirname(dirname(path)) === managedFolder,
   );
   const managed = [join(managedFolder, 'managed-settings.json'), ...dropIns].filter(isFile);
-  const markdown = ['skills', 'agents', 'commands'].flatMap((name) => filesIn(join(claudeHome, name), search));
+  const plugins = pathsIn(join(claudeHome, 'skills')).filter(hasManifest);
+  const markdown = ['skills', 'agents', 'commands']
+    .flatMap((name) => filesIn(join(claudeHome, name), search))
+    .filter((path) => !plugins.some((folder) => isWithin(path, folder)));
   return [
     ...managed.map((path): Site => ({ ...site(path), kind: 'settings', layer: 'managed' })),
     ...[join(claudeHome, 'settings.json')]

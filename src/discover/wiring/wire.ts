@@ -5,6 +5,7 @@ import { resolveCommand } from '../command/resolve.ts';
 import type { Search } from '../search.ts';
 import type { WiredHook, Wiring } from '../types.ts';
 import type { Loaded } from './load.ts';
+import { inItsPlugin } from './plugin-hooks.ts';
 import type { Site } from './sites.ts';
 
 const MAIN_KEY: Record<Handler['type'], string> = {
@@ -18,14 +19,17 @@ const LAYERS = ['user', 'project', 'local', 'managed'] as const;
 
 /** Every handler, with its script and with what the settings in force make of it. */
 export function wireHooks(files: Loaded[], search: Search): Omit<WiredHook, 'id'>[] {
-  const settings = LAYERS.flatMap((layer) => files.filter(({ site }) => site.layer === layer));
+  const settings = byStrength(files);
   const lastOf = new Map<string, Wiring>();
   return files.flatMap((loaded) => {
     const { site, file } = loaded;
     const inForce = settings.filter((other) => appliesTo(other.site, site, search));
-    const env = { ...inherited(search), ...envOf(inForce) };
+    const configured = { ...inherited(search), ...envOf(inForce) };
     const disabled = whyDisabled(loaded, inForce);
-    return loaded.handlers.map(({ event, matcher, handler, path, inactive = disabled }) => {
+    return loaded.handlers.map(({ event, matcher, handler, path, inactive: dropped }) => {
+      const plugin = inItsPlugin(loaded, event, handler, files);
+      const env = { ...configured, ...plugin.env };
+      const inactive = dropped ?? disabled ?? plugin.inactive;
       const { script, ...resolved } = resolveCommand(handler, site, env, search);
       const place = file.placeOf([...path, MAIN_KEY[handler.type]]);
       const { projectDir } = site;
@@ -34,6 +38,11 @@ export function wireHooks(files: Loaded[], search: Search): Omit<WiredHook, 'id'
       return { script, wiring };
     });
   });
+}
+
+/** The settings files, each ahead of those that overrule it. */
+export function byStrength(files: Loaded[]): Loaded[] {
+  return LAYERS.flatMap((layer) => files.filter(({ site }) => site.layer === layer));
 }
 
 /** Of equal handlers the client runs the last. */
@@ -48,9 +57,10 @@ function supersede(lastOf: Map<string, Wiring>, wiring: Wiring, site: Site, sear
   lastOf.set(key, wiring);
 }
 
-// A plugin or a dotfiles folder is used in other projects, so this project's settings say nothing about it.
+// A plugin that is not installed, or a dotfiles folder, is for other projects, so this one's settings say nothing about it.
 function appliesTo(settings: Site, site: Site, { user, claudeHome, root }: Search): boolean {
   if (settings.owner === site.owner) return true;
+  if (site.plugin) return settings.owner === claudeHome || settings.owner === root;
   if (!user || site.scope === 'package') return false;
   return settings.owner === claudeHome || (site.owner === claudeHome && settings.owner === root);
 }
@@ -69,7 +79,8 @@ function whyDisabled({ site }: Loaded, settings: Loaded[]): string | undefined {
   const switching = settings.filter(({ data }) => typeof data.disableAllHooks === 'boolean');
   const layer = disabledBy(Object.fromEntries(switching.map(({ site, data }) => [site.layer, data.disableAllHooks])));
   const culprit = switching.findLast((other) => other.site.layer === layer);
-  if (culprit && (site.layer !== 'managed' || layer === 'managed')) return `${culprit.file.file} sets disableAllHooks`;
+  const isManaged = site.layer === 'managed' || site.plugin?.isManaged;
+  if (culprit && (!isManaged || layer === 'managed')) return `${culprit.file.file} sets disableAllHooks`;
   const policy = settings.find((other) => other.site.layer === 'managed' && other.data.allowManagedHooksOnly === true);
-  return policy && site.layer !== 'managed' ? `${policy.file.file} sets allowManagedHooksOnly` : undefined;
+  return policy && !isManaged ? `${policy.file.file} sets allowManagedHooksOnly` : undefined;
 }

@@ -40,6 +40,7 @@ export class Findings {
       severity: guessed && severity === 'error' ? 'warning' : severity,
       cause,
       hook: hook?.id ?? null,
+      plugin: (hook?.wiring?.in ?? this.project.wiringFiles.find(({ file }) => file === place.file))?.plugin,
       file: place.file,
       line: place.line,
       column: place.column,

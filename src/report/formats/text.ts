@@ -1,6 +1,7 @@
 import type { Report } from '../../result/types.ts';
 import { caveatsOf } from '../caveats.ts';
 import { summaryLine } from '../summary.ts';
+import { byPlugin } from '../text/by-plugin.ts';
 import { findingBlocks } from '../text/findings.ts';
 import { painter } from '../text/paint.ts';
 import { effectTables, hookTables, shortfalls } from '../text/tables.ts';
@@ -18,7 +19,7 @@ export function render(report: Report, _failOn?: string, { colour, verbose }: Lo
     paint(summaryLine(report), hasErrors ? 'red' : isClean ? 'green' : 'bold'),
   ];
   const blocks = [
-    ...findingBlocks(findings, paint, verbose),
+    ...byPlugin(findings, paint, (some) => findingBlocks(some, paint, verbose)),
     ...hooks.flatMap((hook) => hookTables(hook, command === 'fuzz', paint)),
     ...(verbose ? effectTables(report, paint) : []),
     ending.join('\n'),

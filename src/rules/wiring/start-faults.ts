@@ -47,6 +47,10 @@ function commandFault({ handler, in: file, event }: Wiring): Diagnostic | undefi
   if (command.trim() === '')
     return { cause: 'empty', message: 'The command is empty.', fix: 'Give it one, or remove the handler.' };
   const refusal = whyNotStarted(handler, file.pluginRoot !== undefined);
+  if (refusal && file.pluginRoot) {
+    const fix = 'Read the option from its CLAUDE_PLUGIN_OPTION_ variable, or pass it in "args".';
+    return { cause: 'plugin-option', message: `The hook is not started: ${refusal}.`, fix };
+  }
   if (refusal) {
     return {
       cause: 'plugin-root',
@@ -74,6 +78,14 @@ function missingScript(wiring: Wiring, root?: string): Diagnostic | undefined {
   const interpreter = programs.map((program) => basename(program)).find((name) => /^(python[\d.]*|sh|uv)$/.test(name));
   const isSwallowed = /\|\||;/.test(wiring.handler.command ?? '');
   const outcome = interpreter && !isSwallowed ? exitsTwo(interpreter, event) : CARRIES_ON;
+  if (wiring.in.pluginRoot && !file.includes('/') && isFile(join(wiring.in.pluginRoot, 'bin', file))) {
+    const message = `A plugin's bin folder is not on the PATH of its hooks, so ${file} is not found. ${outcome}`;
+    return { cause: 'missing-script', message, fix: `Call it as "\${CLAUDE_PLUGIN_ROOT}/bin/${file}".` };
+  }
+  if (variable && wiring.handler.command?.includes(`'${file}`)) {
+    const message = `Nothing fills in ${variable} in single quotes, so the script is not found. ${outcome}`;
+    return { cause: 'missing-script', message, fix: 'Use double quotes.' };
+  }
   if (variable) {
     const meant = wiring.in.pluginRoot && variable.includes('PLUGIN') ? 'CLAUDE_PLUGIN_ROOT' : 'CLAUDE_PROJECT_DIR';
     const message = `The client does not set ${variable} here, so the script is not found. ${outcome}`;

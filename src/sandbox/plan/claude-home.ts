@@ -22,5 +22,8 @@ export function privatePaths(folder: string, needed: string[]): string[] {
     if (needed.includes(path)) return [];
     return needed.some((one) => isWithin(one, path)) ? pathsIn(path).flatMap(unneeded) : [path];
   };
-  return pathsIn(folder).flatMap((path) => (isPrivate(path) || basename(path) === 'plugins' ? unneeded(path) : []));
+  return pathsIn(folder).flatMap((path) => {
+    if (basename(path) === 'plugins') return pathsIn(path).flatMap(unneeded);
+    return isPrivate(path) ? unneeded(path) : [];
+  });
 }
