@@ -13,6 +13,7 @@ export const COMMANDS = {
   accept: "Write today's findings to the baseline",
   mutate: 'Break each hook, and see what its self-test misses',
   pin: 'Write a self-test from what a hook does today',
+  new: 'Write a guard or another hook, wired and tested',
   init: 'Wire the tool into pre-commit and CI',
   explain: "A rule's page",
 };

@@ -9,12 +9,19 @@ interface Option<Value> {
   /** Its name on the command line, where that is not its key. */
   flag?: string;
   /** Undefined for a value that it does not accept, which `expects` then describes. */
-  read(text: string): Value | undefined;
+  read(text: string, earlier?: Value): Value | undefined;
   expects?: string;
 }
 
 const flag = (help: string): Option<true> => ({ help, read: () => true });
 const text = (takes: string, help: string): Option<string> => ({ takes, help, read: (value) => value });
+
+/** One that may be given any number of times. */
+const list = (takes: string, help: string): Option<string[]> => ({
+  takes,
+  help,
+  read: (value, earlier = []) => [...earlier, value],
+});
 
 const choice = <const Word extends string>(words: Word[], help: string): Option<Word> => ({
   takes: words.join('|'),
@@ -81,6 +88,10 @@ const OPTIONS = {
   rounds: count('Send the event this many times, with state kept', 1, 1000),
   write: flag('Apply the change'),
   finding: text('ID', 'Add this finding as a case'),
+  refuse: list('COMMAND', 'A command that the guard refuses'),
+  protect: list('PATH', 'A file or folder that the guard keeps every tool from'),
+  run: list('COMMAND', 'The check or the formatter to run'),
+  file: list('PATH', 'A file to give the agent when a conversation starts'),
   from: text('SOURCE', 'Where the workflow installs the tool from: a git URL, or the URL or path of a tarball'),
   'dry-run': flag('Show the changes, and make none'),
 } satisfies Record<string, Option<unknown>>;
@@ -119,7 +130,7 @@ export function parseOptions(args: string[], names: OptionName[]): { positionals
     const isMissing = token.value === undefined || (!token.inlineValue && token.value.startsWith('--'));
     if (takes && isMissing) throw new UserError(`${token.rawName} needs a value: ${expects ?? takes}.`);
     if (!takes && token.value !== undefined) throw new UserError(`${token.rawName} takes no value.`);
-    options[name] = read(token.value ?? '');
+    options[name] = read(token.value ?? '', options[name]);
     if (options[name] === undefined)
       throw new UserError(`${token.rawName} must be ${expects}, not ${JSON.stringify(token.value)}.`);
   }
