@@ -18,15 +18,6 @@ inputs:
 runs:
   using: composite
   steps:
-    # A self-hosted machine outlives the job, so its security settings are left to its owner.
-    - name: Allow the sandbox its user namespaces
-      if: runner.os == 'Linux' && runner.environment == 'github-hosted'
-      shell: bash
-      run: |
-        if command -v sudo >/dev/null; then
-          sudo sysctl -e -w kernel.apparmor_restrict_unprivileged_userns=0
-        fi
-
     - name: Build hook-selftests
       shell: bash
       run: |

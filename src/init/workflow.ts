@@ -128,8 +128,6 @@ jobs:
       - uses: actions/setup-node@v6
         with:
           node-version: 22
-      - name: Allow the sandbox its user namespaces
-        run: sudo sysctl -e -w kernel.apparmor_restrict_unprivileged_userns=0
       # Install here any other program that the hooks need, such as uv.
 ${stepsOf(commands)}
 `;

@@ -1,10 +1,13 @@
+import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { onTestFinished } from 'vitest';
 import { openSandbox } from '../../src/sandbox/open.ts';
 
 export const isLinux = process.platform === 'linux';
 
-export const LINUX_BACKENDS = isLinux ? ['unshare', 'landlock'] : [];
+export const hasNamespaces = isLinux && spawnSync('unshare', ['-Urm', 'true']).status === 0;
+
+export const LINUX_BACKENDS = isLinux ? [...(hasNamespaces ? ['unshare'] : []), 'landlock'] : [];
 export const ALL_BACKENDS = [...(isLinux ? LINUX_BACKENDS : ['sandbox-exec']), 'none'];
 
 /** A sandbox that is closed when the test ends. `sh` runs a script in it. */

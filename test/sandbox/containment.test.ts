@@ -6,7 +6,7 @@ import { execa } from 'execa';
 import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { packageFile } from '../../src/package-files.ts';
 import { BIN, git, makeProject, scratchFolder, writeFiles } from '../helpers/project.ts';
-import { isLinux, LINUX_BACKENDS, processesWith, sandboxFor } from '../helpers/sandbox.ts';
+import { hasNamespaces, isLinux, LINUX_BACKENDS, processesWith, sandboxFor } from '../helpers/sandbox.ts';
 
 afterEach(() => vi.unstubAllEnvs());
 
@@ -135,7 +135,7 @@ describe.each(LINUX_BACKENDS)('under %s', (backend) => {
   });
 });
 
-describe.runIf(isLinux)('with namespaces', () => {
+describe.runIf(hasNamespaces)('with namespaces', () => {
   test("a hook has no power over the sandbox's mounts, and no way to its agent's files", async () => {
     const root = makeProject({});
     const { sh } = await sandboxFor(root, { backend: 'unshare' });
@@ -163,9 +163,13 @@ describe.runIf(isLinux)('with namespaces', () => {
 
 describe.runIf(isLinux)('with no user namespaces', () => {
   /** The limit belongs to the namespace that is made here, so the machine is not changed. */
-  const WITHOUT = ['-Ur', 'sh', '-c', 'echo 0 >/proc/sys/user/max_user_namespaces && exec "$@"', 'sh'];
+  const LIMITED = ['unshare', '-Ur', 'sh', '-c', 'echo 0 >/proc/sys/user/max_user_namespaces && exec "$@"', 'sh'];
   const check = (cwd, env = {}) =>
-    execa('unshare', [...WITHOUT, process.execPath, BIN, '--format', 'json'], { cwd, env, reject: false });
+    execa('env', [...(hasNamespaces ? LIMITED : []), process.execPath, BIN, '--format', 'json'], {
+      cwd,
+      env,
+      reject: false,
+    });
   const wire = { event: 'PreToolUse', matcher: 'Bash' };
   const script = '#!/bin/sh\ngrep -q "npm publish" || exit 0\necho "BLOCKED: no releases" >&2\nexit 1\n';
 

@@ -1,4 +1,6 @@
-import { chmodSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { once } from 'node:events';
+import { chmodSync, lstatSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { afterEach, expect, test, vi } from 'vitest';
@@ -6,6 +8,7 @@ import { mktempWrapper } from '../../src/sandbox/agent/mktemp.ts';
 import { seatbeltArguments } from '../../src/sandbox/backends/seatbelt.ts';
 import { movedPaths, tmpMover } from '../../src/sandbox/plan/moved-paths.ts';
 import { makePlan } from '../../src/sandbox/plan/plan.ts';
+import { needProgram } from '../helpers/programs.ts';
 import { BIN, makeProject, scratchFolder, writeFiles } from '../helpers/project.ts';
 import { isLinux, sandboxFor } from '../helpers/sandbox.ts';
 
@@ -33,17 +36,43 @@ test('a copy that fails ends the run with its cause, and no hook is blamed', asy
   expect(stdout).not.toContain('error');
 });
 
-test("a tool can read its cache and add to it, and the user's stays as it was", async () => {
-  const home = scratchFolder();
-  const cache = join(home, '.cache/uv');
-  writeFiles(cache, { '.lock': '', 'archive-v0/id/a.py': 'cached\n', 'wheels-v5/pypi/a/1.http': 'pointer\n' });
+test("uv installs a hook's dependencies from the user's cache, which stays as it was", async (context) => {
+  const [uv, home, wheels] = [needProgram(context, 'uv'), scratchFolder(), scratchFolder()];
+  for (const [name, needs] of [
+    ['outer', 'Requires-Dist: inner\n'],
+    ['inner', ''],
+  ]) {
+    const info = `${name}-1.0.dist-info`;
+    writeFiles(wheels, {
+      [`${name}.py`]: needs ? 'from inner import WORD\n' : 'WORD = "cached"\n',
+      [`${info}/METADATA`]: `Metadata-Version: 2.1\nName: ${name}\nVersion: 1.0\n${needs}`,
+      [`${info}/WHEEL`]: 'Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n',
+      [`${info}/RECORD`]: `${name}.py,,\n${info}/METADATA,,\n${info}/WHEEL,,\n${info}/RECORD,,\n`,
+    });
+    await execa('python3', ['-m', 'zipfile', '-c', `${name}-1.0-py3-none-any.whl`, `${name}.py`, info], {
+      cwd: wheels,
+    });
+  }
+  const index = createServer(({ url }, response) => {
+    const [, name] = url.split('/');
+    if (name.endsWith('.whl')) return response.end(readFileSync(join(wheels, name)));
+    response.setHeader('content-type', 'text/html').end(`<a href="/${name}-1.0-py3-none-any.whl">wheel</a>`);
+  });
+  await once(index.listen(0, '127.0.0.1'), 'listening');
+  const command = `uv run -q --default-index http://127.0.0.1:${index.address().port} hook.py`;
+  const source = '# /// script\n# dependencies = ["outer"]\n# ///\nfrom outer import WORD\nprint(WORD)\n';
+  const root = makeProject({ files: { 'hook.py': source } });
   vi.stubEnv('HOME', home);
-  const { sh } = await sandboxFor(makeProject({}), { backend, sources: () => [{ source: 'uv run a.py' }] });
-  const run = await sh(`cd ~/.cache/uv; cat archive-v0/id/a.py wheels-v5/pypi/a/1.http
-    echo x >.lock; mkdir archive-v0/new environments-v2; echo x >wheels-v5/pypi/a/2.http`);
-  expect(run).toMatchObject({ stdout: 'cached\npointer\n', stderr: '', written: [] });
-  expect([readFileSync(join(cache, '.lock'), 'utf8'), readdirSync(cache).length]).toEqual(['', 3]);
-  expect(existsSync(join(cache, 'archive-v0/new'))).toBe(false);
+  await execa(uv, command.split(' ').slice(1), { cwd: root, env: { XDG_CACHE_HOME: undefined } }).finally(() =>
+    index.close(),
+  );
+
+  const listing = () =>
+    readdirSync(home, { recursive: true }).map((name) => `${name} ${lstatSync(join(home, name)).ctimeMs}`);
+  const before = listing();
+  const { sh } = await sandboxFor(root, { backend, sources: () => [{ source }, { source: command }] });
+  expect(await sh(command)).toMatchObject({ stdout: 'cached\n', stderr: '' });
+  expect(listing()).toEqual(before);
 });
 
 test.each(

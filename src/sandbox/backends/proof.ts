@@ -9,10 +9,17 @@ export function makeProofFolder(scratch: string): string {
   return join(scratch, 'proof');
 }
 
-/** Throws unless a process in the sandbox can see that folder and cannot write to it. */
+const SCRIPT = `test -e "$0/visible" || exit
+: >"$TMPDIR/own" && chmod 600 "$TMPDIR/own" || exit
+if (: >"$0/written") 2>/dev/null || chmod 600 "$0/visible" 2>/dev/null; then echo open; else echo closed; fi`;
+
+/** Throws unless a process in the sandbox can see that folder, cannot change it, and can change a file of its own. */
 export async function prove(worker: Worker, folder: string): Promise<void> {
-  const script = 'test -e "$0/visible" && if (: >"$0/written") 2>/dev/null; then echo open; else echo closed; fi';
-  const launch = { argv: ['/bin/sh', '-c', script, folder], timeoutMs: 30_000 };
+  const launch = {
+    argv: ['/bin/sh', '-c', SCRIPT, folder],
+    env: { PATH: `${process.env.PATH}:/usr/bin:/bin` },
+    timeoutMs: 30_000,
+  };
   const { stdout, stderr } = await worker.run({ launch, layers: [], keep: false });
   if (stdout === 'open\n' || existsSync(join(folder, 'written'))) throw new Error('a write outside it went through');
   if (stdout !== 'closed\n') throw new Error(stderr.trim() || 'it could not run a shell');

@@ -1,7 +1,7 @@
-import { copyFileSync, existsSync, mkdirSync, symlinkSync } from 'node:fs';
-import { basename, join } from 'node:path';
-import { pathsIn } from '../../support/system/read.ts';
-import { isFile, lstatOf } from '../../support/system/stat.ts';
+import { copyFileSync, existsSync, mkdirSync, rmSync, symlinkSync } from 'node:fs';
+import { basename, dirname, join, relative } from 'node:path';
+import { attempt, pathsIn, readText } from '../../support/system/read.ts';
+import { lstatOf } from '../../support/system/stat.ts';
 import type { Shown } from '../messages.ts';
 import { mayShow, shownAs } from './toolchains.ts';
 
@@ -36,10 +36,12 @@ export function shadowCaches(home: string, scratch: string, hooksText: string): 
       const source = join(scratch, 'caches', target);
       mkdirSync(source, { recursive: true });
       if (!cache.usedBy.test(hooksText)) return [{ source, target, access: 'cache' }];
-      for (const path of pathsIn(target)) {
-        // Databases and locks lie at the top, and are written in place.
-        if (isFile(path)) copyFileSync(path, join(source, basename(path)));
-        else shadow(path, join(source, basename(path)), depthOf(basename(path)));
+      for (const path of pathsIn(target)) shadow(path, join(source, basename(path)), depthOf(basename(path)), true);
+      // uv installs from a folder of links, but not from a link to a folder.
+      for (const wheel of wheelsNamedBy(hooksText, target)) {
+        const link = join(source, relative(target, wheel));
+        rmSync(link);
+        shadow(wheel, link, Number.POSITIVE_INFINITY);
       }
       return [...shownAs('read', [target]), { source, target, access: 'cache' }];
     }),
@@ -58,11 +60,34 @@ function depthOf(name: string): number {
   return /^(wheels|sdists|simple|interpreter)-v\d/.test(name) ? 4 : 1;
 }
 
-function shadow(from: string, to: string, depth: number): void {
-  mkdirSync(to, { recursive: true });
-  if (depth === 0) return;
-  for (const path of pathsIn(from).filter((entry) => !entry.endsWith('.lock'))) {
-    if (depth > 1 && lstatOf(path)?.isDirectory()) shadow(path, join(to, basename(path)), depth - 1);
-    else symlinkSync(path, join(to, basename(path)));
+/** The unpacked wheels in uv's cache whose package the text names, and those that they need. */
+function wheelsNamedBy(text: string, cache: string): Set<string> {
+  const archives = pathsIn(cache).filter((path) => /\/archive-v\d+$/.test(path));
+  const plain = (name: string): string => name.toLowerCase().replace(/[-.]/g, '_');
+  const records = archives
+    .flatMap(pathsIn)
+    .flatMap(pathsIn)
+    .filter((path) => path.endsWith('.dist-info'))
+    .map((path) => ({ path, name: plain(basename(path).replace(/-.*/, '')) }));
+  const names = new Set(text.match(/\w+([-.]\w+)*/g)?.map(plain));
+  const wheels = new Set<string>();
+  for (const name of names) {
+    for (const { path } of records.filter((record) => record.name === name)) {
+      wheels.add(dirname(path));
+      const metadata = attempt([], () => readText(join(path, 'METADATA'))) ?? '';
+      for (const [, needed = ''] of metadata.matchAll(/^Requires-Dist: ([\w.-]+)/gm)) names.add(plain(needed));
+    }
+  }
+  return wheels;
+}
+
+/** Databases at the top, locks and marker files are opened for writing, so they are copied. */
+function shadow(from: string, to: string, depth: number, isAtTop = false): void {
+  const stats = lstatOf(from);
+  if (stats?.isFile() && (isAtTop || /\/\.[^/]*$|\.lock$/.test(from))) copyFileSync(from, to);
+  else if (!stats?.isDirectory() || (depth === 0 && !isAtTop)) symlinkSync(from, to);
+  else {
+    mkdirSync(to);
+    if (depth > 0) for (const path of pathsIn(from)) shadow(path, join(to, basename(path)), depth - 1);
   }
 }
