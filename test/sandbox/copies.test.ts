@@ -3,6 +3,7 @@ import { chmodSync, lstatSync, readdirSync, readFileSync, writeFileSync } from '
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { execa } from 'execa';
+import fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
 import { mktempWrapper } from '../../src/sandbox/agent/mktemp.ts';
 import { seatbeltArguments } from '../../src/sandbox/backends/seatbelt.ts';
@@ -10,7 +11,7 @@ import { movedPaths, tmpMover } from '../../src/sandbox/plan/moved-paths.ts';
 import { makePlan } from '../../src/sandbox/plan/plan.ts';
 import { needProgram } from '../helpers/programs.ts';
 import { BIN, makeProject, scratchFolder, writeFiles } from '../helpers/project.ts';
-import { isLinux, sandboxFor } from '../helpers/sandbox.ts';
+import { isLinux, sandboxFor, shell } from '../helpers/sandbox.ts';
 
 afterEach(() => vi.unstubAllEnvs());
 
@@ -121,4 +122,42 @@ test("macOS's profile opens in HOME only what is shown, and does not grow with t
   expect(pathsOf('allow file-read-data')).toEqual([root, join(home, '.pyenv')]);
   expect(pathsOf('deny file-read-data')).toEqual(expect.arrayContaining([home, join(root, '.git')]));
   expect(pathsOf('allow file-write\\*')).toEqual([join(scratch, 'job')]);
+});
+
+test.runIf(isLinux)('whatever a hook does to its copy is seen and undone, as a full search would have it', async () => {
+  const files = { 'a/b/one': '1', 'a/two': '2', 'c/three': '3' };
+  const { series, sh } = await sandboxFor(makeProject({ files }), { backend });
+  const STATE = 'find . -name .git -prune -o -type f -exec cksum {} + -o -print | sort';
+  const pathsIn = (text) =>
+    new Map(text.split('\n').flatMap((line) => (/^\d/.test(line) ? [[line.split(' ./')[1], line]] : [])));
+  const pristine = (await sh(STATE)).stdout;
+  const place = fc.constantFrom('a', 'a/b', 'a/b/one', 'a/two', 'c', 'c/three', 'new', 'new/deep', 'new/deep/file');
+  const step = fc.tuple(
+    fc.constantFrom('echo x >>$1', 'mkdir -p $1', 'rm -rf $1', 'mv $1 $2', 'rm -rf $1; mkdir $1', 'ln -s $2 $1'),
+    place,
+    place,
+  );
+  const script = fc
+    .array(step, { maxLength: 4 })
+    .map((steps) => steps.map(([text, one, two]) => text.replaceAll('$1', one).replace('$2', two)).join('; '));
+  const scripts = fc.array(fc.oneof({ arbitrary: script, weight: 12 }, fc.constant('rm -rf "$PWD"/*')), {
+    minLength: 1,
+    maxLength: 3,
+  });
+  const isSeenAndUndone = async (steps) => {
+    await series(async (run) => {
+      let before = pathsIn(pristine);
+      for (const text of steps) {
+        const { stdout, written } = await run(shell(`${text}\n${STATE}`));
+        const after = pathsIn(stdout);
+        const changed = [...before.keys(), ...after.keys()].filter((path) => before.get(path) !== after.get(path));
+        // A file that has become a folder is not listed.
+        const expected = changed.filter((path) => !stdout.split('\n').includes(`./${path}`));
+        expect(written.map(({ path }) => path)).toEqual(expect.arrayContaining(expected));
+        before = after;
+      }
+    });
+    expect(await sh(STATE)).toMatchObject({ stdout: pristine, written: [] });
+  };
+  await fc.assert(fc.asyncProperty(scripts, isSeenAndUndone), { numRuns: 30 });
 });

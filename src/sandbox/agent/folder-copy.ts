@@ -5,6 +5,7 @@ import { isWithin } from '../../support/system/paths.ts';
 import { lstatOf } from '../../support/system/stat.ts';
 import { copyFolder } from '../files.ts';
 import type { Plan } from '../messages.ts';
+import { watchedSnapshots } from './linux/watched-snapshots.ts';
 import { difference, snapshot } from './snapshot.ts';
 import type { Area } from './world.ts';
 
@@ -57,18 +58,25 @@ export function folderCopy(folder: Folder, plan: Plan, move: (text: string) => s
   const leftOut = ['.git', ...special].map((name) => join(source, name));
   copyFolder(source, firstPath, leftOut);
   for (const name of special) restore(name);
-  let pristine = snapshot({ watched: firstPath });
+  // On macOS the news of a change may come too late.
+  const lookAt = process.platform === 'linux' ? watchedSnapshots() : (watched: string) => snapshot({ watched });
+  let pristine = lookAt(firstPath, []);
 
   const reset = (path: string, layers: string[]): void => {
     moveTo(path);
     const wanted = layers.map((name) => join(plan.layers, name));
     const inLayers = xor(laid, wanted).flatMap((layer) => [...snapshot({ watched: layer }).keys()]);
-    const stale = new Set([...difference(pristine, snapshot({ watched: path })), ...inLayers]);
+    const stale = new Set([...difference(pristine, lookAt(path, [])), ...inLayers]);
     laid = wanted;
     for (const name of [...stale].sort()) restore(name);
-    pristine = snapshot({ watched: path });
+    pristine = lookAt(path, [...stale]);
   };
-  return (path) => ({ path, watched: path, reset: (layers) => reset(path, layers) });
+  return (path) => ({
+    path,
+    watched: path,
+    look: (touched) => lookAt(path, touched),
+    reset: (layers) => reset(path, layers),
+  });
 }
 
 function isRealFolder(top: string, name: string): boolean {

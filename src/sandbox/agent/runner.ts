@@ -1,4 +1,5 @@
 import { delimiter, relative, resolve } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { mapValues } from 'es-toolkit';
 import { isWithin } from '../../support/system/paths.ts';
 import type { Plan, RunRequest } from '../messages.ts';
@@ -42,6 +43,7 @@ export class Runner {
     const outcome = await (launch.warm
       ? this.#warmServers.run(launch.warm, command, paths.fill)
       : this.#runCold(command, launch));
+    await setImmediate(); // The kernel's word of the last writes is heard first.
     const written = [
       ...this.#treeStage.takeWritten(paths, (path) => relative(paths.root, path)),
       ...this.#stages.flatMap((stage) => stage.takeWritten(paths, paths.restore)),

@@ -36,7 +36,10 @@ export class Stage {
     if (!standing) area.reset(layers);
     for (const prop of props.filter((one) => !standing?.some((old) => isDeepStrictEqual(old, one)))) place(prop, area);
     this.#setting = { area, layers, props };
-    this.#snapshot = snapshot(area);
+    this.#snapshot = snapshot(
+      area,
+      props.map(({ path }) => path),
+    );
     this.#isSpoilt = standing !== undefined && !isRewrite;
   }
 

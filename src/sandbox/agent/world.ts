@@ -8,6 +8,8 @@ export interface Area {
   watched: string;
   /** Paths below `watched` that are neither looked at nor put back. */
   kept?: (path: string) => boolean;
+  /** A quicker way to a snapshot, given the paths below `watched` that the agent has just written. */
+  look?(touched: string[]): Map<string, string>;
   reset(layers: string[]): void;
 }
 

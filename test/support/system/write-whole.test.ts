@@ -9,6 +9,7 @@ import { describe, expect, test } from 'vitest';
 import { readStored } from '../../../src/store/stored-finding.ts';
 import { writeWhole } from '../../../src/support/system/write-whole.ts';
 import { scratchFolder, writeFiles } from '../../helpers/project.ts';
+import { hasNamespaces } from '../../helpers/sandbox.ts';
 
 const WRITER = buildSync({
   entryPoints: [fileURLToPath(new URL('fixtures/writer.ts', import.meta.url))],
@@ -71,7 +72,7 @@ describe.each(['baseline', 'saved'])('the %s file', (target) => {
     expect(ids()).toHaveLength(61);
   });
 
-  test.runIf(process.platform === 'linux')('is unchanged when the disk fills up halfway through', async () => {
+  test.runIf(hasNamespaces)('is unchanged when the disk fills up halfway through', async () => {
     const { path, write } = await storeIn(target);
     const smallDisk = `exec 3<"${path}" && mount -t tmpfs -o size=40k none "$0" && cat <&3 >"${path}"`;
     const { stdout, stderr } = await write('more', 1, mounted(dirname(path), smallDisk, `ls -A "$0"; cat "${path}"`));
@@ -79,7 +80,7 @@ describe.each(['baseline', 'saved'])('the %s file', (target) => {
     expect(`${stdout}\n`).toBe(`${basename(path)}\n${readFileSync(path, 'utf8')}`);
   });
 
-  test.runIf(process.platform === 'linux')('is unchanged in a read-only folder', async () => {
+  test.runIf(hasNamespaces)('is unchanged in a read-only folder', async () => {
     const { path, write, ids } = await storeIn(target);
     const { stderr } = await write('more', 1, mounted(dirname(path), 'mount -o bind,ro "$0" "$0"'));
     expect(stderr).toContain('cannot be written: read-only file system. It is unchanged.');
