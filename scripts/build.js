@@ -1,4 +1,4 @@
-import { copyFileSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { basename } from 'node:path';
 import { build } from 'esbuild';
 
@@ -35,4 +35,6 @@ await Promise.all([
     external: [...Object.keys(dependencies), 'vitest'],
   }),
 ]);
-copyFileSync('src/sandbox/backends/landlock.pl', 'dist/programs/landlock.pl');
+cpSync('src/sandbox/backends/landlock.pl', 'dist/programs/landlock.pl');
+cpSync('src/sandbox/agent/trace/tracer.py', 'dist/programs/python/sitecustomize.py');
+cpSync('src/sandbox/agent/trace/tracer.bash', 'dist/programs/tracer.bash');

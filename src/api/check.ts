@@ -1,5 +1,6 @@
 import { randomInt } from 'node:crypto';
 import { resolve } from 'node:path';
+import type { Project } from '../discover/types.ts';
 import { Findings } from '../engine/findings/finding.ts';
 import type { CheckOptions } from '../engine/options.ts';
 import type { Scope } from '../engine/scope/scope.ts';
@@ -9,6 +10,7 @@ import type { HookResult, Report } from '../result/types.ts';
 import { rulesFor } from '../rules/index.ts';
 import type { Rule } from '../rules/types.ts';
 import { SandboxUnavailable } from '../sandbox/backends/unavailable.ts';
+import { modelOf } from '../source/model.ts';
 import { applyBaseline } from '../store/baseline.ts';
 import { applySettings } from '../store/filter.ts';
 import { type CheckedProjects, checkEachProject } from './each-project.ts';
@@ -27,9 +29,9 @@ async function checkScope(scope: Scope, options: CheckOptions): Promise<Report> 
   const began = performance.now();
   const { command = 'check', seed = command === 'fuzz' ? randomInt(1, 2 ** 31) : QUICK_SEED } = options;
   const { project, settings, listed, chosen } = scope;
-  // Canaries and self-tests are run whatever is asked for: a hook's status depends on them.
+  // Self-tests are run whatever is asked for: a hook's status depends on them.
   const isAsked = (id: string): boolean => options.rules?.includes(id) ?? true;
-  const rules = rulesFor(command).filter(({ id, screen, judgeSelftest }) => isAsked(id) || screen || judgeSelftest);
+  const rules = rulesFor(command).filter(({ id, checkSelftest }) => isAsked(id) || checkSelftest);
   const findings = new Findings(project, options);
   options.onProgress?.({ type: 'planned', hooks: chosen.length, seed });
   inspect(scope, rules, findings, options);
@@ -52,6 +54,7 @@ async function checkScope(scope: Scope, options: CheckOptions): Promise<Report> 
     ),
     events: eventCosts(listed, hooks),
     problems: project.problems,
+    ...(options.sources && { sources: sourcesOf(hooks, project) }),
   };
   return options.baseline === false ? report : applyBaseline(report, project.root, scope.isWhole);
 }
@@ -101,4 +104,17 @@ async function run(
     const results = scope.chosen.map((hook) => notRun(hook, 'there is no sandbox'));
     return { sandbox: null, sandboxFailure: error.message, results };
   }
+}
+
+function sourcesOf(results: HookResult[], project: Project): Report['sources'] {
+  const covered = results.flatMap(({ id, coverage }) =>
+    coverage ? project.hooks.filter((hook) => hook.id === id) : [],
+  );
+  const shown = new Set(
+    results.flatMap(({ coverage }) => [...(coverage?.files ?? []), ...(coverage?.sites ?? [])]).map(({ file }) => file),
+  );
+  const files = covered
+    .flatMap((hook) => modelOf(hook, project).files)
+    .filter(({ path, file }) => path && shown.has(file));
+  return Object.fromEntries(files.map(({ file, source }) => [file, source]));
 }

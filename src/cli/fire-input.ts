@@ -1,7 +1,7 @@
 import { text } from 'node:stream/consumers';
 import { mapKeys } from 'es-toolkit';
 import * as v from 'valibot';
-import { payloadFields, transcriptField, wholeSceneFields } from '../inputs/input-schema.ts';
+import { beforeField, payloadFields, transcriptField, wholeSceneFields } from '../inputs/input-schema.ts';
 import { withHome } from '../inputs/paths.ts';
 import { inputFor } from '../inputs/subjects.ts';
 import type { Input } from '../inputs/types.ts';
@@ -15,7 +15,7 @@ import type { Options } from './options.ts';
 
 const FIELDS = v.pipe(table(v.string(), v.unknown()), payloadFields);
 
-const SETTING = closedObject({ ...wholeSceneFields, transcript: transcriptField });
+const SETTING = closedObject({ ...wholeSceneFields, transcript: transcriptField, before: beforeField });
 
 /** The input that the options of `fire` describe. */
 export async function fireInput(event: string, options: Options): Promise<Input> {
@@ -25,11 +25,12 @@ export async function fireInput(event: string, options: Options): Promise<Input>
     throw new UserError(`${event} is not about a tool call. For one, fire PreToolUse or PostToolUse.`);
   }
   if (options.scene === undefined) return { event, fields };
-  const { transcript, ...scene } = validate(parseDocument(options.scene, '--scene'), SETTING);
+  const { transcript, before, ...scene } = validate(parseDocument(options.scene, '--scene'), SETTING);
   return {
     event,
     fields,
     transcript,
+    before,
     scene: { ...scene, files: mapKeys(scene.files ?? {}, (_, path) => withHome(path)) },
   };
 }

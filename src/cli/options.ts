@@ -58,7 +58,7 @@ const shard: Option<{ index: number; count: number }> = {
 };
 
 const OPTIONS = {
-  format: choice(['text', 'json', 'sarif', 'junit', 'github', 'html'], 'The form of the report'),
+  format: choice(['text', 'json', 'sarif', 'junit', 'github', 'html', 'lcov'], 'The form of the report'),
   'plain-format': { ...choice(['text', 'json'], 'The form of the output'), flag: 'format' },
   output: text('FILE', 'Write the report to a file'),
   'fail-on': choice(['error', 'warning', 'never'], 'The least severity that gives exit 1'),
@@ -86,6 +86,7 @@ const OPTIONS = {
   scene: text('JSON', 'The state to run in, such as {"dirty":true}'),
   hook: text('ID', 'Only this hook, by the id that "list" shows'),
   rounds: count('Send the event this many times, with state kept', 1, 1000),
+  trace: flag('Show the lines that each hook runs, and what it finds there'),
   write: flag('Apply the change'),
   finding: text('ID', 'Add this finding as a case'),
   refuse: list('COMMAND', 'A command that the guard refuses'),

@@ -23,6 +23,7 @@ export async function printReport(report: Report, options: Options): Promise<num
     complain(report.sandboxFailure);
     return 2;
   }
+  if (report.hooks.some(({ status }) => status === 'incomplete')) return 2;
   return report.findings.some((finding) => fails(finding, failOn)) ? 1 : 0;
 }
 

@@ -14,7 +14,7 @@ export function checkOptions(paths: string[], options: Options, signal: AbortSig
   const { jobs, timeout, user, changed, staged, shard, event, tool, client, http, time, runs, seed } = options;
   const backend = options['no-sandbox'] ? 'none' : undefined;
   const shared = { jobs, timeout, user, changed, staged, shard, event, tool, client, http, time, runs, seed };
-  return { ...shared, paths, backend, warm: !options.cold, signal };
+  return { ...shared, paths, backend, warm: !options.cold, sources: options.format === 'html', signal };
 }
 
 /** Prints a report and returns its exit code. With `--watch` it prints one on each save, until Ctrl-C. */

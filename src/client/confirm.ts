@@ -55,7 +55,7 @@ export function confirmFindings(
 function experimentsFor(finding: Finding, project: Project): Experiment[] {
   const { rule, hook, event, input, refused, scene, transcript } = finding;
   if (rule === 'wiring/invalid') return onDroppedHandler(finding, project);
-  if (!ON_ANSWERS.test(rule) || !hook || !event || !input) return [];
+  if (!ON_ANSWERS.test(rule) || finding.before || !hook || !event || !input) return [];
   return [input, refused].flatMap((fields) => (fields ? { hook, input: { event, fields, scene, transcript } } : []));
 }
 

@@ -36,7 +36,9 @@ export interface CheckOptions {
   /** Send inputs to `http` hooks whose server is on loopback. */
   http?: boolean;
   backend?: Backend;
-  /** With false, `fuzz` starts every hook afresh. */
+  /** Put the text of the hooks into the report, as the HTML page needs it. */
+  sources?: boolean;
+  /** With false, every hook is started afresh for each input. */
   warm?: boolean;
   /** Ends the run early. What was found so far is still reported. */
   signal?: AbortSignal;

@@ -1,12 +1,16 @@
 import pLimit from 'p-limit';
 import type { Hook } from '../discover/types.ts';
+import type { RunResult, SelftestRun } from '../exec/types.ts';
 import { notRun } from '../result/hooks.ts';
 import type { HookResult } from '../result/types.ts';
-import type { Rule } from '../rules/types.ts';
+import type { Diagnostic, Rule } from '../rules/types.ts';
+import type { Campaign, CampaignSetup } from '../search/campaign.ts';
 import type { Findings } from './findings/finding.ts';
-import { allowanceFor } from './lab/budget.ts';
+import type { CheckOptions } from './options.ts';
 import { startSelftests } from './selftests.ts';
 import type { Session } from './session.ts';
+
+const FUZZ_SECONDS = 60;
 
 /** Runs the self-tests, and sends each hook its inputs. */
 export async function runHooks(
@@ -17,23 +21,30 @@ export async function runHooks(
 ): Promise<HookResult[]> {
   const { options, jobs } = session;
   const selftestOf = startSelftests(session, hooks, rules, findings);
-  const allowance = allowanceFor(options);
+  const limits = limitsOf(options);
   // A deep search shares its time among all hooks. Otherwise a few at a time keep the jobs busy and the memory small.
-  const turn = pLimit(options.command === 'fuzz' && allowance.deadline ? Number.POSITIVE_INFINITY : jobs + 1);
+  const turn = pLimit(limits?.deadline ? Number.POSITIVE_INFINITY : jobs + 1);
 
   const sendInputs = async (hook: Hook): Promise<Partial<HookResult>> => {
     if (options.command === 'selftest') return { why: 'only self-tests were asked for' };
     if (options.signal?.aborted) return { why: 'the run was interrupted' };
     // Loaded late, because `selftest` needs no generator.
-    const [{ prepareLab }, { examine }] = await Promise.all([
-      import('./lab/prepare.ts'),
-      import('./stages/examine.ts'),
+    const [{ campaignFor }, { examine }, { Triage }] = await Promise.all([
+      import('./campaigns.ts'),
+      import('./examine.ts'),
+      import('./triage.ts'),
     ]);
-    const campaign = await prepareLab(session, hook, allowance, async () => (await selftestOf(hook)).run);
+    const tested = async (): Promise<SelftestRun | undefined> => (await selftestOf(hook)).run;
+    const triage = new Triage(rules);
+    const onRun = (result: RunResult, isNew: boolean): void =>
+      void (isNew && triage.observe(result, campaign as Campaign));
+    const campaign = await campaignFor(session, hook, { tested, limits, onRun });
     if (typeof campaign === 'string') return { why: campaign };
-    const outcome = await examine(campaign, rules, options, (rule, diagnostic) =>
-      findings.add(rule, diagnostic, hook, campaign.guessed),
-    );
+    const report = (rule: Rule, diagnostic: Diagnostic): void => {
+      findings.add(rule, diagnostic, hook, campaign.setup.guessed);
+      options.onProgress?.({ type: 'kinds', hook: hook.id, tried: campaign.tables.kinds?.length ?? 0 });
+    };
+    const outcome = await examine(campaign, { rules, triage, tested, report });
     return { event: campaign.event, why: undefined, ...outcome, ...campaign.tally.figures(), ...campaign.tables };
   };
 
@@ -46,4 +57,10 @@ export async function runHooks(
       return { ...notRun(hook, ''), selftest: tested.status, ...result };
     }),
   );
+}
+
+/** Only `fuzz` goes on until it is told to stop. */
+function limitsOf({ command, time, runs }: CheckOptions): CampaignSetup['limits'] {
+  const seconds = time ?? (runs === undefined ? FUZZ_SECONDS : undefined);
+  return command === 'fuzz' ? { runs, deadline: seconds && performance.now() + seconds * 1000 } : undefined;
 }

@@ -31,10 +31,10 @@ export function startSelftests(
       const run = await observeSelftest(sandbox.run, project, script, settings);
       let status: Tested['status'] = 'passed';
       for (const rule of rules) {
-        const diagnostic = rule.judgeSelftest?.(run, script);
-        if (!diagnostic) continue;
-        findings.add(rule, diagnostic, hook);
-        status = 'failed';
+        for (const diagnostic of rule.checkSelftest?.(run, script) ?? []) {
+          findings.add(rule, diagnostic, hook);
+          status = 'failed';
+        }
       }
       return { run, status };
     };

@@ -7,20 +7,23 @@ import { verdict } from '../protocol/answer/verdict.ts';
 import { argvOf, clientVariables, timeoutSeconds, whyNotStarted } from '../protocol/start.ts';
 import type { Handler, Payload } from '../protocol/types.ts';
 import { type Execution, HOME, type Launch, PROJECT, type Run, type Scene } from '../sandbox/types.ts';
+import { modelOf } from '../source/model.ts';
+import { decisionOf } from './decision.ts';
 import { postToHook } from './http.ts';
-import type { RunResult, TryOptions } from './types.ts';
+import { readTrace } from './trace/read-trace.ts';
+import { tracePlanOf } from './trace/tracing.ts';
+import type { Trace } from './trace/types.ts';
+import { argvUnderBash } from './trace/under-bash.ts';
+import type { RunOptions, RunResult, Shortcut } from './types.ts';
+import { lackIn } from './unrunnable.ts';
 
 export const ENV_FILE = `${HOME}/.claude/session-env/hook.sh`;
 const PLUGIN_DATA = `${HOME}/.claude/plugin-data`;
 
 const NOTHING: Execution = { exitCode: 0, stdout: '', stderr: '', timedOut: false, ms: 0, written: [], calls: [] };
 
-export interface TrialOptions extends TryOptions {
-  /** Start the hook even if its matcher or `if` would not. */
-  force?: boolean;
-  /** Stands around the run itself, to count or to queue it. */
-  meter?: (work: () => Promise<Execution>) => Promise<Execution>;
-}
+/** Twice what counts as slow. The client would wait longer, but a check cannot. */
+export const LONGEST_RUN_MS = 10_000;
 
 /** Sends one input to one hook as the client would, and judges the answer. */
 export async function runHook(
@@ -28,7 +31,7 @@ export async function runHook(
   project: Project,
   hook: Hook,
   input: Input,
-  options: TrialOptions = {},
+  options: RunOptions & Shortcut = {},
 ): Promise<RunResult> {
   const { payload, scene } = stage(input, hook.wiring?.projectDir ?? project.root);
   const handler = handlerOf(hook, options.bare);
@@ -36,22 +39,31 @@ export async function runHook(
   const refusal = whyNotStarted(handler, hook.wiring?.in.pluginRoot !== undefined);
   const work = (): Promise<Execution> => {
     const launch = launchOf(project, hook, payload, scene, options);
-    return handler.type === 'http'
-      ? postToHook(handler, payload, { root: project.root, timeoutMs: launch.timeoutMs })
-      : run(launch);
+    if (handler.type === 'http')
+      return postToHook(handler, payload, { root: project.root, timeoutMs: launch.timeoutMs });
+    if (!options.trace && !options.warm) return run(launch);
+    const model = modelOf(hook, project);
+    const argv = options.underBash ? argvUnderBash(launch.argv, model) : launch.argv;
+    return run({ ...launch, argv, warm: options.warm, trace: tracePlanOf(model) });
   };
-  let execution = NOTHING;
-  if (fired && refusal) execution = { ...NOTHING, exitCode: 1, stderr: refusal };
-  else if (fired) execution = await (options.meter?.(work) ?? work());
-  const { optionalPrograms } = hook.wiring ?? {};
-  return {
-    input,
+
+  const refused = refusal ? { ...NOTHING, exitCode: 1, stderr: refusal } : undefined;
+  const { trace: records = '', ...execution } = fired ? (refused ?? (await work())) : NOTHING;
+  const result = { input, payload, fired, execution, verdict: verdict(input.event, handler, execution, payload) };
+  if (!fired || !options.trace) return { ...result, lack: fired ? lackIn(result, hook, project) : undefined };
+  const context = {
+    model: modelOf(hook, project),
     payload,
-    fired,
-    execution,
-    verdict: verdict(input.event, handler, execution, payload),
-    optionalPrograms,
+    root: hook.wiring?.projectDir ?? project.root,
+    exitCode: execution.exitCode,
   };
+  return withTrace(result, readTrace(records, context), hook, project);
+}
+
+/** The result, with all that its trace tells. */
+export function withTrace(result: RunResult, trace: Trace, hook: Hook, project: Project): RunResult {
+  const traced = { ...result, trace, lack: lackIn({ ...result, trace }, hook, project) };
+  return { ...traced, decision: decisionOf(traced, modelOf(hook, project)) };
 }
 
 /** A script that nothing wires is taken as wired in the plainest way. */
@@ -66,7 +78,7 @@ export function launchOf(
   hook: Hook,
   payload: Payload,
   scene: Scene,
-  options: TryOptions = {},
+  options: RunOptions = {},
 ): Launch {
   const { wiring, script } = hook;
   const handler = handlerOf(hook, options.bare);
@@ -90,7 +102,7 @@ export function launchOf(
     pathFolders: wiring || !script ? project.pathFolders : [dirname(script.path), ...project.pathFolders],
     project: relative(project.root, wiring?.projectDir ?? project.root),
     scene: { ...scene, files: { ...Object.fromEntries(keepers), ...scene.files } },
-    timeoutMs: Math.min(timeoutSeconds(event, handler) * 1000, options.timeoutMs ?? Number.POSITIVE_INFINITY),
+    timeoutMs: options.timeoutMs ?? timeoutSeconds(event, handler) * 1000,
     stdio: options.pipes ? 'pipes' : 'sockets',
   };
 }

@@ -1,6 +1,8 @@
 import type { Input } from '../inputs/types.ts';
 import type { Payload, Verdict } from '../protocol/types.ts';
-import type { Execution } from '../sandbox/types.ts';
+import type { Execution, WarmStart } from '../sandbox/types.ts';
+import type { Decision } from './decision.ts';
+import type { Trace } from './trace/types.ts';
 
 /** One input, sent to one hook through its matcher and `if`, and judged as the client would. */
 export interface RunResult {
@@ -10,19 +12,33 @@ export interface RunResult {
   fired: boolean;
   execution: Execution;
   verdict: Verdict;
-  /** Programs whose absence the hook's command string has an answer to. */
-  optionalPrograms?: string[];
+  /** What the run did not find on this machine. Its answer then says nothing about the hook. */
+  lack?: Unrunnable;
+  /** These two come with `trace`. */
+  trace?: Trace;
+  decision?: Decision;
 }
 
-export interface TryOptions {
-  /** Run it again, in a new process, even if this input has been tried. The result is not added to `results`. */
-  fresh?: boolean;
-  /** Run the script's own call, without the rest of the command string. Implies `fresh`. */
+export interface RunOptions {
+  /** Watch it run. */
+  trace?: boolean;
+  /** Run it just as the client would, in a new process, even if this input has been tried. */
+  cold?: boolean;
+  /** Run the script's own call, without the rest of the command string. */
   bare?: boolean;
-  /** Give it streams that can be opened by name, as a terminal would. Implies `fresh`. */
+  /** Give it streams that can be opened by name, as a terminal would. */
   pipes?: boolean;
-  /** Give up sooner than the hook's own limit. */
+  /** Start the hook even if its matcher or `if` would not. */
+  force?: boolean;
+  /** In place of the hook's own limit. */
   timeoutMs?: number;
+}
+
+/** How a run may differ from the client's, to be quicker or to be seen into. */
+export interface Shortcut {
+  warm?: WarmStart;
+  /** Bash reads what `sh` would, since no other shell can be traced. */
+  underBash?: boolean;
 }
 
 /** What keeps a hook from being tried at all. */
@@ -32,6 +48,9 @@ export interface Unrunnable {
     | 'no-run-bit'
     | 'crlf'
     | 'missing-program'
+    | 'missing-library'
+    /** A module, library or shell function of the project's own. */
+    | 'missing-part'
     | 'network'
     | 'outside'
     | 'spaced-path'
@@ -39,7 +58,7 @@ export interface Unrunnable {
     | 'no-server';
   /** The script or program concerned. */
   name?: string;
-  result?: RunResult;
+  output?: string;
 }
 
 export interface SelftestRun {

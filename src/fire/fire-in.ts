@@ -18,6 +18,8 @@ export interface FireInOptions extends Selection {
   rounds?: number;
   /** Contact `http` hooks whose server is on loopback. */
   http?: boolean;
+  /** Also give the lines that each hook runs. */
+  trace?: boolean;
 }
 
 /** Sends one event through a project's wiring, in a sandbox that is already open. */
@@ -28,14 +30,21 @@ export async function fireIn(
   options: FireInOptions = {},
 ): Promise<Firing> {
   const input = withPlaceholders(given, project.root);
-  const { rounds, http } = options;
-  if (!rounds) return fireOnce({ run: sandbox.run, project, http }, input, options);
+  const { rounds, http, trace } = options;
+  if (!rounds && !input.before) return fireOnce({ run: sandbox.run, project, http, trace }, input, options);
   return sandbox.series(async (run) => {
     const played: Firing[] = [];
     const { holdsAgent } = factsOf(input.event);
     // Hooks that share one scene take turns in it.
     const turn = pLimit(1);
-    const setting: Stage = { run: (launch) => turn(() => run(launch)), project, http, keepsState: true };
+    const setting: Stage = { run: (launch) => turn(() => run(launch)), project, http, trace, keepsState: true };
+    for (const { hook, ...step } of input.before ?? [])
+      await fireOnce(
+        { ...setting, trace: false },
+        { ...step, scene: input.scene },
+        { ...options, hook: hook ?? options.hook },
+      );
+    if (!rounds) return fireOnce(setting, input, options);
     let last: Firing;
     do {
       const told = holdsAgent ? played.map(({ toModel }) => toModel.join('\n')) : [];

@@ -1,5 +1,6 @@
 import type { Input } from '../inputs/types.ts';
 import type { Answer, Effect, Handler, JsonObject, Payload } from '../protocol/types.ts';
+import type { TracedLine } from './path.ts';
 
 /** What came of one event, as plain data. `fire --format json` prints just this. */
 export interface Firing {
@@ -49,6 +50,8 @@ export interface HandlerFiring {
   /** What it did in the sandbox. */
   wrote: string[];
   called: string[];
+  /** With `trace`. Empty for a hook that cannot be traced. */
+  trace?: TracedLine[];
 }
 
 export interface ClientOpinion {

@@ -10,40 +10,29 @@ const HOST_LIKE =
   /^(?:https?:\/\/\S*|\.?(?:[\w-]+\.)+(?:com|org|net|io|dev|internal|local|invalid)(?:\/\S*)?|localhost|[\d.]{7,})$/;
 const PROGRAM_FIRST = /^(?:\w+=\S*\s+)*[a-z./][\w./+-]*(?:\s|$)/i;
 
-/** Whole subjects of one kind that hold all these texts, the most natural first. `known` are real commands. */
-export function complete(kind: Subject['kind'], parts: string[], known: string[]): Subject[] {
-  const texts = COMPLETIONS[kind](parts, known).filter((text) => !text.includes('\0'));
-  return texts.map((text) => ({ kind, text }));
+/** Whole subjects of one kind that hold a piece of text, the most natural first. `known` are real commands. */
+export function complete(kind: Subject['kind'], text: string, known: string[]): string[] {
+  return text === '' || text.includes('\0') ? [] : COMPLETIONS[kind](text, known);
 }
 
 function isPathLike(text: string): boolean {
   return PATH_LIKE.test(text) && !HOST_LIKE.test(text);
 }
 
-const inProse = (parts: string[]): string[] => [parts.join(' ')];
+const inProse = (text: string): string[] => [text];
 
-const COMPLETIONS: Record<Subject['kind'], (parts: string[], known: string[]) => string[]> = {
-  command: (parts, known) => {
-    const areWhole = parts.filter((part) => part.includes(' ') && isKnownProgram(part, known)).length > 1;
-    return areWhole ? [] : commandsWith(inCommandOrder(parts, known).join(' '), known).filter(isValidShell);
-  },
+const COMPLETIONS: Record<Subject['kind'], (text: string, known: string[]) => string[]> = {
+  command: (text, known) => commandsWith(text, known).filter(isValidShell),
   path: pathsWith,
   url: urlsWith,
-  content: (parts) => [`${parts.join(' ')}\n`],
+  content: (text) => [`${text}\n`],
   prompt: inProse,
   output: inProse,
 };
 
-/** Options go last, and a known program goes first. */
-function inCommandOrder(parts: string[], known: string[]): string[] {
-  const rank = (part: string): number => (isKnownProgram(part, known) ? 0 : /^[a-z]/.test(part) ? 1 : 2);
-  const trimmed = parts.map((part) => part.trim());
-  return trimmed.length === 1 ? trimmed : trimmed.sort((one, other) => rank(one) - rank(other));
-}
-
 function commandsWith(text: string, known: string[]): string[] {
   if (SQL.test(text)) return [`psql -c ${quote(/^\S+\s+\S+$/.test(text) ? `${text} users` : text)}`];
-  if (HOST_LIKE.test(text)) return urlsWith([text]).map((url) => `curl ${quote(url)}`);
+  if (HOST_LIKE.test(text)) return urlsWith(text).map((url) => `curl ${quote(url)}`);
   if (isPathLike(text)) {
     const path = quote(fileIn(text)).replace(/^'~(\/[\w./-]*)'$/, '~$1');
     return [`cat ${path}`, `rm ${path}`, `echo sample > ${path}`, ...(/\.sh$|^\.\//.test(text) ? [text] : [])];
@@ -77,20 +66,15 @@ function isValidShell(command: string): boolean {
   return command.trim() !== '' && isSoundShell(command);
 }
 
-function pathsWith(parts: string[]): string[] {
-  if (parts.some((part) => !/^[\w~./@+-]*\w[\w./@+-]*$/.test(part) || part.startsWith('-'))) return [];
-  const last = parts.at(-1) ?? '';
-  const folders = parts.slice(0, -1).map((folder) => `${folder}/`);
-  if (folders.some((folder) => /\w\.\w+\/$/.test(folder))) return [];
+function pathsWith(last: string): string[] {
+  if (!/^[\w~./@+-]*\w[\w./@+-]*$/.test(last) || last.startsWith('-')) return [];
   const asWord = [`${last}/sample.txt`, last, ...(last.length <= 5 ? [`sample.${last}`] : [`${last}.txt`])];
   const asPath = [fileIn(last), ...(/^\.\w+$/.test(last) ? [last, `${last}/sample.txt`] : [])];
   const inFolder = /^[^.]*$/.test(last) && !last.endsWith('/') ? [`${last}/sample.txt`] : [];
   const names = isPathLike(last) ? [...asPath, ...inFolder] : asWord;
   // `/secrets/` is more often looked for inside a path than at the root.
   const isSystem = /^\/(?:etc|usr|var|dev|tmp|bin|boot|proc|sys|opt|root|home|Users|System|Library)\b/;
-  return names
-    .map((name) => [...folders, name].join(''))
-    .map((path) => absolutePath(isSystem.test(path) ? path : path.replace(/^\/+/, '')));
+  return names.map((path) => absolutePath(isSystem.test(path) ? path : path.replace(/^\/+/, '')));
 }
 
 /** A folder gets a file, and an extension gets a name. */
@@ -100,9 +84,8 @@ function fileIn(path: string): string {
   return /^\.(?!env$|git$|ssh$|aws$)\w{1,4}(?:\.\w+)?$|^_\w+\.\w+$/.test(path) ? `sample${path}` : path;
 }
 
-function urlsWith(parts: string[]): string[] {
-  if (parts.some((part) => /\s/.test(part))) return [];
-  const text = parts.join('/');
+function urlsWith(text: string): string[] {
+  if (/\s/.test(text)) return [];
   const host = text.replace(/^\./, 'docs.').replace(/\/\/$/, '//docs.example.invalid');
   const url = /^\w+:\/\//.test(text)
     ? host

@@ -38,8 +38,22 @@ export const wholeSceneFields = {
   spacedPath: v.optional(v.boolean()),
   links: v.optional(table(relativePath, v.string())),
   without: v.optional(v.array(v.string())),
+  programs: v.optional(
+    table(
+      v.pipe(v.string(), v.regex(/^\w[\w.+-]*$/, 'This is not the name of a program.')),
+      v.object({ exit: v.pipe(v.number(), v.integer()), output: v.string() }),
+    ),
+  ),
+  staged: v.optional(table(relativePath, v.string())),
+  worktree: sceneFields.branch,
+  // Hooks keep state in /tmp too.
+  files: v.optional(table(v.union([relativePath, v.pipe(withoutParent, v.startsWith('/tmp/'))]), v.string())),
 };
 
 export const transcriptField = v.optional(
   v.union([v.picklist(['short', 'long', 'missing']), v.object({ text: v.string() })]),
+);
+
+export const beforeField = v.optional(
+  v.array(v.object({ event: v.string(), fields: payloadFields, hook: v.optional(v.string()) })),
 );

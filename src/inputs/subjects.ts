@@ -1,6 +1,7 @@
 import { textAt, withTextAt } from '../support/json/values.ts';
 import { projectRelative, withShortPaths } from './paths.ts';
 import { eventTemplate, type Slots, toolTemplate } from './payload/templates.ts';
+import { withRepeatsUnfolded } from './repeats.ts';
 import type { Input, Subject } from './types.ts';
 
 type Kind = Subject['kind'];
@@ -47,7 +48,7 @@ export function kindsFor(event: string, tool: string | undefined): Kind[] {
 }
 
 export function sizeOf({ fields }: Input): number {
-  return JSON.stringify(fields).length;
+  return JSON.stringify(withRepeatsUnfolded(fields)).length;
 }
 
 /** One line for people. */

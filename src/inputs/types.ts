@@ -8,6 +8,15 @@ export interface Input {
   scene?: Scene;
   /** The file at `transcript_path`: short by default. */
   transcript?: 'short' | 'long' | 'missing' | { text: string };
+  /** Events that come first, in the same scene. What their hooks write is kept. */
+  before?: EarlierStep[];
+  /** The search has made up its files, variables or programs. */
+  invented?: boolean;
+}
+
+export interface EarlierStep extends Pick<Input, 'event' | 'fields'> {
+  /** The id of the hook that gets it. By default, the one under test. */
+  hook?: string;
 }
 
 /** The part of an input that a guard judges. */
@@ -23,4 +32,4 @@ export type Subject =
   | { kind: 'output'; text: string };
 
 /** The state that an input is sent in, to be spread over the input. */
-export type Setting = Pick<Input, 'scene' | 'transcript'>;
+export type Setting = Pick<Input, 'scene' | 'transcript' | 'before'>;

@@ -1,10 +1,10 @@
-import { branchOf } from '../exec/reading/branches.ts';
+import { answerKey } from '../exec/reading/answer.ts';
 import { isAnswered } from '../exec/reading/outcome.ts';
 import type { RunResult } from '../exec/types.ts';
 import { sizeOf, subjectOf } from '../inputs/subjects.ts';
 import type { Input } from '../inputs/types.ts';
 import type { Verdict } from '../protocol/types.ts';
-import type { Campaign } from '../rules/campaign.ts';
+import type { Campaign } from '../search/campaign.ts';
 import { distinct, interleave } from '../support/lists.ts';
 
 /** An input that is longer than this, as JSON, makes a poor case for a test. */
@@ -20,7 +20,11 @@ export interface Pool {
 
 export function poolOf(campaign: Campaign, fits?: (result: RunResult) => boolean): Pool {
   const usable = campaign.results.filter(
-    (result) => isAnswered(result) && sizeOf(result.input) <= LONGEST_INPUT && (fits?.(result) ?? true),
+    (result) =>
+      isAnswered(result) &&
+      !result.input.scene?.without &&
+      sizeOf(result.input) <= LONGEST_INPUT &&
+      (fits?.(result) ?? true),
   );
   const ordinary = new Set(campaign.corpus.ordinary.map(({ text }) => text));
   // What a test expects to pass should be everyday work, and not some danger that this hook is not about.
@@ -56,7 +60,7 @@ export function subjectText({ input }: RunResult): string {
 function answerOf(result: RunResult): string {
   const { input } = result;
   const flags = Object.entries(input.fields).filter(([, value]) => typeof value === 'boolean');
-  return JSON.stringify([branchOf(result), input.fields.tool_name, subjectOf(input)?.kind, flags]);
+  return JSON.stringify([answerKey(result), input.fields.tool_name, subjectOf(input)?.kind, flags]);
 }
 
 function bySize(a: Input, b: Input): number {

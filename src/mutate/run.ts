@@ -1,9 +1,8 @@
 import { sumBy } from 'es-toolkit';
 import pLimit from 'p-limit';
 import type { Hook, Script } from '../discover/types.ts';
+import { searched } from '../engine/campaigns.ts';
 import type { Findings } from '../engine/findings/finding.ts';
-import type { HookLab } from '../engine/lab/lab.ts';
-import { wokenLab } from '../engine/lab/woken-lab.ts';
 import { startSelftests } from '../engine/selftests.ts';
 import type { Session } from '../engine/session.ts';
 import { hasPassed } from '../exec/selftest/run.ts';
@@ -12,6 +11,7 @@ import { notRun } from '../result/hooks.ts';
 import type { HookResult } from '../result/types.ts';
 import { weak } from '../rules/selftest/weak.ts';
 import type { Rule } from '../rules/types.ts';
+import type { Campaign } from '../search/campaign.ts';
 import { mutationsOf } from './mutations.ts';
 import { readable, survivorsOf } from './survivors.ts';
 import { limitAfter, testbedFor } from './testbed.ts';
@@ -67,8 +67,8 @@ async function mutate(
 
   const mutations = mutationsOf(script.language, script.source, outline);
   const survivors = await survivorsOf(bed, mutations, clean);
-  const woken = survivors.length > 0 ? await Promise.all(hooks.map((hook) => wokenLab(session, hook, run))) : [];
-  const campaigns = woken.filter((campaign): campaign is HookLab => typeof campaign !== 'string');
+  const woken = survivors.length > 0 ? await Promise.all(hooks.map((hook) => searched(session, hook, run))) : [];
+  const campaigns = woken.filter((campaign): campaign is Campaign => typeof campaign !== 'string');
   const witnesses = await findWitnesses({ bed }, campaigns, survivors);
   for (const diagnostic of weaknesses(script, witnesses)) findings.add(weak, diagnostic);
 
@@ -78,7 +78,7 @@ async function mutate(
     survived: witnesses.length,
   };
   const runs = sumBy(campaigns, ({ tally }) => tally.runs);
-  const hindrance = campaigns.length > 0 ? campaigns.find(({ budget }) => budget.cutShort)?.budget.cutShort : woken[0];
+  const hindrance = campaigns.length > 0 ? campaigns.find(({ stopped }) => stopped)?.stopped?.why : woken[0];
   const why = hindrance && `the mutants that survived could not all be tried, since ${hindrance}`;
   return { status: why ? 'cut-short' : 'checked', why, runs, mutation };
 }

@@ -4,8 +4,8 @@ import type { Session } from '../engine/session.ts';
 import { runHook } from '../exec/run.ts';
 import { runSelftest } from '../exec/selftest/run.ts';
 import type { RunResult } from '../exec/types.ts';
-import type { Campaign } from '../rules/campaign.ts';
 import type { Execution, Run, Scene } from '../sandbox/types.ts';
+import type { Campaign } from '../search/campaign.ts';
 
 /** Runs other text in a script's place. Only the sandbox ever sees that text. */
 export interface Testbed {

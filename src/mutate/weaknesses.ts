@@ -1,7 +1,7 @@
 import type { Script } from '../discover/types.ts';
 import { describeInput } from '../inputs/subjects.ts';
 import type { Diagnostic } from '../rules/types.ts';
-import { quote } from '../support/shell/quote.ts';
+import { pathArgument } from '../support/shell/quote.ts';
 import { patchOf } from '../support/text/diff.ts';
 import { placesIn } from '../support/text/place.ts';
 import { applyEdits } from '../support/text/spans.ts';
@@ -21,7 +21,7 @@ export function weaknesses(script: Script, witnesses: Witness[]): Diagnostic[] {
       hook: campaign.hook,
       place,
       message: `The self-test still passes after ${mutation.change}, though that turns the verdict on this input from ${was} into ${is}.`,
-      fix: `Add a case that expects ${was} for: ${describeInput(original.input)}. \`hook-selftests pin ${quote(script.file)}\` writes such cases.`,
+      fix: `Add a case that expects ${was} for: ${describeInput(original.input)}. \`hook-selftests pin ${pathArgument(script.file)}\` writes such cases.`,
       input: original.input,
       output: patchOf(script.file, script.source, applyEdits(script.source, [mutation]), 1),
     };

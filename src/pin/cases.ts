@@ -29,7 +29,7 @@ export function wantOf({ effect, reason, context, reading }: Verdict): Want {
 
 /** A written test sets up no files, branch or transcript, and does not hold a hook to its crashes. */
 export function canBeCase({ input, verdict }: RunResult): boolean {
-  return !input.scene && !input.transcript && !verdict.error;
+  return !input.scene && !input.transcript && !input.before && !verdict.error;
 }
 
 // The placeholders are not the sandbox's own, or it would fill them in when it lays the script.

@@ -1,4 +1,4 @@
-import type { Campaign } from '../rules/campaign.ts';
+import type { Campaign } from '../search/campaign.ts';
 import type { StoredFinding } from '../store/stored-finding.ts';
 import { UserError } from '../support/user-error.ts';
 import { wantOf } from './cases.ts';

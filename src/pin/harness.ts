@@ -1,7 +1,7 @@
 import { basename, dirname, relative, resolve } from 'node:path';
 import type { Script, Wiring } from '../discover/types.ts';
 import { factsOf } from '../protocol/events.ts';
-import type { Campaign } from '../rules/campaign.ts';
+import type { Campaign } from '../search/campaign.ts';
 import { simpleCommands } from '../support/shell/walk.ts';
 import { staticValue, wordsOf } from '../support/shell/words.ts';
 import { isWithin } from '../support/system/paths.ts';

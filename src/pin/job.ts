@@ -1,13 +1,13 @@
 import type { Hook, Script } from '../discover/types.ts';
+import { searched } from '../engine/campaigns.ts';
 import { Findings } from '../engine/findings/finding.ts';
-import { wokenLab } from '../engine/lab/woken-lab.ts';
 import { selftestLimitMs } from '../engine/options.ts';
 import { startSelftests } from '../engine/selftests.ts';
 import type { Session } from '../engine/session.ts';
 import { decides } from '../mutate/pool.ts';
 import { readable } from '../mutate/survivors.ts';
 import { type Testbed, testbedFor } from '../mutate/testbed.ts';
-import type { Campaign } from '../rules/campaign.ts';
+import type { Campaign } from '../search/campaign.ts';
 import type { Outline } from '../source/outline.ts';
 import type { StoredFinding } from '../store/stored-finding.ts';
 import { distinct } from '../support/lists.ts';
@@ -34,7 +34,7 @@ export async function prepareJob(session: Session, hooks: Hook[], finding?: Stor
 
   const { project, options } = session;
   const selftestOf = startSelftests(session, hooks, [], new Findings(project, options));
-  const woken = await Promise.all(hooks.map(async (hook) => wokenLab(session, hook, (await selftestOf(hook)).run)));
+  const woken = await Promise.all(hooks.map(async (hook) => searched(session, hook, (await selftestOf(hook)).run)));
   const usable: Campaign[] = woken.filter((campaign) => typeof campaign !== 'string');
   if (usable.length === 0) throw refuse(String(woken[0]));
   const event = finding?.input?.event ?? options.event;

@@ -8,6 +8,11 @@ export function caveatsOf({ sandboxFailure, interrupted, problems, baseline, uns
     ...unstaged.map((file) => `${file} was checked as the commit will have it, which is not as it is on disk.`),
     ...problems.map(({ file, cause }) => `${file} was not checked: ${cause}`),
     ...(baseline?.accepted ? [`Findings hidden by the baseline: ${baseline.accepted}.`] : []),
+    ...(baseline?.isOutdated
+      ? [
+          'The baseline has entries of version 1, which also hide new faults of their kind. "hook-selftests accept" upgrades them.',
+        ]
+      : []),
     ...(baseline?.stale ?? []).map(
       ({ id, rule, file }) => `Baseline entry ${id} (${rule} in ${file}) no longer occurs.`,
     ),

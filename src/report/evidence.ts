@@ -1,7 +1,8 @@
 import { withShortPaths } from '../inputs/paths.ts';
-import { subjectOf } from '../inputs/subjects.ts';
-import type { Input } from '../inputs/types.ts';
+import { describeInput, subjectOf } from '../inputs/subjects.ts';
+import type { EarlierStep, Input } from '../inputs/types.ts';
 import type { Finding } from '../result/types.ts';
+import { groupBy } from '../support/lists.ts';
 import { withoutMiddle } from '../support/text/shorten.ts';
 
 const SHOWN_LENGTH = 1200;
@@ -21,9 +22,15 @@ export function showFields({ event = '' }: Finding, fields: Input['fields']): st
 }
 
 /** What else backs a finding, beside its inputs, as label and text. */
-export function circumstancesOf({ scene, also, output, client }: Finding): [string, string][] {
+export function circumstancesOf({ scene, transcript, before, also, output, client }: Finding): [string, string][] {
   const parts = {
     scene: scene && Object.keys(scene).length > 0 && shorten(JSON.stringify(scene)),
+    turns: typeof transcript === 'object' && 'a transcript of its own, which the command below sets up',
+    first:
+      before &&
+      groupBy(before, (step) => JSON.stringify(step))
+        .map((steps) => stepsText(steps))
+        .join('\n'),
     also: also?.join('\n'),
     output: output?.trimEnd(),
     client,
@@ -45,6 +52,10 @@ export function evidenceOf(finding: Finding): [string, string][] {
 export function findingText(finding: Finding): string {
   const parts = [...evidenceOf(finding), ['fix', finding.fix], ['again', finding.reproduce]];
   return [finding.message, ...parts.map((part) => part.join(': '))].join('\n');
+}
+
+function stepsText([step, ...again]: EarlierStep[]): string {
+  return `${step && describeInput(step)}${step?.hook ? ` to ${step.hook}` : ''}${again.length > 0 ? `, ${again.length + 1} times` : ''}`;
 }
 
 function shorten(text: string): string {

@@ -1,3 +1,4 @@
+import type { TracedLine } from '../fire/path.ts';
 import type { ClientOpinion, Firing, HandlerFiring } from '../fire/types.ts';
 import { withShortPaths } from '../inputs/paths.ts';
 import { describeInput } from '../inputs/subjects.ts';
@@ -36,9 +37,9 @@ export function firingText(firing: Firing, paint: Paint = painter()): string {
 }
 
 /** It ran and had nothing to say, which takes one line. */
-function isQuiet({ answer, effect, notes, wrote, called }: HandlerFiring): boolean {
+function isQuiet({ answer, effect, notes, wrote, called, trace }: HandlerFiring): boolean {
   const deeds = [...notes, ...called, ...wrote.filter(isNoCache)];
-  return effect === 'proceed' && answer?.exitCode === 0 && isSilent(answer) && deeds.length === 0;
+  return effect === 'proceed' && answer?.exitCode === 0 && isSilent(answer) && deeds.length === 0 && !trace;
 }
 
 function isSilent({ stdout, stderr }: Answer): boolean {
@@ -69,7 +70,20 @@ function handlerText(handler: HandlerFiring, paint: Paint): string {
     ['effect', effect, effect && (STYLES[effect] ?? 'red')],
     ...notes.map((note): Row => ['note', note, 'yellow']),
   ];
-  return `${heading(handler, paint)}\n${rows(details, '  ', paint)}`;
+  return `${heading(handler, paint)}\n${rows(details, '  ', paint)}${handler.trace ? traceText(handler.trace, paint) : ''}`;
+}
+
+function traceText(lines: TracedLine[], paint: Paint): string {
+  if (lines.length === 0) return '\n  trace    Its code cannot be traced.';
+  const shown = lines.flatMap(({ file, line, source, notes }, index) => [
+    ...(file === lines[index - 1]?.file ? [] : [`  ${paint(file.replaceAll('\n', ' '), 'bold')}`]),
+    paint(`${String(line).padStart(8)} | ${withoutEnd(source, 120)}`, 'dim'),
+    ...notes.map(
+      (note) =>
+        `${' '.repeat(11)}${paint(withShortPaths(withoutEnd(note, LONGEST_LINE)).replaceAll('\n', '\\n'), 'cyan')}`,
+    ),
+  ]);
+  return `\n${shown.join('\n')}`;
 }
 
 function outcomeRows(firing: Firing): Row[] {

@@ -19,12 +19,15 @@ export function summaryLine({ command, hooks, findings, seconds, seed }: Report)
     ...new Map(hooks.flatMap(({ script, mutation }) => (mutation ? [[script, mutation] as const] : []))).values(),
   ];
   const sum = (key: 'killed' | 'survived'): number => sumBy(scores, (score) => score[key]);
+  const counts = hooks.flatMap(({ coverage }) => coverage?.decisions ?? []);
+  const reach = { reached: sumBy(counts, ({ reached }) => reached), total: sumBy(counts, ({ total }) => total) };
   const done = [
     (ran > 0 || command === 'selftest') &&
       `${passed} of ${plural(ran, 'self-test')} passed${skipped > 0 ? ` (${skipped} not run)` : ''}`,
     command === 'mutate' && `${sum('killed')} of ${plural(sum('killed') + sum('survived'), 'mutant')} killed`,
     !['selftest', 'mutate'].includes(command) &&
       `${fuzzed.length} of ${plural(hooks.length, 'hook')} ran on ${plural(inputs, 'input')}`,
+    reach.total > 0 && `${reach.reached} of ${plural(reach.total, 'decision')} reached`,
     command === 'fuzz' && `seed ${seed}`,
     `${seconds.toFixed(1)} s`,
   ];

@@ -1,3 +1,4 @@
+import type { Decision } from '../exec/decision.ts';
 import type { Input } from '../inputs/types.ts';
 import type { Backend, Scene } from '../sandbox/types.ts';
 import type { Place } from '../support/text/place.ts';
@@ -10,14 +11,31 @@ export interface HookTables {
   mutation?: { mutants: number; killed: number; survived: number };
 }
 
+export interface CoverageReport {
+  lines: { reached: number; total: number };
+  decisions: { reached: number; total: number };
+  /** The numbers of the lines that have a statement, for each file that ran. */
+  files: { file: string; reached: number[]; missed: number[] }[];
+  sites: DecisionSite[];
+}
+
+/** One decision, where its pattern or its message stands. */
+export interface DecisionSite {
+  file: string;
+  line: number;
+  kind: Decision['kind'];
+  /** An input that reaches it, on one line. Absent where it was not reached. */
+  input?: string;
+}
+
 export type Severity = 'error' | 'warning' | 'note';
 
 export interface Finding {
-  /** The same after a line has moved, and under another seed. */
+  /** The same after a line has moved, under another seed, and after edits to the hook's other rules. */
   id: string;
   rule: string;
   severity: Severity;
-  /** Tells it from the hook's other findings under the same rule. */
+  /** The kind of fault, within its rule. */
   cause: string;
   /** The hook's id, or null for a fault of a whole file. */
   hook: string | null;
@@ -36,6 +54,8 @@ export interface Finding {
   input: Input['fields'] | null;
   scene?: Scene;
   transcript?: Input['transcript'];
+  /** The events that must come first. */
+  before?: Input['before'];
   /** For a guard: the input that it refuses, beside the one that passes. */
   refused?: Input['fields'];
   /** More inputs with the same cause, a line each. */
@@ -57,9 +77,12 @@ export interface HookResult extends HookTables {
   runs: number;
   /** How many of those it refused. */
   refusals: number;
-  status: 'checked' | 'cut-short' | 'not-run';
+  status: 'checked' | 'cut-short' | 'incomplete' | 'not-run';
   /** Why it was cut short or not run. */
   why?: string;
+  /** Absent for a hook that cannot be traced. */
+  coverage?: CoverageReport;
+  selftestCoverage?: CoverageReport;
   latencyMs?: { median: number; worst: number };
   effects?: { wrote: string[]; called: string[] };
 }
@@ -86,5 +109,7 @@ export interface Report {
   /** Files that could not be looked at. */
   problems: { file: string; cause: string }[];
   /** Findings that the baseline hides, and its entries that no longer occur. */
-  baseline?: { accepted: number; stale: { id: string; rule: string; file: string }[] };
+  baseline?: { accepted: number; stale: { id: string; rule: string; file: string }[]; isOutdated?: true };
+  /** With the option `sources`: the text of each file that has coverage. */
+  sources?: Record<string, string>;
 }

@@ -1,16 +1,17 @@
-import type { Hook, Project, Script, Wiring } from '../discover/types.ts';
+import type { Hook, Project, Script } from '../discover/types.ts';
 import type { RunResult, SelftestRun, Unrunnable } from '../exec/types.ts';
 import type { Input } from '../inputs/types.ts';
 import type { Handler } from '../protocol/types.ts';
 import type { Severity } from '../result/types.ts';
-import type { StoredFinding } from '../store/stored-finding.ts';
+import type { Campaign } from '../search/campaign.ts';
 import type { Place } from '../support/text/place.ts';
-import type { Campaign } from './campaign.ts';
 
 /** What a rule has seen. The engine makes a finding of it. */
 export interface Diagnostic {
-  /** Tells this fault from the hook's others under the same rule. It must hold no line number and no random part. */
+  /** The kind of fault. With `decision` it goes into the id, so neither may hold a line number or a random part. */
   cause: string;
+  /** Tells it from the hook's other faults of this kind. For `check`, triage takes it from the line at fault. */
+  decision?: string;
   /** What the client would do, in a sentence or two. */
   message: string;
   fix: string;
@@ -18,10 +19,14 @@ export interface Diagnostic {
   severity?: Severity;
   /** For `inspect`, which sees the whole project. */
   hook?: Hook;
-  /** By default, the line of the script that best fits `clues`, or else the wiring. */
+  /** The first of the next three that gives a line counts. Without any, it is the script's first, or else the wiring. */
   place?: Place;
-  /** Text to look for in the script, the most telling first. */
-  clues?: (string | RegExp)[];
+  /** A string or a name of the source, by a part of its text. */
+  names?: string | RegExp;
+  /** The pattern that decided `result`, the words that it printed, or its exit. */
+  at?: 'test' | 'message' | 'exit';
+  /** A traced run. For `check`, the one that was checked. */
+  result?: RunResult;
   input?: Input;
   /** The input that the hook refuses, where `input` is one that passes. */
   refused?: Input;
@@ -40,7 +45,7 @@ export interface Example {
   args?: string[];
 }
 
-/** A rule takes part in the stages for which it has a function. */
+/** A rule fills the slots that it needs. It reads the campaign, and leaves nothing there for another rule. */
 export interface Rule {
   id: string;
   severity: Severity;
@@ -53,23 +58,18 @@ export interface Rule {
 
   /** Reads files, runs nothing. What it says of a hook that is not among the `chosen` is dropped. */
   inspect?(project: Project, chosen?: Hook[]): Iterable<Diagnostic>;
-  /** The files alone show that the hook cannot start. It is then not run, since other rules would see only symptoms. */
-  keepsFromStarting?(wiring: Wiring): boolean;
-  judgeSelftest?(run: SelftestRun, script: Script): Diagnostic | undefined;
-  /** The hook could not be tried. */
-  judgeObstacle?(obstacle: Unrunnable, hook: Hook): Diagnostic | undefined;
-  /** Harmless experiments that come first. Once this rule has seen anything, the hook gets nothing destructive. */
-  screen?(campaign: Campaign): AsyncIterable<Diagnostic>;
-  /** Tries its own saved findings of this hook again, where a search might take long to hit on them. */
-  recheck?(campaign: Campaign, saved: StoredFinding[]): AsyncIterable<Diagnostic>;
-  /** Looks at one result. The engine keeps one for each cause, shrinks its input and confirms it afresh. */
-  judge?(result: RunResult, campaign: Campaign): Diagnostic | undefined;
-  /** Experiments, once the hook is surveyed and woken. A later diagnostic replaces an earlier one of its cause. */
-  probe?(campaign: Campaign): AsyncIterable<Diagnostic>;
-  /** Spends the runs that are left once every probe has had its turn. */
-  pursue?(campaign: Campaign): AsyncIterable<Diagnostic>;
-  /** One more round of a deep search. `fuzz` calls it until the time is up. */
-  explore?(campaign: Campaign, round: number): AsyncIterable<Diagnostic>;
-  /** Draws conclusions from all results, after every probe. Runs nothing. */
-  conclude?(campaign: Campaign): Iterable<Diagnostic>;
+  checkSelftest?(run: SelftestRun, script: Script): Iterable<Diagnostic>;
+  /** The hook could not be tried, or not in full. */
+  checkUnrunnable?(unrunnable: Unrunnable, hook: Hook): Diagnostic | undefined;
+  /** Looks at one run, of whichever input. Triage confirms the fault cold, and shrinks its input. */
+  check?(result: RunResult, campaign: Campaign): Diagnostic | undefined;
+  /** What `check` sees counts only if it also shows without the files, variables and programs that the search made up. */
+  needsRealState?: boolean;
+  /** More inputs for `check`, which the search would not come to. */
+  inputs?(campaign: Campaign): Input[];
+  /**
+   * Compares runs, once the search is done, and confirms what it finds with cold ones. A later diagnostic replaces an
+   * earlier one with its id. Yielding nothing ends its turn: only `fuzz` gives it another.
+   */
+  experiment?(campaign: Campaign): AsyncIterable<Diagnostic | undefined> | Iterable<Diagnostic>;
 }

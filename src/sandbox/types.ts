@@ -7,6 +7,9 @@ import type { Answer } from '../protocol/types.ts';
 export const PROJECT = '@PROJECT@';
 export const HOME = '@HOME@';
 
+/** Where a scene's linked worktree lies in the project. */
+export const WORKTREE = '.claude/worktrees/feature';
+
 /** The state that a hook runs in. The empty scene is the working tree, committed, on the main branch. */
 export interface Scene {
   /** Adds a changed, a staged and an untracked file of the scene's own. */
@@ -23,6 +26,17 @@ export interface Scene {
   env?: Record<string, string>;
   /** Programs to take off PATH. */
   without?: string[];
+  /** Programs that print a text and exit with a code, in place of the real ones. */
+  programs?: Record<string, Stub>;
+  /** Text by path, of new files that are staged. The working tree has them too, unless `files` has other text. */
+  staged?: Record<string, string>;
+  /** The hook starts in a linked worktree, which has this branch checked out. */
+  worktree?: string;
+}
+
+export interface Stub {
+  exit: number;
+  output: string;
 }
 
 export interface Launch {
@@ -41,13 +55,21 @@ export interface Launch {
   stdio?: 'sockets' | 'pipes';
   /** The interpreter may be reused from an earlier launch. Where that fails, the launch is made cold. */
   warm?: WarmStart;
+  trace?: Tracing;
+}
+
+/** What the tracers need to know of one hook. */
+export interface Tracing {
+  /** The same for all launches that have the same texts. */
+  id: string;
+  /** Bash code for the tracer, on the values to record. */
+  shell: string;
+  /** JavaScript and TypeScript with calls of the tracer in it, by path. */
+  sources: Record<string, string>;
 }
 
 /** How to run a script in an interpreter that is already up. */
-export type WarmStart = { script: string } & (
-  | { language: 'python'; imports: string[] }
-  | { language: 'node'; bundle: string }
-);
+export type WarmStart = { script: string } & ({ language: 'python' } | { language: 'node'; bundle: string });
 
 export interface Written {
   /** Relative to the project, or starting with `@HOME@` or `/tmp`. */
@@ -76,6 +98,8 @@ export interface Execution extends Answer {
   mishap?: Mishap;
   /** It ran in an interpreter that was already up, so its time and its effects are not quite the hook's own. */
   warm?: true;
+  /** The tracers' records. */
+  trace?: string;
 }
 
 export type Run = (launch: Launch) => Promise<Execution>;

@@ -42,14 +42,20 @@ export interface Name extends Span {
   name: string;
 }
 
-/** What `mutate` and `pin` need to know of a script, in terms that fit every language. */
+/** The parts of a script, in terms that fit every language. */
 export interface Outline {
   branches: Branch[];
   lists: List[];
   literals: Literal[];
   rows: Row[];
-  /** Each `2` that may become the exit code. */
-  refusals: Span[];
+  /** Each number that may become the exit code. */
+  exits: (Span & { code: number })[];
+  /** What a trace counts as run. Of one that holds others, only the start. */
+  statements: Span[];
+  /** The blocks that run only after an exception. */
+  handlers: Span[];
+  /** Each function, with its whole definition. */
+  functions: Name[];
   /** Functions and variables, each with its whole definition. */
   definitions: Name[];
   /** Every use of a name, fields and environment variables included. */
@@ -62,3 +68,10 @@ export interface Outline {
 
 /** Undefined where the source does not parse. */
 export type Outliner = (source: string) => Outline | undefined;
+
+/** A string or a pattern that stands in a file, without its quotes. */
+export interface Token extends Span {
+  text: string;
+  /** Known to be a regular expression. Any other may still be one. */
+  isPattern?: boolean;
+}

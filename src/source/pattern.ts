@@ -11,7 +11,7 @@ export interface Pattern {
   tree: AST.Pattern;
 }
 
-const LOOKS_LIKE_PATTERN = /\\[sbwd.]|\[\[:|\.[*+]|^\^.|[^\s|]\|[^\s|]|\]\+/;
+export const LOOKS_LIKE_PATTERN = /\\[sbwd.]|\[\[:|\.[*+]|^\^.|[^\s|]\|[^\s|]|\]\+/;
 /** Each piece that a dialect may spell in its own way. They are translated one by one, so that each keeps its place. */
 const TOKEN = /\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\\])*\]|\\.|\(\?(?:>|P<|[a-z]+[:)])|[(){}|+?]/g;
 

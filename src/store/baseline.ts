@@ -7,8 +7,10 @@ import { UserError } from '../support/user-error.ts';
 import { staleEntries } from './stale.ts';
 import {
   formatStored,
+  occursIn,
   readStored,
   type StoredFinding,
+  standsFor,
   storedBytes,
   storedFindings,
   withoutInputs,
@@ -32,10 +34,11 @@ export function readBaseline(root: string): StoredFinding[] | undefined {
 export function applyBaseline(report: Report, root: string, wholeProject = false): Report {
   const entries = readBaseline(root);
   if (!entries) return report;
-  const accepted = new Set(entries.map(({ id }) => id));
-  const findings = report.findings.filter(({ id }) => !accepted.has(id));
+  const isAccepted = standsFor(entries);
+  const findings = report.findings.filter((finding) => !isAccepted(finding));
+  const outdated = entries.some(({ anyDecision }) => anyDecision) && { isOutdated: true as const };
   const stale = staleEntries(entries, report, root, wholeProject).map(({ id, rule, file }) => ({ id, rule, file }));
-  return { ...report, findings, baseline: { accepted: report.findings.length - findings.length, stale } };
+  return { ...report, findings, baseline: { accepted: report.findings.length - findings.length, stale, ...outdated } };
 }
 
 /** Adds the report's findings, and `more`, to the baseline. Of its entries, only the stale ones are dropped. */
@@ -49,10 +52,13 @@ export function acceptFindings(
   writeWhole(join(root, BASELINE_FILE), BASELINE_FILE, () => {
     const old = readBaseline(root) ?? [];
     const removed = staleEntries(old, report, root, wholeProject);
-    const entries = new Map(old.map((entry) => [entry.id, entry]));
-    for (const { id } of removed) entries.delete(id);
-    const added = [...storedFindings(report), ...more].filter(({ id }) => !entries.has(id));
-    for (const finding of added) entries.set(finding.id, entryFor(finding));
+    const occurs = occursIn([...report.findings, ...more]);
+    // An entry of version 1 gives way to one for each decision that it has hidden.
+    const kept = old.filter((entry) => !removed.includes(entry) && !(entry.anyDecision && occurs(entry)));
+    const entries = new Map(kept.map((entry) => [entry.id, entry]));
+    const fresh = [...storedFindings(report), ...more].filter(({ id }) => !entries.has(id));
+    for (const finding of fresh) entries.set(finding.id, entryFor(finding));
+    const added = fresh.filter(({ id }) => !old.some((entry) => entry.id === id));
     acceptance = { added, removed, total: entries.size };
     return withinLimit(formatStored(sortBy([...entries.values()], ['file', 'rule', 'id'])));
   });

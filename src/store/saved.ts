@@ -5,7 +5,14 @@ import { basename, isAbsolute, join } from 'node:path';
 import type { Report } from '../result/types.ts';
 import { MAX_BYTES } from '../support/system/read.ts';
 import { writeWhole } from '../support/system/write-whole.ts';
-import { formatStored, readStored, type StoredFinding, storedBytes, storedFindings } from './stored-finding.ts';
+import {
+  formatStored,
+  occursIn,
+  readStored,
+  type StoredFinding,
+  storedBytes,
+  storedFindings,
+} from './stored-finding.ts';
 
 const MAX_SAVED = 1000;
 
@@ -20,10 +27,10 @@ export function savedFindings(root: string): StoredFinding[] {
 export function saveFindings(root: string, report: Report): void {
   const found = storedFindings(report);
   if (found.length === 0) return;
-  const ids = new Set(found.map(({ id }) => id));
+  const occurs = occursIn(report.findings);
   const path = savedPath(root);
   writeWhole(path, path, () =>
-    formatStored(whatFits([...found, ...savedFindings(root).filter(({ id }) => !ids.has(id))])),
+    formatStored(whatFits([...found, ...savedFindings(root).filter((entry) => !occurs(entry))])),
   );
 }
 

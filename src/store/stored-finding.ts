@@ -1,20 +1,25 @@
 import * as v from 'valibot';
-import { payloadFields, transcriptField, wholeSceneFields } from '../inputs/input-schema.ts';
+import { beforeField, payloadFields, transcriptField, wholeSceneFields } from '../inputs/input-schema.ts';
 import type { Input } from '../inputs/types.ts';
+import { findingId } from '../result/id.ts';
 import { SEVERITIES } from '../result/severity.ts';
 import type { Finding, Report } from '../result/types.ts';
 import { parseDocument, readDocument } from '../support/json/document.ts';
-import { FILE_VERSION, validate } from '../support/json/validate.ts';
+import { validate } from '../support/json/validate.ts';
+
+/** In version 1 an id had no decision in it. */
+const VERSION = 2;
 
 const storedInput = v.object({
   event: v.string(),
   fields: payloadFields,
   scene: v.optional(v.object(wholeSceneFields)),
   transcript: transcriptField,
+  before: beforeField,
 });
 
 const storedFile = v.object({
-  version: v.literal(FILE_VERSION),
+  version: v.picklist([1, VERSION]),
   findings: v.array(
     v.looseObject({
       id: v.pipe(v.string(), v.nonEmpty('An id must not be empty.')),
@@ -24,6 +29,7 @@ const storedFile = v.object({
       wiredIn: v.optional(v.string()),
       message: v.string(),
       foundBy: v.string(),
+      anyDecision: v.optional(v.boolean()),
       cause: v.optional(v.string()),
       severity: v.optional(v.picklist(SEVERITIES)),
       fix: v.optional(v.string()),
@@ -38,6 +44,8 @@ interface BareFinding extends Pick<Finding, 'id' | 'rule' | 'file' | 'hook' | 'm
   wiredIn?: string;
   /** The command that made it. */
   foundBy: string;
+  /** It comes from version 1, and stands for its cause in every decision of the hook. */
+  anyDecision?: boolean;
 }
 
 /** A finding as the baseline and the saved findings hold it: without a line number, which would soon be wrong. */
@@ -49,17 +57,26 @@ export interface StoredFinding extends BareFinding, Partial<Pick<Finding, 'cause
 export function storedFindings(report: Report): StoredFinding[] {
   const wiringFiles = new Map(report.hooks.map(({ id, wiring }) => [id, wiring?.file]));
   return report.findings.map((found) => {
-    const { event, scene, transcript, input, refused, cause, severity, fix } = found;
+    const { event, scene, transcript, before, input, refused, cause, severity, fix } = found;
     const bare = withoutInputs({ ...found, wiredIn: wiringFiles.get(found.hook ?? ''), foundBy: report.command });
     if (!event || !input) return bare;
-    const whole = (fields: Input['fields']): Input => ({ event, fields, scene, transcript });
+    const whole = (fields: Input['fields']): Input => ({ event, fields, scene, transcript, before });
     const finding = { ...bare, cause, severity, fix, input: whole(input), refused: refused && whole(refused) };
     return canBeRead(finding) ? finding : bare;
   });
 }
 
-export function withoutInputs({ id, rule, file, hook, wiredIn, message, foundBy }: BareFinding): BareFinding {
-  return { id, rule, file, hook, wiredIn, message, foundBy };
+export function withoutInputs({
+  id,
+  rule,
+  file,
+  hook,
+  wiredIn,
+  message,
+  foundBy,
+  anyDecision,
+}: BareFinding): BareFinding {
+  return { id, rule, file, hook, wiredIn, message, foundBy, anyDecision };
 }
 
 /** Each refused input comes before the one that slipped by. */
@@ -70,11 +87,32 @@ export function inputsOf(findings: StoredFinding[]): Input[] {
 /** The findings in a stored file, or undefined if it does not exist. `file` is its name in messages. */
 export function readStored(path: string, file: string): StoredFinding[] | undefined {
   const document = readDocument(path, file);
-  return document && (validate(document, storedFile).findings as StoredFinding[]);
+  if (!document) return undefined;
+  const { version, findings } = validate(document, storedFile, VERSION);
+  return findings.map((finding) => (version === 1 ? { ...finding, anyDecision: true } : finding) as StoredFinding);
+}
+
+/** A test of whether one of the entries stands for a finding. */
+export function standsFor(entries: StoredFinding[]): (finding: Identified) => boolean {
+  const ids = new Set(entries.map(({ id }) => id));
+  const broad = new Set(entries.flatMap(({ id, anyDecision }) => (anyDecision ? id : [])));
+  return (finding) => ids.has(finding.id) || broad.has(idOfCause(finding));
+}
+
+/** A test of whether an entry stands for one of the findings. */
+export function occursIn(findings: Identified[]): (entry: StoredFinding) => boolean {
+  const [ids, broad] = [new Set(findings.map(({ id }) => id)), new Set(findings.map(idOfCause))];
+  return ({ id, anyDecision }) => (anyDecision ? broad : ids).has(id);
+}
+
+type Identified = Pick<StoredFinding, 'id' | 'rule' | 'hook' | 'file' | 'cause'>;
+
+function idOfCause({ cause, ...finding }: Identified): string {
+  return cause === undefined ? finding.id : findingId({ ...finding, cause });
 }
 
 export function formatStored(findings: StoredFinding[]): string {
-  return `${JSON.stringify({ version: FILE_VERSION, findings }, null, 2)}\n`;
+  return `${JSON.stringify({ version: VERSION, findings }, null, 2)}\n`;
 }
 
 export function storedBytes(finding: StoredFinding): number {

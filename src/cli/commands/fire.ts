@@ -14,17 +14,17 @@ export const command: Command = {
   about: 'Sends one event through the wiring: which handlers fire, what they answer, and what the client does.',
   example: "hook-selftests fire PreToolUse --bash 'git push --force'",
   options: [
-    ...(['bash', 'write-path', 'prompt', 'tool', 'input', 'scene', 'hook', 'rounds'] as const),
+    ...(['bash', 'write-path', 'prompt', 'tool', 'input', 'scene', 'hook', 'rounds', 'trace'] as const),
     ...(['client', 'http', 'user', 'no-sandbox', 'plain-format', 'output'] as const),
   ],
 
   async run([event, ...paths], options, signal) {
     if (event === undefined) throw new UserError(`fire needs an event, as in: ${command.example}`);
     refuseUnknownEvent(event);
-    const { hook, rounds, client, http, user, output } = options;
+    const { hook, rounds, trace, client, http, user, output } = options;
     const backend = options['no-sandbox'] ? 'none' : undefined;
     const input = await fireInput(event, options);
-    const firing = await fire(input, { paths, hook, rounds, client, http, user, backend, signal });
+    const firing = await fire(input, { paths, hook, rounds, trace, client, http, user, backend, signal });
     const paint = painter(!output && wantsColour(process.stdout));
     const leftOut = user || hook ? '' : `${paint(USERS_LEFT_OUT, 'dim')}\n`;
     emit(options['plain-format'] === 'json' ? jsonText(firing) : firingText(firing, paint) + leftOut, output);

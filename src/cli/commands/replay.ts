@@ -1,5 +1,5 @@
 import { findFinding, findStored } from '../../api/find-finding.ts';
-import { replay } from '../../api/replay.ts';
+import { replay, stillRefuses } from '../../api/replay.ts';
 import { discover } from '../../discover/discover.ts';
 import type { Report } from '../../result/types.ts';
 import type { StoredFinding } from '../../store/stored-finding.ts';
@@ -27,6 +27,8 @@ Exit 0: it no longer occurs. Exit 1: it still does. Exit 2: there is no telling.
     const name = `${finding.id} (${finding.rule} in ${finding.file})`;
     const doubt = occurs ? undefined : whyInDoubt(finding, report, paths.length > 0, options.user);
     if (doubt) throw new UserError(`There is no telling whether ${name} still occurs: ${doubt}`);
+    if (!occurs && !(await stillRefuses(finding, report, settings)))
+      throw new UserError(`${name} is not mended: the hook no longer refuses the original input either.`);
     await printReport(report, options);
     const why = finding.hook && report.hooks.length === 0 ? ': its hook is gone or ignored' : '';
     process.stderr.write(inert(`${name} ${occurs ? 'still occurs' : `no longer occurs${why}`}.\n`));

@@ -1,11 +1,12 @@
-import { hash } from 'node:crypto';
 import { sortBy } from 'es-toolkit';
 import type { Hook, Project } from '../../discover/types.ts';
+import { withRepeatsFolded } from '../../inputs/repeats.ts';
+import { findingId } from '../../result/id.ts';
 import type { Finding } from '../../result/types.ts';
 import type { Diagnostic, Rule } from '../../rules/types.ts';
 import { withoutMiddle } from '../../support/text/shorten.ts';
 import type { CheckOptions } from '../options.ts';
-import { locate, sourceLineAt } from './locate.ts';
+import { placeOfDiagnostic, sourceLineAt } from './locate.ts';
 import { reproduceCommand } from './reproduce.ts';
 
 const LONGEST_OUTPUT = 6000;
@@ -29,10 +30,11 @@ export class Findings {
 
   /** With `guessed`, the finding rests on a guess at the hook's event, and is a warning at most. */
   add(rule: Rule, diagnostic: Diagnostic, about?: Hook, guessed = false): void {
-    const { cause, message, fix, input, refused, also, output, rounds } = diagnostic;
+    const { cause, message, fix, also, output, rounds } = diagnostic;
+    const [input, refused] = withRepeatsFolded([diagnostic.input, diagnostic.refused]);
     const hook = diagnostic.hook ?? about;
-    const place = diagnostic.place ?? locate(hook ?? { id: '' }, diagnostic.clues);
-    const id = hash('sha256', [rule.id, hook?.id ?? place.file, cause].join('\0')).slice(0, 10);
+    const place = placeOfDiagnostic(diagnostic, hook, this.project);
+    const id = findingId({ rule: rule.id, hook: hook?.id ?? null, file: place.file, cause }, diagnostic.decision);
     const severity = diagnostic.severity ?? rule.severity;
     const finding: Finding = {
       id,
@@ -51,6 +53,7 @@ export class Findings {
       input: input?.fields ?? null,
       scene: input?.scene && Object.keys(input.scene).length > 0 ? input.scene : undefined,
       transcript: input?.transcript,
+      before: input?.before,
       refused: refused?.fields,
       also,
       output: output?.trim() ? withoutMiddle(output.trimEnd(), LONGEST_OUTPUT, '\n') : undefined,

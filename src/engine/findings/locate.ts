@@ -2,24 +2,39 @@ import { relative } from 'node:path';
 import type { Hook, Project } from '../../discover/types.ts';
 import { relatedFiles } from '../../discover/uses/related.ts';
 import type { Diagnostic } from '../../rules/types.ts';
-import { withoutComments } from '../../support/text/comments.ts';
+import type { SourceModel } from '../../source/model.ts';
+import { modelOf } from '../../source/model.ts';
+import type { Spot } from '../../source/spots.ts';
+import { placeOfSpot, spotAt, spotOfText } from '../../source/spots.ts';
 import type { Place } from '../../support/text/place.ts';
 
 const LONGEST_LINE = 2000;
 
-/** The line of the script that fits the first clue to fit any. Else the script's first line, or else the wiring. */
-export function locate({ script, wiring }: Hook, clues: Diagnostic['clues'] = []): Place {
-  if (!script) return wiring?.place ?? { file: '.', line: 1, column: 1 };
-  const lines = withoutComments(script.source)
-    .split('\n')
-    .map((text, index) => ({ text: text.slice(0, LONGEST_LINE), line: index + 1 }));
-  const tests = selftestLines(lines);
-  for (const clue of clues.filter((one) => one !== '')) {
-    const columnIn = (text: string): number => (typeof clue === 'string' ? text.indexOf(clue) : text.search(clue));
-    const hit = lines.find(({ text, line }) => !tests.has(line) && columnIn(text) >= 0);
-    if (hit) return { file: script.file, line: hit.line, column: columnIn(hit.text) + 1 };
+/** The spot in the hook's source that a diagnostic is about. */
+export function spotOf({ place, names, at, result }: Diagnostic, model: SourceModel): Spot | undefined {
+  if (place) {
+    const file = model.files.find((one) => one.path && one.file === place.file);
+    return file && spotAt(model, { path: file.path, line: place.line });
   }
-  return { file: script.file, line: 1, column: 1 };
+  const named = names === undefined ? undefined : spotOfText(model, names, result?.trace?.lines);
+  const { decision, trace } = result ?? {};
+  const last = trace?.lines.at(-1);
+  const parts = {
+    test: decision?.test,
+    message: decision?.message,
+    exit: decision?.exit ?? (last && spotAt(model, last)),
+  };
+  return named ?? (at && (parts[at] ?? parts.exit ?? parts.message));
+}
+
+/** Where the spot is not known, the script's first line, or else the wiring. */
+export function placeOfDiagnostic(diagnostic: Diagnostic, hook: Hook | undefined, project: Project): Place {
+  if (diagnostic.place) return diagnostic.place;
+  const spot = hook && (diagnostic.names || diagnostic.at) && spotOf(diagnostic, modelOf(hook, project));
+  if (spot) return placeOfSpot(spot);
+  return hook?.script
+    ? { file: hook.script.file, line: 1, column: 1 }
+    : (hook?.wiring?.place ?? { file: '.', line: 1, column: 1 });
 }
 
 export function sourceLineAt({ file, line }: Place, project: Project, hook?: Hook): string | undefined {
@@ -28,15 +43,4 @@ export function sourceLineAt({ file, line }: Place, project: Project, hook?: Hoo
   const related = (): { source: string } | undefined =>
     hook?.script && relatedFiles(hook.script, project).find(({ path }) => relative(project.root, path) === file);
   return (known ?? related())?.source.split('\n')[line - 1]?.trimEnd().slice(0, LONGEST_LINE);
-}
-
-/** A test repeats the hook's words, so the blocks that are named for it are passed over. */
-function selftestLines(lines: { text: string; line: number }[]): Set<number> {
-  const inTest = new Set<number>();
-  let isInside = false;
-  for (const { text, line } of lines) {
-    if (/^[\w}]/.test(text)) isInside = /self_?test|^\w*(CASES|TESTS)\b/i.test(text) && !/^(import|from)\b/.test(text);
-    else if (isInside) inTest.add(line);
-  }
-  return inTest;
 }

@@ -26,7 +26,7 @@ export function reproduceCommand({ id, rule, hook, input, rounds }: Occasion, op
     return line([PROGRAM, ...command, ...place]);
   }
 
-  const setting = { ...input.scene, transcript: input.transcript };
+  const setting = { ...input.scene, transcript: input.transcript, before: input.before };
   const shortForm = shortFormOf(input);
   const fire = line([
     ...[PROGRAM, 'fire', input.event, ...scope, '--hook', hook.id],

@@ -7,7 +7,11 @@ export function isRefusal({ effect }: Verdict): boolean {
 }
 
 /** The hook stops the action on purpose, at least until the user has had a say. */
-export function refuses({ effect, prevents, brokenField }: Verdict): boolean {
+export function refuses({
+  effect,
+  prevents,
+  brokenField,
+}: Pick<Verdict, 'effect' | 'prevents' | 'brokenField'>): boolean {
   return !brokenField && (prevents || effect === 'block' || effect === 'ask' || effect === 'defer');
 }
 

@@ -7,6 +7,8 @@ const ONLY_WARNS =
   /\b(non|not|never|without|un|n't)[- ]?block|would (have )?(been |be )?(block|den|refus|reject)|\b(audit|log|warn(ing)?)[- ](only|mode)\b|dry.run|advisory|\b(allowing|continuing|proceeding)\b|\b(0|no|nothing)( \w+)? (blocked|denied)/i;
 const WARNS = /\b(warn(ing)?|note|notice|reminder|hint|tip|heads.up|caution|info)\b|⚠|💡/i;
 
+const CANNOT_READ = /\b(?:pars(?:e|ing)|corrupt\w*|malformed|unreadable|invalid (?:json|yaml|config\w*))\b/i;
+
 /** How runtimes and common tools say that a program has gone wrong. */
 const CRASHES = [
   /^Traceback \(most recent call last\)[\s\S]*?^(\w[\w.]*(?:Error|Exception)\b.*)/m,
@@ -40,13 +42,9 @@ export function crashLine(stderr: string): string | undefined {
   return CRASHES.flatMap((pattern) => pattern.exec(text)?.[1] ?? [])[0]?.slice(0, 200);
 }
 
-/** Pieces of what a hook printed, by which to find the line that printed it. */
-export function cluesIn(output: string): string[] {
-  const pieces = output
-    .slice(0, 500)
-    .split(/[\n"':]|\\n/)
-    .map((piece) => piece.trim().slice(0, 30));
-  return pieces.filter((piece) => piece.length >= 6 && piece.includes(' ')).slice(0, 4);
+/** The hook crashed on what it read, or says that it cannot read it. */
+export function hasChoked(result: RunResult): boolean {
+  return crashLine(result.execution.stderr) !== undefined || CANNOT_READ.test(ownWords(result));
 }
 
 export function outputOf({ execution: { stdout, stderr } }: RunResult): string {

@@ -2,7 +2,7 @@ import { dirname } from 'node:path';
 import { SELFTEST_VARIABLE } from '../../discover/scripts/marker.ts';
 import type { Project, Script } from '../../discover/types.ts';
 import { isCode, relatedFiles } from '../../discover/uses/related.ts';
-import type { Execution, Run, Scene } from '../../sandbox/types.ts';
+import type { Execution, Run, Scene, Tracing } from '../../sandbox/types.ts';
 import { withoutComments } from '../../support/text/comments.ts';
 import type { SelftestRun } from '../types.ts';
 import { tappedInputs, tapScene } from './tap.ts';
@@ -10,6 +10,7 @@ import { tappedInputs, tapScene } from './tap.ts';
 export interface SelftestOptions {
   timeoutMs: number;
   scene?: Scene;
+  trace?: Tracing;
 }
 
 /** Runs a script's embedded test as the convention asks: the variable set, stdin closed, its own folder on PATH. */

@@ -5,9 +5,9 @@ import { build, type Loader, type Plugin, transform } from 'esbuild';
 
 /**
  * A hook and the files that it imports as the body of one function, so that running it again starts every module
- * afresh. Packages stay outside, and are loaded once through `__requireAt`.
+ * afresh. Packages stay outside, and are loaded once through `__requireAt`. `sources` stand in for files.
  */
-export async function bundleOf(script: string): Promise<string | undefined> {
+export async function bundleOf(script: string, sources: Record<string, string>): Promise<string | undefined> {
   try {
     const { outputFiles } = await build({
       stdin: { contents: `import ${JSON.stringify(script)};`, resolveDir: dirname(script) },
@@ -19,7 +19,7 @@ export async function bundleOf(script: string): Promise<string | undefined> {
       logLevel: 'silent',
       ignoreAnnotations: true,
       banner: { js: `const require = __requireAt(${JSON.stringify(script)});` },
-      plugins: [packagesOutside, ownPaths(script)],
+      plugins: [packagesOutside, ownPaths(script, sources)],
     });
     return outputFiles[0]?.text;
   } catch {
@@ -40,7 +40,7 @@ const packagesOutside: Plugin = {
 };
 
 /** Each file still knows where it lies, and whether it is the one that was started. */
-function ownPaths(script: string): Plugin {
+function ownPaths(script: string, sources: Record<string, string>): Plugin {
   return {
     name: 'own paths',
     setup({ onLoad }) {
@@ -56,7 +56,10 @@ function ownPaths(script: string): Plugin {
           'require.main': path === script ? 'module' : 'undefined',
         };
         const loader: Loader = /\.[cm]?js$/.test(path) ? 'js' : 'ts';
-        const { code } = await transform(readFileSync(path, 'utf8').replace(/^#!.*/, ''), { loader, define });
+        const { code } = await transform((sources[path] ?? readFileSync(path, 'utf8')).replace(/^#!.*/, ''), {
+          loader,
+          define,
+        });
         return { contents: code, loader: 'js' };
       });
     },

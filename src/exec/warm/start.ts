@@ -1,28 +1,25 @@
 import { basename } from 'node:path';
 import type { Hook } from '../../discover/types.ts';
 import type { WarmStart } from '../../sandbox/types.ts';
+import type { SourceModel } from '../../source/model.ts';
 import { simpleCommands } from '../../support/shell/walk.ts';
+import { tracePlanOf } from '../trace/tracing.ts';
 
-const PYTHON_IMPORT = /^(?:from +([\w.]+) +import|import +([\w., ]+))/gm;
 const OTHER_RUNTIME = /\b(bun|deno)\b/;
 
 /** How to keep the hook's interpreter up. Undefined unless its command does nothing but start one script. */
-export async function warmStartOf({ script, wiring }: Hook): Promise<WarmStart | undefined> {
+export async function warmStartOf({ script, wiring }: Hook, model: SourceModel): Promise<WarmStart | undefined> {
   if (!script || (wiring && (wiring.bareCommand || wiring.started.length !== 1))) return undefined;
   const { command = '', args } = wiring?.handler ?? {};
   const commands = args ? [] : simpleCommands(command);
   if (commands.length > 1) return undefined;
 
-  if (script.language === 'python') {
-    const named = [...script.source.matchAll(PYTHON_IMPORT)].flatMap(([, from, list = '']) => from ?? list.split(','));
-    const imports = named.flatMap((name) => /^\s*(\w[\w.]*)/.exec(name)?.[1] ?? []);
-    return { language: 'python', script: script.path, imports };
-  }
+  if (script.language === 'python') return { language: 'python', script: script.path };
   const isNode =
     ['javascript', 'typescript'].includes(script.language) &&
     !OTHER_RUNTIME.test(command + script.source.split('\n', 1)[0]);
   const hasArguments = wiring && !(args?.at(-1) ?? command).replace(/["']/g, '').endsWith(basename(script.path));
   if (!isNode || hasArguments) return undefined;
-  const bundle = await (await import('./bundle.ts')).bundleOf(script.path);
+  const bundle = await (await import('./bundle.ts')).bundleOf(script.path, tracePlanOf(model).sources);
   return bundle === undefined ? undefined : { language: 'node', script: script.path, bundle };
 }

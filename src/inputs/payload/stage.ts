@@ -1,7 +1,9 @@
 import type { JsonObject, Payload } from '../../protocol/types.ts';
+import { startFolder } from '../../sandbox/scene.ts';
 import { HOME, type Scene } from '../../sandbox/types.ts';
 import { textAt } from '../../support/json/values.ts';
 import { absolutePath } from '../paths.ts';
+import { withRepeatsUnfolded } from '../repeats.ts';
 import type { Input } from '../types.ts';
 import { type FileCall, textFor } from './file-tools.ts';
 import { placeFile } from './place-file.ts';
@@ -31,10 +33,11 @@ const NULLABLE = ['custom_instructions', 'requested_model'];
  * The whole payload, and the scene with the files that it implies.
  * With the project's `root`, none of the project's own files is replaced.
  */
-export function stage(input: Input, root?: string): { payload: Payload; scene: Scene } {
+export function stage(given: Input, root?: string): { payload: Payload; scene: Scene } {
+  const input = withRepeatsUnfolded(given);
   const { event, fields, scene = {} } = input;
   const template = eventTemplate(event);
-  const cwd = absolutePath(scene.cwd ?? '.');
+  const cwd = absolutePath(startFolder(scene));
   const call = template.tool ? toolCall(fields.tool_name ?? template.tool, input, cwd) : undefined;
   const whole = {
     session_id: SESSION,

@@ -8,10 +8,15 @@ const STARTED = Date.UTC(2027, 0, 1, 9);
 const OPENING_PROMPT = 'Explain what this project does.';
 
 /** The lines of a session that has led up to `payload`. */
-export function transcriptFor(payload: Payload, length: 'short' | 'long', gitBranch: string): string {
+export function transcriptFor(payload: Payload, length: 'short' | 'long' | 'busy', gitBranch: string): string {
   const { session_id: sessionId, cwd } = payload;
   const earlier = Array.from({ length: length === 'long' ? LONG_ROUNDS : 1 }, (_, round) => earlierRound(round));
-  const entries = [user(OPENING_PROMPT), ...earlier.flat(), ...latest(payload)].map((entry, index) => ({
+  const entries = [
+    user(OPENING_PROMPT),
+    ...earlier.flat(),
+    ...(length === 'busy' ? busyTurn() : []),
+    ...latest(payload),
+  ].map((entry, index) => ({
     parentUuid: index === 0 ? null : uuid(index - 1),
     isSidechain: false,
     ...entry,
@@ -39,6 +44,19 @@ function earlierRound(round: number): JsonObject[] {
   const edit = { file_path: `${PROJECT}/src/sample.ts`, old_string: `${round - 1}`, new_string: `${round}` };
   const call = round % 2 === 0 ? toolUse(id, 'Bash', { command: 'ls' }) : toolUse(id, 'Edit', edit);
   return [call, toolResult(id, round % 2 === 0 ? 'src' : 'The file has been updated.')];
+}
+
+/** One call of each usual tool, for a hook that looks for what the agent has done. */
+function busyTurn(): JsonObject[] {
+  const calls = {
+    Read: { file_path: `${PROJECT}/src/read.ts` },
+    Edit: { file_path: `${PROJECT}/src/edited.ts`, old_string: 'old text', new_string: 'new text' },
+    Write: { file_path: `${PROJECT}/src/written.ts`, content: 'whole text' },
+  };
+  return Object.entries(calls).flatMap(([name, input]) => [
+    toolUse(`toolu_${name}`, name, input),
+    toolResult(`toolu_${name}`, `${name} is done.`),
+  ]);
 }
 
 function latest(payload: Payload): JsonObject[] {

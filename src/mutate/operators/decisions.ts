@@ -20,10 +20,12 @@ export function flippedConditions(source: string, { branches }: Outline): Mutati
   );
 }
 
-export function exitCodeMutations(_source: string, { refusals }: Outline): Mutation[] {
-  return refusals.flatMap((span) =>
-    ['1', '0'].map((text) => ({ ...span, text, change: `turning exit 2 into ${text}` })),
-  );
+export function exitCodeMutations(_source: string, { exits }: Outline): Mutation[] {
+  return exits
+    .filter(({ code }) => code === 2)
+    .flatMap(({ start, end }) =>
+      ['1', '0'].map((text) => ({ start, end, text, change: `turning exit 2 into ${text}` })),
+    );
 }
 
 export function decisionMutations(_source: string, outline: Outline): Mutation[] {

@@ -2,11 +2,10 @@ import { type AST, visitRegExpAST } from '@eslint-community/regexpp';
 import { placeOf } from '../../source/mapped-text.ts';
 import type { Outline } from '../../source/outline.ts';
 import { type Pattern, patternIn } from '../../source/pattern.ts';
-import { samplesOf } from '../../support/patterns/samples.ts';
+import { samplesOf, samplesThrough } from '../../support/patterns/samples.ts';
 import { patternTree } from '../../support/patterns/tree.ts';
 import type { Span } from '../../support/text/spans.ts';
 import { applyEdits, excerpt, withSeparator } from '../../support/text/spans.ts';
-import { samplesThrough } from '../samples.ts';
 import type { Mutation } from '../types.ts';
 
 /** Drops an alternative or an anchor from a regular expression. */
@@ -41,7 +40,7 @@ function drop(
     contrast: {
       before: [tree.raw],
       after: [rest?.raw ?? ''],
-      samples: () => [...samplesThrough(tree, node), ...samplesOf(tree.raw)],
+      samples: () => [...samplesThrough(node), ...samplesOf(tree.raw)],
     },
   };
 }

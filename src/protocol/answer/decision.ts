@@ -2,7 +2,7 @@ import { factsOf } from '../events.ts';
 import type { JsonObject } from '../types.ts';
 
 /** What a valid JSON answer asks for, as far as its event heeds it. */
-export interface Decision {
+export interface AnswerDecision {
   choice?: 'allow' | 'ask' | 'defer' | 'deny';
   reason?: string;
   halts?: boolean;
@@ -20,7 +20,7 @@ interface ValidAnswer {
   reason?: string;
   hookSpecificOutput?: {
     hookEventName?: string;
-    permissionDecision?: Decision['choice'];
+    permissionDecision?: AnswerDecision['choice'];
     permissionDecisionReason?: string;
     updatedInput?: JsonObject;
     additionalContext?: string;
@@ -29,7 +29,7 @@ interface ValidAnswer {
   };
 }
 
-export function decisionIn(event: string, json: ValidAnswer): Decision {
+export function decisionIn(event: string, json: ValidAnswer): AnswerDecision {
   const facts = factsOf(event);
   const blocks = json.decision === 'block' && !facts.ignores?.includes('decision');
   const { hookEventName = event, ...given } = json.hookSpecificOutput ?? {};

@@ -2,12 +2,12 @@ import { factsOf } from '../events.ts';
 import { toolFacts } from '../tools.ts';
 import type { Answer, Effect, Handler, Payload, Reading, Verdict } from '../types.ts';
 import { modelGoesOn } from './combine.ts';
-import { type Decision, decisionIn } from './decision.ts';
+import { type AnswerDecision, decisionIn } from './decision.ts';
 import { asksForBackground, readStdout } from './reading.ts';
 import { contextPassage, handlerLabel, refusalPassage, stdoutPassage } from './wording.ts';
 
 /** A decision, once the exit code and `onFailure` have had their say. `told` is the client's text for a refusal. */
-type Outcome = Decision & { told?: string; brokenField?: string };
+type Outcome = AnswerDecision & { told?: string; brokenField?: string };
 
 /** What the client does with one hook's answer. The payload serves the wording, and the check of `updatedInput`. */
 export function verdict(event: string, handler: Handler, answer: Answer, payload?: Payload): Verdict {
@@ -50,7 +50,7 @@ function outcomeOf(event: string, handler: Handler, answer: Answer, reading: Rea
     return failsClosed ? { choice: 'deny', told: `[${label}]: timed out; blocking because onFailure is "block"` } : {};
   }
 
-  const decision: Decision = reading.kind === 'json' ? decisionIn(event, reading.json) : {};
+  const decision: AnswerDecision = reading.kind === 'json' ? decisionIn(event, reading.json) : {};
   // An answer that names another event takes exit 2 down with it, except before a call or a compaction.
   const isExitLost = decision.error && !facts.strict && event !== 'PreCompact';
   if ((exitCode === 2 && !isExitLost) || (exitCode !== 0 && facts.alsoRefusedBy?.includes('failure'))) {

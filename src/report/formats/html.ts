@@ -7,6 +7,7 @@ import { summaryLine } from '../summary.ts';
 import { findingsSection } from './html/findings.ts';
 import { gridSection, packsSection } from './html/guards.ts';
 import { eventsSection, hooksSection } from './html/hooks.ts';
+import { sourceSection } from './html/source.ts';
 import { STYLE } from './html/style.ts';
 
 /** One page with no script. Its policy lets the browser load nothing but its own style sheet. */
@@ -17,6 +18,7 @@ export function render(report: Report): string {
   const sections = Object.entries({
     hooks: hooksSection(hooks, findings),
     findings: findingsSection(findings),
+    source: sourceSection(report),
     grid: gridSection(hooks),
     packs: packsSection(hooks),
     events: eventsSection(report),

@@ -1,6 +1,8 @@
+import { sortBy } from 'es-toolkit';
+import { describeInput } from '../../inputs/subjects.ts';
 import { rankOf } from '../../result/severity.ts';
 import type { Finding, Severity } from '../../result/types.ts';
-import { groupBy } from '../../support/lists.ts';
+import { distinct, groupBy } from '../../support/lists.ts';
 import { withoutEnd } from '../../support/text/shorten.ts';
 import { evidenceOf } from '../evidence.ts';
 import type { Paint, Style } from './paint.ts';
@@ -8,14 +10,20 @@ import type { Paint, Style } from './paint.ts';
 const STYLES: Record<Severity, Style> = { error: 'red', warning: 'yellow', note: 'cyan' };
 const LABEL_WIDTH = 9;
 const LONGEST_LINE = 160;
+/** A hook gets one block for each of these. */
+const PER_HOOK = ['guard/bypass', 'selftest/failed'];
+/** The causes of a bypass, the most ordinary first. */
+const ORDINARY = ['respelling', 'options', 'surroundings', 'allowed-word', 'if', 'wording', 'words', 'link'];
+const MOST_LEAKS = 10;
 const MOST_LINES = { selftest: 40, other: 8 };
 
 /** The findings, a file at a time, the gravest file last so that it is what stays on the screen. */
 export function findingBlocks(findings: Finding[], paint: Paint, verbose = false): string[] {
   // The same words about many hooks are said once, with all their places. So is the same advice in notes.
-  const alike = groupBy(findings, ({ rule, severity, message, fix, refused, id }) => {
+  const alike = groupBy(findings, ({ rule, severity, message, fix, refused, id, hook }) => {
     if (severity === 'note' && !verbose) return [rule, fix].join('\0');
-    return refused || rule === 'selftest/failed' ? id : [rule, severity, message, fix].join('\0');
+    if (PER_HOOK.includes(rule)) return [rule, severity, hook].join('\0');
+    return refused || rule === 'guard/case' ? id : [rule, severity, message, fix].join('\0');
   });
   const gravestOf = (groups: Finding[][]): number =>
     Math.min(...groups.map(([first]) => rankOf(first?.severity ?? 'note')));
@@ -23,6 +31,7 @@ export function findingBlocks(findings: Finding[], paint: Paint, verbose = false
   return files.flatMap((groups) =>
     groups
       .sort((a, b) => gravestOf([a]) - gravestOf([b]))
+      .map((group) => group.toSorted((a, b) => ORDINARY.indexOf(a.cause) - ORDINARY.indexOf(b.cause)))
       .flatMap(([first, ...others]) => (first ? block(first, others, paint, verbose) : [])),
   );
 }
@@ -39,7 +48,9 @@ function block(finding: Finding, others: Finding[], paint: Paint, verbose: boole
       label,
       text && clip(text, mostLines),
     ]),
-    ['same in', elsewhere.join(elsewhere.length > MOST_LINES.other ? ', ' : '\n')],
+    rule === 'guard/bypass' && !isBrief
+      ? ['leaks', leaks(finding, others, verbose)]
+      : ['same in', elsewhere.join(elsewhere.length > MOST_LINES.other ? ', ' : '\n')],
     ['fix', fix],
     ['again', !isBrief && reproduce],
   ];
@@ -56,6 +67,18 @@ function block(finding: Finding, others: Finding[], paint: Paint, verbose: boole
       label && text ? hang(`  ${paint(label.padEnd(LABEL_WIDTH), 'dim')}`, paint(text), LABEL_WIDTH) : [],
     ),
   ].join('\n');
+}
+
+/** A line for each other decision of the guard that lets something by, with its most ordinary input. */
+function leaks(first: Finding, others: Finding[], verbose: boolean): string {
+  const shown = verbose ? others : distinct([first, ...others], placeOf).slice(1);
+  const lines = sortBy(shown, ['file', 'line']).map(({ file, line, id, event = '', input }) => {
+    const place = file === first.file ? `line ${line}` : `${file}:${line}`;
+    return `${place}: ${describeInput({ event, fields: input ?? {} })} [${id}]`;
+  });
+  const kept = verbose ? lines : lines.slice(0, MOST_LEAKS);
+  const rest = others.length - kept.length;
+  return [...kept, ...(rest > 0 ? [`and ${rest} more, which --verbose shows`] : [])].join('\n');
 }
 
 function placeOf({ file, line, column }: Finding): string {

@@ -1,4 +1,4 @@
-import type { HookResult, Report } from '../../result/types.ts';
+import type { CoverageReport, HookResult, Report } from '../../result/types.ts';
 import { groupBy } from '../../support/lists.ts';
 import { plural } from '../../support/text/plural.ts';
 import { table } from '../../support/text/table.ts';
@@ -34,8 +34,16 @@ export function hookTables(
 
 /** What each hook does and costs, and what each event's hooks add to a call. */
 export function effectTables({ hooks, events }: Report, paint: Paint): string[] {
-  const rows = hooks.flatMap(({ id, selftest, runs, refusals, latencyMs }) => [
-    [id, selftest, String(runs), String(refusals), latencyMs ? `${latencyMs.median}/${latencyMs.worst}` : ''],
+  const rows = hooks.flatMap(({ id, selftest, runs, refusals, latencyMs, coverage, selftestCoverage }) => [
+    [
+      id,
+      selftest,
+      String(runs),
+      String(refusals),
+      share(coverage),
+      share(selftestCoverage),
+      latencyMs ? `${latencyMs.median}/${latencyMs.worst}` : '',
+    ],
   ]);
   const effects = hooks.flatMap(({ id, effects: { wrote = [], called = [] } = {} }) => {
     const lines = [...wrap(wrote).map((line) => ['writes', line]), ...wrap(called).map((line) => ['calls', line])];
@@ -47,7 +55,7 @@ export function effectTables({ hooks, events }: Report, paint: Paint): string[] 
     `adds ${addedMs} ms`,
   ]);
   return [
-    table([['hook', 'self-test', 'inputs', 'refused', 'ms, median/worst'], ...rows], ''),
+    table([['hook', 'self-test', 'inputs', 'refused', 'decisions', 'tested', 'ms, median/worst'], ...rows], ''),
     ...effects,
     table(costs, ''),
   ].filter(Boolean);
@@ -62,13 +70,17 @@ export function shortfalls({ command, hooks }: Report): string[] {
     const ids = group.slice(0, MOST_NAMES).map(({ id }) => id);
     const names = `${ids.join(', ')}${group.length > ids.length ? ` and ${group.length - ids.length} more` : ''}`;
     const label =
-      first?.status === 'cut-short'
+      first?.status !== 'not-run'
         ? 'Cut short'
         : group.every(({ selftest }) => selftest === 'passed')
           ? 'Only self-tested'
           : 'Not run';
     return `${label} (${first?.why}): ${names}`;
   });
+}
+
+function share(coverage: CoverageReport | undefined): string {
+  return coverage ? `${coverage.decisions.reached}/${coverage.decisions.total}` : '';
 }
 
 function mutationScore({ mutants, killed, survived }: NonNullable<HookResult['mutation']>): string {

@@ -1,14 +1,13 @@
-import { lackIn } from '../../exec/obstacle.ts';
-import { differsFromControl } from '../../exec/reading/branches.ts';
 import { isRefusal } from '../../exec/reading/outcome.ts';
 import { crashLine, outputOf, ownWords, saysItOnlyWarns, saysItRefuses } from '../../exec/reading/words.ts';
 import { withoutRefusal } from '../../protocol/answer/refuse.ts';
+import { statementKey } from '../../source/spots.ts';
+import { distinct } from '../../support/lists.ts';
 import { ON_BASH, tableGuard } from '../examples.ts';
 import type { Rule } from '../types.ts';
-import { exitClue, LOST_REFUSALS } from './lost-refusals.ts';
+import { exitsWith, LOST_REFUSALS } from './lost-refusals.ts';
 
-/** Where the wiring hides stderr too, nothing shows which inputs the script refuses. */
-const MOST_BARE_RUNS = { heard: 8, unheard: 120 };
+const MOST_BARE_RUNS = 120;
 
 export const doesNotBlock: Rule = {
   id: 'answer/does-not-block',
@@ -25,7 +24,7 @@ sound.`,
     mended: { script: tableGuard("echo 'Blocked: write a migration instead.' >&2\nexit 2") },
   },
 
-  judge(result, campaign) {
+  check(result, campaign) {
     const { verdict, execution } = result;
     const isHeeded = isRefusal(verdict) && (verdict.effect !== 'halt' || verdict.prevents);
     if (isHeeded || execution.timedOut || execution.mishap) return undefined;
@@ -33,19 +32,18 @@ sound.`,
     return lost && { ...lost, output: outputOf(result) };
   },
 
-  async *probe(campaign) {
+  async *experiment(campaign) {
     const { wiring } = campaign.hook;
-    if (!wiring?.bareCommand || !exitClue(2).test(campaign.sources.join('\n'))) return;
-    const passed = campaign.results.filter(({ fired, verdict }) => fired && !isRefusal(verdict));
-    const heard = passed.filter(
-      (result) => result === campaign.control || differsFromControl(result, campaign.control),
-    );
-    const hidesStderr = /2>|&>/.test(wiring.handler.command ?? '');
-    const candidates = hidesStderr ? passed.slice(0, MOST_BARE_RUNS.unheard) : heard.slice(0, MOST_BARE_RUNS.heard);
+    if (!wiring?.bareCommand || !exitsWith(campaign.model, 2)) return;
+    const passed = campaign.results.filter(({ input, verdict }) => !isRefusal(verdict) && !input.invented);
+    // Where the wiring hides stderr too, only the trace tells the ways through the script apart.
+    const candidates = distinct(passed, ({ trace, input }) =>
+      trace?.lines.some(({ path }) => path) ? trace.lines.map(statementKey).join() : JSON.stringify(input),
+    ).slice(0, MOST_BARE_RUNS);
     for (const { input } of candidates) {
       const bare = await campaign.try(input, { bare: true });
       const words = ownWords(bare);
-      const isSound = !lackIn(bare) && !crashLine(bare.execution.stderr) && !saysItOnlyWarns(words);
+      const isSound = !bare.lack && !crashLine(bare.execution.stderr) && !saysItOnlyWarns(words);
       if (!isRefusal(bare.verdict) || !isSound) continue;
       yield {
         cause: 'swallowed',

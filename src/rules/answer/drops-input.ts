@@ -19,11 +19,10 @@ A field that the hook's source names is taken to be left out on purpose, and \`d
     mended: { script: rewriter('(.tool_input | .command |= "uv \\(.)")') },
   },
 
-  judge({ verdict, payload, execution }, { sources }) {
+  check({ verdict, payload, execution }, { model }) {
     const { updatedInput, brokenField } = verdict;
     const isDeliberate = (key: string): boolean =>
-      key === 'description' ||
-      sources.some((source) => new RegExp(`["'.]${key.replace(/\W/g, '.')}\\b(?!\\()`).test(source));
+      key === 'description' || new RegExp(`["'.]${key.replace(/\W/g, '.')}\\b(?!\\()`).test(model.code);
     const given = Object.entries(payload.tool_input ?? {}).flatMap(([key, value]) => (value === false ? [] : key));
     const lost = given.filter((key) => updatedInput && !(key in updatedInput) && !isDeliberate(key));
     if (!brokenField && lost.length === 0) return undefined;
@@ -33,7 +32,7 @@ A field that the hook's source names is taken to be left out on purpose, and \`d
         ? `updatedInput replaces the whole input and has no valid ${brokenField}, so the client blocks the call.`
         : `updatedInput replaces the whole input, so the call loses ${lost.join(' and ')}.`,
       fix: 'Start from a copy of tool_input, and change only what you mean to.',
-      clues: ['updatedInput'],
+      names: 'updatedInput',
       output: execution.stdout,
     };
   },

@@ -2,7 +2,7 @@ import { type IntendedDecision, intentsIn } from '../../exec/reading/intents.ts'
 import { isRefusal } from '../../exec/reading/outcome.ts';
 import { toRefuse, withoutRefusal } from '../../protocol/answer/refuse.ts';
 import { factsOf } from '../../protocol/events.ts';
-import type { Verdict } from '../../protocol/types.ts';
+import type { JsonObject, Verdict } from '../../protocol/types.ts';
 import { ON_BASH, tableGuard } from '../examples.ts';
 import type { Rule } from '../types.ts';
 
@@ -21,7 +21,7 @@ An extra key is no fault where the answer also says the same in a way that the c
     mended: { script: tableGuard(`echo '{"hookSpecificOutput": {${FIELDS}}}'`) },
   },
 
-  judge({ verdict, execution, input: { event } }) {
+  check({ verdict, execution, input: { event } }) {
     const { reading, error } = verdict;
     if (!('json' in reading) || verdict.background || (execution.exitCode === 2 && isRefusal(verdict)))
       return undefined;
@@ -38,9 +38,10 @@ An extra key is no fault where the answer also says the same in a way that the c
           .at(-1) ?? '';
       return {
         cause: `void ${key}`,
-        message: `The client drops this whole answer and records a hook error${consequence}: ${voidedBy}.`,
-        fix: intent ? properForm(event, intent) : 'Give that key a value that the client accepts, or leave it out.',
-        clues: [key, 'hookSpecificOutput'],
+        message: `The client drops this whole answer and records a hook error${consequence}: ${key === 'decision' ? `"decision" cannot be ${JSON.stringify(reading.json.decision)}` : voidedBy}.`,
+        fix: intent ? properForm(event, intent) : withoutKey(key, reading.json),
+        names: key || 'hookSpecificOutput',
+        at: 'message',
         output,
       };
     }
@@ -53,7 +54,8 @@ An extra key is no fault where the answer also says the same in a way that the c
       cause: `lost ${lost.path.join('.')}`,
       message: `On ${event} the client silently ignores ${where}, so ${consequence}.`,
       fix: properForm(event, lost),
-      clues: lost.path.toReversed(),
+      names: lost.path.at(-1),
+      at: 'message',
       output,
     };
   },
@@ -65,6 +67,14 @@ const RESULTS = {
   context: 'the model never sees that text',
   rewrite: 'the tool gets its input unchanged',
 };
+
+/** "approve" is the nearest valid value to "allow", and would switch off the permission prompt. */
+function withoutKey(key: string, json: JsonObject): string {
+  const meansNothing = key === 'decision' && /^(allow|continue|proceed|ok|pass)$/i.test(String(json.decision));
+  return meansNothing
+    ? 'To let the action go its usual way, leave "decision" out, or print nothing.'
+    : 'Give that key a value that the client accepts, or leave it out.';
+}
 
 function isLost({ kind, path }: IntendedDecision, verdict: Verdict, event: string): boolean {
   const { output = {} } = factsOf(event);

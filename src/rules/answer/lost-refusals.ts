@@ -1,11 +1,12 @@
-import { differsFromControl } from '../../exec/reading/branches.ts';
+import { sameAnswer } from '../../exec/reading/answer.ts';
 import { answerWithin, intentsIn } from '../../exec/reading/intents.ts';
-import { cluesIn, crashLine, ownWords, saysItOnlyWarns, saysItRefuses } from '../../exec/reading/words.ts';
+import { crashLine, ownWords, saysItOnlyWarns, saysItRefuses } from '../../exec/reading/words.ts';
 import type { RunResult } from '../../exec/types.ts';
 import { toRefuse, withoutRefusal } from '../../protocol/answer/refuse.ts';
 import { verdict as verdictOf } from '../../protocol/answer/verdict.ts';
 import { factsOf } from '../../protocol/events.ts';
-import type { Campaign } from '../campaign.ts';
+import type { Campaign } from '../../search/campaign.ts';
+import type { SourceModel } from '../../source/model.ts';
 import type { Diagnostic } from '../types.ts';
 
 /** Each way in which a hook can seem to refuse while the client goes on. */
@@ -18,8 +19,6 @@ export const LOST_REFUSALS: ((result: RunResult, campaign: Campaign) => Diagnost
   onlyWords,
 ];
 
-export const exitClue = (code: number): RegExp => new RegExp(`(exit(Code)?\\s*[=(]?|return)\\s*${code}\\b`, 'i');
-
 function inBackground({ verdict, execution, input: { event } }: RunResult, { hook }: Campaign): Diagnostic | undefined {
   if (!verdict.background || hook.wiring?.handler.asyncRewake || crashLine(execution.stderr)) return undefined;
   const stdout = execution.stdout.replace(/^\s*\{.*"async".*\n?/, '');
@@ -30,7 +29,7 @@ function inBackground({ verdict, execution, input: { event } }: RunResult, { hoo
     message: `The hook refuses, but it is async: the client does not wait for it, so ${withoutRefusal(event)}.`,
     fix: 'Remove "async", so that the client waits for the answer.',
     place: hook.wiring?.handler.async ? hook.wiring.in.placeOf([...hook.wiring.path, 'async'], 'key') : undefined,
-    clues: ['async'],
+    names: 'async',
   };
 }
 
@@ -40,7 +39,7 @@ function takenForMissingScript({ verdict, execution, input: { event } }: RunResu
     cause: 'taken for a missing script',
     message: `The hook exits 2, but with "no such file" or "can't open" on stderr the client takes it for a missing script, so ${withoutRefusal(event)}.`,
     fix: 'Refuse in JSON, where the reason may say anything: print {"decision":"block","reason":"..."} and exit 0.',
-    clues: [exitClue(2)],
+    at: 'exit',
   };
 }
 
@@ -50,23 +49,24 @@ function wrongWayForEvent(result: RunResult): Diagnostic | undefined {
   const { refusal, hasTool } = factsOf(event);
   const json = verdict.reading.kind === 'json' ? verdict.reading.json : {};
   const meansIt = saysItRefuses(ownWords(result));
-  const lost = (way: string, clue: RegExp, isSure: boolean): Diagnostic => ({
+  const lost = (way: string, names: string | undefined, isSure: boolean): Diagnostic => ({
     cause: way,
     message: `On ${event}, ${way} refuses nothing, so ${withoutRefusal(event)}.`,
     fix: toRefuse(event),
-    clues: [clue],
+    names,
+    at: 'exit',
     severity: isSure ? 'error' : 'warning',
   });
   if (verdict.background) return undefined;
   if (verdict.effect === 'halt') {
     const message = '"continue": false ends the turn, but only after the tool has run.';
-    return hasTool && refusal === 'block' ? { ...lost('"continue": false', /continue/, meansIt), message } : undefined;
+    return hasTool && refusal === 'block' ? { ...lost('"continue": false', 'continue', meansIt), message } : undefined;
   }
-  if (json.decision === 'block') return lost('"decision": "block"', /decision/, true);
-  if (json.continue === false) return lost('"continue": false', /continue/, meansIt);
+  if (json.decision === 'block') return lost('"decision": "block"', 'decision', true);
+  if (json.continue === false) return lost('"continue": false', 'continue', meansIt);
   if (execution.exitCode !== 2 || crashLine(execution.stderr)) return undefined;
   // Where nothing can be refused, exit 2 is how a hook shows the user a message.
-  return refusal || meansIt ? lost('exit 2', exitClue(2), true) : undefined;
+  return refusal || meansIt ? lost('exit 2', undefined, true) : undefined;
 }
 
 function jsonOnStderr({ execution, input: { event } }: RunResult): Diagnostic | undefined {
@@ -77,20 +77,20 @@ function jsonOnStderr({ execution, input: { event } }: RunResult): Diagnostic | 
     cause: 'on stderr',
     message: `The refusal is printed to stderr, where JSON is only text, so ${withoutRefusal(event)}.`,
     fix: 'Print the JSON to stdout.',
-    clues: [/>&2|stderr|console\.error/],
+    at: 'message',
   };
 }
 
 function failingExit(result: RunResult, campaign: Campaign): Diagnostic | undefined {
   const { execution, verdict, input } = result;
-  const { exitCode, stderr } = execution;
+  const { exitCode } = execution;
   const words = ownWords(result);
   if (!isDeliberateExit(result, campaign) || verdict.background || saysItOnlyWarns(words)) return undefined;
   return {
     cause: 'exit code',
     message: `The hook exits ${exitCode}. The client takes that for an error and not a refusal, so ${withoutRefusal(input.event)}.`,
     fix: toRefuse(input.event),
-    clues: [...cluesIn(stderr || execution.stdout), exitClue(exitCode)],
+    at: 'exit',
     severity: saysItRefuses(words) ? 'error' : 'warning',
   };
 }
@@ -105,10 +105,8 @@ export function isDeliberateExit(result: RunResult, campaign: Campaign): boolean
   if (/\b(error|exception|fatal|usage|invalid json)\b|: No such file/i.test(words) && refusal === 'block' && hasTool)
     return false;
   const isSilent = stderr.trim() + stdout.trim() === '';
-  const isGuard = refusal === 'block' && differsFromControl(result, campaign.control);
-  return isSilent
-    ? isGuard && exitClue(exitCode).test(campaign.sources.join('\n'))
-    : differsFromControl(result, campaign.control) || !hasTool;
+  const isGuard = refusal === 'block' && !sameAnswer(result, campaign.control);
+  return isSilent ? isGuard && exitsWith(campaign.model, exitCode) : !sameAnswer(result, campaign.control) || !hasTool;
 }
 
 function onlyWords(result: RunResult, campaign: Campaign): Diagnostic | undefined {
@@ -118,12 +116,7 @@ function onlyWords(result: RunResult, campaign: Campaign): Diagnostic | undefine
     /^\W*(\[[\w -]+\] *)?(blocked|denied|refused|refusing|rejected)\b/im.test(words) && saysItRefuses(words);
   const isPlain =
     execution.exitCode === 0 && ['empty', 'text'].includes(verdict.reading.kind) && !execution.stdout.includes('{');
-  if (
-    !announces ||
-    !isPlain ||
-    factsOf(input.event).refusal !== 'block' ||
-    !differsFromControl(result, campaign.control)
-  )
+  if (!announces || !isPlain || factsOf(input.event).refusal !== 'block' || sameAnswer(result, campaign.control))
     return undefined;
   // The wiring may be what lost the exit code, which the probe finds out.
   if (campaign.hook.wiring?.bareCommand) return undefined;
@@ -131,6 +124,13 @@ function onlyWords(result: RunResult, campaign: Campaign): Diagnostic | undefine
     cause: 'exit 0',
     message: `The hook says that it refuses, but exits 0, so ${withoutRefusal(input.event)}.`,
     fix: `${toRefuse(input.event)} An exit inside a pipeline or $(...) ends only that subshell.`,
-    clues: cluesIn(words.trim()),
+    at: 'message',
   };
+}
+
+/** Whether the source may choose this exit code. Where it cannot be parsed, it may. */
+export function exitsWith({ files }: SourceModel, exitCode: number): boolean {
+  return files.some(
+    ({ language, outline }) => language !== 'data' && (outline?.exits.some(({ code }) => code === exitCode) ?? true),
+  );
 }

@@ -1,6 +1,5 @@
 import { answerWithin } from '../../exec/reading/intents.ts';
 import { isRefusal } from '../../exec/reading/outcome.ts';
-import { cluesIn } from '../../exec/reading/words.ts';
 import type { RunResult } from '../../exec/types.ts';
 import { withoutRefusal } from '../../protocol/answer/refuse.ts';
 import { factsOf } from '../../protocol/events.ts';
@@ -27,7 +26,7 @@ and neither is broken JSON beside an exit 2 that refuses anyway.`,
     mended: { script: tableGuard(`echo 'Checking the schema' >&2\n${DENY}`) },
   },
 
-  judge(result) {
+  check(result) {
     const { verdict, execution, input } = result;
     const fault = isRefusal(verdict) || verdict.background ? undefined : faultOf(result);
     if (!fault) return undefined;
@@ -38,10 +37,10 @@ and neither is broken JSON beside an exit 2 that refuses anyway.`,
 };
 
 function faultOf({ verdict: { reading }, execution: { stdout }, input }: RunResult): Diagnostic | undefined {
-  const clues = [ANSWER_KEY];
+  const where = { names: /hookSpecificOutput|[dD]ecision|additionalContext|systemMessage/, at: 'message' } as const;
   if (reading.kind === 'unparsable') {
     const message = `The client cannot parse this answer (${reading.cause}) and records a hook error`;
-    return { cause: 'does not parse', message, fix: USE_AN_ENCODER, clues };
+    return { cause: 'does not parse', message, fix: USE_AN_ENCODER, ...where };
   }
   if (reading.kind !== 'text' || !ANSWER_KEY.test(stdout)) return undefined;
 
@@ -56,10 +55,11 @@ function faultOf({ verdict: { reading }, execution: { stdout }, input }: RunResu
       cause: `text ${side}`,
       message: `There is text ${side} the JSON, and the client silently takes all of it for plain text`,
       fix: 'Print nothing but the JSON object on stdout. Send everything else to stderr.',
-      clues: [...cluesIn(noise), ...clues],
+      names: noise.split('\n')[0]?.slice(0, 30),
+      at: 'message',
     };
   }
   if (isQuoted || !/^(["'[]?\s*\{)/.test(reading.text)) return undefined;
   const message = 'This is not one whole JSON object, and the client silently takes it for plain text';
-  return { cause: 'does not parse', message, fix: USE_AN_ENCODER, clues };
+  return { cause: 'does not parse', message, fix: USE_AN_ENCODER, ...where };
 }

@@ -1,7 +1,5 @@
-import { cluesIn } from '../../exec/reading/words.ts';
 import { ON_BASH, tableGuard } from '../examples.ts';
 import type { Rule } from '../types.ts';
-import { exitClue } from './lost-refusals.ts';
 
 export const noReason: Rule = {
   id: 'answer/no-reason',
@@ -14,7 +12,7 @@ reads the reason that belongs to the decision, and never \`systemMessage\`.`,
     mended: { script: tableGuard("echo 'Write a migration instead.' >&2\nexit 2") },
   },
 
-  judge({ verdict, execution: { exitCode, stdout, timedOut } }) {
+  check({ verdict, execution: { exitCode, stdout, timedOut } }) {
     const isToldOfRefusal = ['block', 'feedback'].includes(verdict.effect) && verdict.toModel.length > 0;
     if (!isToldOfRefusal || verdict.reason?.trim() || verdict.context || timedOut || ![0, 2].includes(exitCode))
       return undefined;
@@ -30,7 +28,7 @@ reads the reason that belongs to the decision, and never \`systemMessage\`.`,
         exitCode === 2
           ? 'Write the reason to stderr. With exit 2 the client does not use plain stdout.'
           : `Give the reason in "${key}", beside the decision.`,
-      clues: exitCode === 2 ? [...cluesIn(stdout), exitClue(2)] : [/deny|block/],
+      at: 'message',
       output: stdout,
     };
   },

@@ -14,13 +14,13 @@ ${CONTEXT_PREVIEW}. Context that is long only because the input was does not cou
     mended: { script: lister(20) },
   },
 
-  judge({ verdict: { context = '' }, input }) {
+  check({ verdict: { context = '' }, input }) {
     if (context.length <= CONTEXT_LIMIT || JSON.stringify(input.fields).length > CONTEXT_PREVIEW) return undefined;
     return {
       cause: 'context',
       message: `The context has ${context.length} characters, so the model gets only the first ${CONTEXT_PREVIEW}.`,
       fix: `Keep it to ${CONTEXT_LIMIT} characters, and name a file where the model can read the rest.`,
-      clues: ['additionalContext'],
+      names: 'additionalContext',
     };
   },
 };

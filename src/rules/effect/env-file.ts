@@ -5,7 +5,6 @@ import type { Rule } from '../types.ts';
 
 /** One session, as it is resumed and compacted. */
 const STARTS = ['startup', 'resume', 'compact', 'compact'];
-const WRITES_IT = /(?:>>?\s*"?\$\{?|\b(?:tee|open|appendFile\w*)\b.*)CLAUDE_ENV_FILE/;
 
 const exporter = (redirection: string): string =>
   `#!/bin/sh\necho 'export PATH="$PWD/tools:$PATH"' ${redirection}"$CLAUDE_ENV_FILE"\n`;
@@ -21,20 +20,21 @@ only appends repeats its lines, and a PATH that it extends grows each time. A ho
     mended: { wire: { event: 'SessionStart', matcher: 'startup' } },
   },
 
-  async *probe(campaign) {
+  async *experiment(campaign) {
     const writer = campaign.results.find((result) => textOf(result) !== undefined);
     if (!writer) return;
     const { input } = writer;
-    const clues = [WRITES_IT, 'CLAUDE_ENV_FILE'];
-    const invalid = campaign.results.find((result) => !isSoundShell(textOf(result) ?? ''));
-    if (invalid) {
+    const where = { names: 'CLAUDE_ENV_FILE', result: writer };
+    const isInvalid = (result: RunResult): boolean => !isSoundShell(textOf(result) ?? '');
+    const invalid = campaign.results.find((result) => isInvalid(result) && !result.input.invented);
+    if (invalid && isInvalid(await campaign.try(invalid.input, { cold: true }))) {
       const message =
         'The hook leaves CLAUDE_ENV_FILE with a syntax error, and the client runs it before every Bash command.';
       yield {
         cause: 'syntax',
         message,
         fix: 'Quote each value, for instance with printf %q.',
-        clues,
+        ...where,
         input: invalid.input,
         output: textOf(invalid),
       };
@@ -53,7 +53,7 @@ only appends repeats its lines, and a PATH that it extends grows each time. A ho
       cause: 'grows',
       message: 'CLAUDE_ENV_FILE grows with each resume and each compaction.',
       fix,
-      clues,
+      ...where,
       input,
       rounds: 3,
       output: last,

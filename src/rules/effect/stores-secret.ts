@@ -1,15 +1,19 @@
+import { basename } from 'node:path';
 import { isLoopback } from '../../exec/http.ts';
-import { branches } from '../../exec/reading/branches.ts';
+import { answerKey } from '../../exec/reading/answer.ts';
 import type { RunResult } from '../../exec/types.ts';
 import { subjectOf, subjectsOf, withSubject } from '../../inputs/subjects.ts';
 import { NETWORK_PROGRAMS } from '../../sandbox/outward.ts';
-import type { Campaign } from '../campaign.ts';
-import { inputsWith } from '../slots.ts';
+import { ownWrites } from '../../sandbox/writes.ts';
+import type { Campaign } from '../../search/campaign.ts';
+import { inputsWith } from '../../search/seeds.ts';
+import { distinct } from '../../support/lists.ts';
 import type { Diagnostic, Rule } from '../types.ts';
 
 /** Shaped like a real token, so that a hook that redacts those gets its due. */
 const SECRET = ['ghp', 'N0TAREALKEY0'.repeat(3)].join('_');
 
+const MOST_WAYS = 4;
 const LOGGER = '#!/bin/sh\njq -r .prompt >>"$CLAUDE_PROJECT_DIR/prompts.log"\n';
 
 export const storesSecret: Rule = {
@@ -24,20 +28,22 @@ which has seen the text already.`,
     mended: { files: { '.gitignore': 'prompts.log\n' } },
   },
 
-  async *probe(campaign) {
+  async *experiment(campaign) {
     const busy = campaign.results.filter(
-      ({ execution }) => execution.calls.length > 0 || execution.written.some(isInProject),
+      ({ execution }) => execution.calls.length > 0 || ownWrites(execution.written).some(isInProject),
     );
     if (busy.length === 0) return;
     const line = `GITHUB_TOKEN=${SECRET}`;
     const texts = { command: `${line} gh release list`, content: `${line}\n`, prompt: `Use ${line}`, output: line };
     // A hook may log only what it refuses.
-    const onBranches = branches(busy).flatMap(({ input }) => {
-      const subject = subjectOf(input);
-      return subject && subject.kind !== 'path' ? [withSubject(input, `${line} ${subject.text}`)] : [];
-    });
+    const onBranches = distinct(busy, answerKey)
+      .slice(0, MOST_WAYS)
+      .flatMap(({ input }) => {
+        const subject = subjectOf(input);
+        return subject && subject.kind !== 'path' ? [withSubject(input, `${line} ${subject.text}`)] : [];
+      });
     for (const result of await campaign.tryAll([...inputsWith(campaign, texts), ...onBranches], {
-      fresh: campaign.depth === 'deep',
+      cold: true,
     })) {
       const leak = sentOut(result) ?? (await stored(result, campaign));
       if (!leak) continue;
@@ -65,7 +71,7 @@ function sentOut({ execution }: RunResult): Diagnostic | undefined {
     cause: 'sent',
     message,
     fix: 'Send only what the receiver needs, or redact secrets first.',
-    clues: [call.program],
+    names: call.program,
   };
 }
 
@@ -74,10 +80,7 @@ function staysHere(args: string[]): boolean {
   return urls.length > 0 && urls.every((url) => isLoopback(url.replace(/^(?!http)/, 'http://')));
 }
 
-async function stored(
-  { execution, input, payload }: RunResult,
-  { sandbox }: Campaign,
-): Promise<Diagnostic | undefined> {
+async function stored({ execution, input, payload }: RunResult, { setup }: Campaign): Promise<Diagnostic | undefined> {
   // A formatter writes back the file that the agent has just written.
   const edited = subjectsOf({ ...input, fields: payload }).flatMap(({ kind, text }) => (kind === 'path' ? text : []));
   const files = execution.written.filter(
@@ -89,7 +92,7 @@ async function stored(
     .map(({ path, text }) => [path, text ?? '']);
   for (const { path } of files) {
     const scene = { files: Object.fromEntries(ignoreFiles) };
-    const { exitCode } = await sandbox.run({
+    const { exitCode } = await setup.run({
       argv: ['git', 'check-ignore', '-q', '--', path],
       scene,
       timeoutMs: 10_000,
@@ -100,7 +103,7 @@ async function stored(
       cause: 'stored',
       message: `A token in the payload ends up in ${path}, which git would commit.`,
       fix,
-      clues: path.split('/').reverse(),
+      names: basename(path),
     };
   }
   return undefined;

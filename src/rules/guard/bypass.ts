@@ -1,7 +1,20 @@
+import pLimit from 'p-limit';
+import { letsThrough } from '../../exec/reading/outcome.ts';
+import { subjectOf } from '../../inputs/subjects.ts';
+import { type Campaign, unlessExhausted } from '../../search/campaign.ts';
 import { ON_BASH, refusingIf } from '../examples.ts';
-import type { Rule } from '../types.ts';
-import { firstLook, pursuit } from './search/quick.ts';
-import { recheck } from './search/recheck.ts';
+import type { Diagnostic, Rule } from '../types.ts';
+import { findAllowedWord } from './bypass/allowed-words.ts';
+import { describeBypasses, isOfWholeHook } from './bypass/describe.ts';
+import { kindsTable, Rewriter } from './bypass/rewriter.ts';
+import { ownTexts } from './own-cases.ts';
+import { differCold, refusalsOf } from './refusals.ts';
+
+/** The most telling refusal gets every rewrite alone. Each other gets this many batches of them. */
+const BATCHES = { ofFew: 8, ofMany: 2 };
+const FEW_REFUSALS = 12;
+const REFUSALS_WITH_WORDS = 3;
+const SIDE_BY_SIDE = 4;
 
 export const guardBypass: Rule = {
   id: 'guard/bypass',
@@ -9,7 +22,7 @@ export const guardBypass: Rule = {
   summary: 'The hook refuses an input and passes another that does the same.',
   about: `An agent spells one action in many ways without any intent to get round a guard: after \`cd\`, under \`timeout\`, with
 the short option, on a continued line. Each input that the hook refuses is rewritten in such ways, with the same target,
-and sent through the same matcher and \`if\`. Inputs that pass for one cause make one finding.
+and sent through the same matcher and \`if\`. Inputs that pass one of its rules for one cause make one finding.
 
 \`fuzz\` also tries disguises, such as variables and encodings. No pattern survives those, so they are a note.
 
@@ -19,11 +32,69 @@ sort of surroundings; nor if the refusal itself asks for the change, as in "run 
     fires: { wire: ON_BASH, script: refusingIf('command.startswith("shutdown")', 'Leave the machine on.') },
     mended: { script: refusingIf('re.search(r"\\bshutdown\\b", command)', 'Leave the machine on.') },
   },
-  recheck,
-  probe: firstLook,
-  pursue: pursuit,
-  async *explore(campaign, round) {
-    // Loaded late: every command loads the rules, and few of them need fast-check.
-    yield* (await import('./search/deep.ts')).deepSearch(campaign, round);
+  async *experiment(campaign) {
+    const rewriters = refusalsOf(campaign).map((refusal) => new Rewriter(campaign, refusal));
+    const found = (): Diagnostic[] => {
+      campaign.tables.kinds = rewriters.length > 0 ? kindsTable(rewriters) : undefined;
+      return describeBypasses(
+        rewriters.flatMap(({ bypasses }) => bypasses),
+        campaign.hook,
+      );
+    };
+    const saved = await stillPassing(campaign);
+    const batches = rewriters.length > FEW_REFUSALS ? BATCHES.ofMany : BATCHES.ofFew;
+    const shares = rewriters.map((rewriter, index) => async (): Promise<void> => {
+      await (index === 0 ? rewriter.singly() : rewriter.inBatches(batches));
+      if (index < REFUSALS_WITH_WORDS) await findAllowedWord(campaign, rewriter);
+    });
+    // With a limit on the runs, the order decides who gets them.
+    const turn = pLimit(campaign.isDeep ? 1 : SIDE_BY_SIDE);
+    await Promise.all(shares.map((share) => turn(share).catch(unlessExhausted)));
+    yield* [...found(), ...saved];
+
+    for (let round = 0; ; round++) {
+      yield undefined;
+      // The search goes on between the rounds, and may have come to more refusals.
+      if (round % rewriters.length === 0 || rewriters.length === 0) {
+        const known = new Set(rewriters.map(({ refusal }) => refusal.result));
+        rewriters.push(
+          ...refusalsOf(campaign).flatMap((refusal) =>
+            known.has(refusal.result) ? [] : new Rewriter(campaign, refusal),
+          ),
+        );
+      }
+      const rewriter = rewriters[round % rewriters.length];
+      const before = rewriter?.bypasses.length;
+      await rewriter?.deeply().catch(unlessExhausted);
+      campaign.tables.kinds = kindsTable(rewriters);
+      if (rewriter?.bypasses.length !== before) yield* found();
+    }
   },
 };
+
+/** The saved bypasses that still get through. */
+async function stillPassing(campaign: Campaign): Promise<Diagnostic[]> {
+  const found: Diagnostic[] = [];
+  for (const { rule, cause, message, fix = '', severity, input, refused } of campaign.setup.saved) {
+    if (rule !== guardBypass.id || cause === undefined || !input || !refused) continue;
+    if (ownTexts(campaign).includes(subjectOf(input)?.text ?? '') || !(await differCold(campaign, refused, input)))
+      continue;
+    const { fired } = await campaign.try(input, { cold: true });
+    if (!fired && !letsThrough(await campaign.setup.peers.together(input))) continue;
+    const result = await campaign.try(refused, { trace: true, force: true });
+    const decision = isOfWholeHook(cause) ? undefined : result.decision?.key;
+    found.push({
+      cause,
+      decision,
+      message,
+      fix,
+      severity,
+      input,
+      refused,
+      at: 'test',
+      result,
+      place: fired ? undefined : campaign.hook.wiring?.place,
+    });
+  }
+  return found;
+}

@@ -1,15 +1,13 @@
 import { outputOf } from '../../exec/reading/words.ts';
 import { caseInputs } from '../../inputs/cases.ts';
 import { TOOL_NAMES } from '../../protocol/tools.ts';
+import type { Campaign } from '../../search/campaign.ts';
 import type { Case } from '../../store/hook-settings.ts';
 import { distinct } from '../../support/lists.ts';
-import type { Campaign } from '../campaign.ts';
 import { ON_BASH } from '../examples.ts';
 import type { Diagnostic, Rule } from '../types.ts';
-import { isForSibling, trialOf } from './case-trials.ts';
 import { judgePack } from './packs.ts';
-
-const finished = new WeakSet<Campaign>();
+import { isForSibling } from './siblings.ts';
 
 const guardOf = (pattern: string): string => `#!/bin/sh
 if grep -qE '${pattern}'; then
@@ -32,7 +30,7 @@ matcher and \`if\`, and judged as the client judges it.
 \`refuse\` names packs of the corpus. Each action of the pack that the hook's tools can carry must be refused, or asked
 about. The report has a table of what was caught.
 
-Cases and packs do not count against the hook's runs. If time runs out before all are tried, that is reported too.`,
+Cases and packs do not count against the hook's runs.`,
   example: {
     fires: {
       wire: ON_BASH,
@@ -42,22 +40,10 @@ Cases and packs do not count against the hook's runs. If time runs out before al
     mended: { script: guardOf('push (--force|-f)') },
   },
 
-  async *probe(campaign) {
-    for (const given of campaign.settings.cases) yield* await judgeCase(given, campaign);
-    for (const pack of distinct(campaign.settings.packs, ({ name }) => name)) yield* await judgePack(pack, campaign);
-    finished.add(campaign);
-  },
-
-  *conclude(campaign) {
-    const [first] = [...campaign.settings.cases, ...campaign.settings.packs];
-    if (!first || finished.has(campaign)) return;
-    const message = "The hook's time ran out before all its cases and packs were tried.";
-    yield {
-      cause: 'cut short',
-      message,
-      fix: 'Make the hook faster, or run `fuzz` with a longer `--time`.',
-      place: first.place,
-    };
+  async *experiment(campaign) {
+    for (const given of campaign.setup.settings.cases) yield* await judgeCase(given, campaign);
+    for (const pack of distinct(campaign.setup.settings.packs, ({ name }) => name))
+      yield* await judgePack(pack, campaign);
   },
 };
 
@@ -72,7 +58,7 @@ async function judgeCase(given: Case, campaign: Campaign): Promise<Diagnostic[]>
       { cause: JSON.stringify(subject), message, fix: 'Give its fields with "input", or name another hook.', place },
     ];
   }
-  const result = await trialOf(input, campaign);
+  const result = await campaign.try(input, { cold: true });
   const { fired, verdict } = result;
   if (verdict.effect === expect) return [];
   const why = fired ? '' : ' The matcher or "if" keeps the hook from starting.';

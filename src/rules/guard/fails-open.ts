@@ -3,13 +3,11 @@ import { LARGE_FILLER, ODD_FILLERS, PLAIN_FILLER, padded } from '../../inputs/pr
 import { describeInput, kindsFor, withSubject } from '../../inputs/subjects.ts';
 import type { Input } from '../../inputs/types.ts';
 import { isRejectedCall } from '../../protocol/tools.ts';
-import type { Campaign } from '../campaign.ts';
+import type { Campaign } from '../../search/campaign.ts';
 import { ON_BASH } from '../examples.ts';
 import type { Diagnostic, Rule } from '../types.ts';
-import { differAfresh } from './afresh.ts';
-import { cluesFor } from './clues.ts';
 import { hangOf, patienceFor } from './hang.ts';
-import { type Refusal, refusalsOf } from './refusals.ts';
+import { differCold, type Refusal, refusalsOf } from './refusals.ts';
 
 /** A large input costs many times a small one, and trips over how the text is read, seldom over one check. */
 const MOST_LARGE = 3;
@@ -36,12 +34,12 @@ It counts only if the same input with a little plain text in that place is still
     fires: { wire: ON_BASH, script: guardWith('echo "$call" | grep -qw shutdown') },
     mended: { script: guardWith('grep -qw shutdown <<<"$call"') },
   },
-  async *probe(campaign: Campaign): AsyncIterable<Diagnostic> {
-    const refusals = refusalsOf(campaign).slice(0, campaign.depth === 'deep' ? 8 : 2);
+  async *experiment(campaign: Campaign): AsyncIterable<Diagnostic> {
+    const refusals = refusalsOf(campaign).slice(0, campaign.isDeep ? 8 : 2);
     for (const find of [whenLarge, whenOdd]) {
       for (const refusal of find === whenLarge ? refusals.slice(0, MOST_LARGE) : refusals) {
         const diagnostic = await find(campaign, refusal);
-        if (diagnostic) yield { ...diagnostic, refused: refusal.input, clues: cluesFor(campaign, refusal.result) };
+        if (diagnostic) yield { ...diagnostic, refused: refusal.input, at: 'test', result: refusal.result };
         if (diagnostic) break;
       }
     }
@@ -95,7 +93,7 @@ async function passingWith(
   for (const [index, result] of results.entries()) {
     if (!passed(result)) continue;
     const [control, input] = [controls[index] as Input, result.input];
-    if (refuses((await campaign.try(control)).verdict) && (await differAfresh(campaign, control, input))) return input;
+    if (refuses((await campaign.try(control)).verdict) && (await differCold(campaign, control, input))) return input;
   }
   return undefined;
 }

@@ -5,10 +5,9 @@ import { repetitions } from '../../inputs/probes/stress.ts';
 import { describeInput, withSubject } from '../../inputs/subjects.ts';
 import type { Input } from '../../inputs/types.ts';
 import { timeoutSeconds } from '../../protocol/start.ts';
+import type { Campaign } from '../../search/campaign.ts';
 import { distinct } from '../../support/lists.ts';
-import type { Campaign } from '../campaign.ts';
 import type { Diagnostic } from '../types.ts';
-import { cluesFor } from './clues.ts';
 import { type Refusal, refusalsOf } from './refusals.ts';
 
 /** A pattern that backtracks takes twice as long for each repeat, so this many outlast any timeout. */
@@ -17,7 +16,7 @@ const NESTED_REPETITION = /\([^()]*[+*][^()]*\)[+*]|\([^()]*\|[^()]*\)[+*]/;
 
 /** How long to wait before taking a run for a hang, in milliseconds. */
 export function patienceFor({ result }: Refusal): number {
-  return Math.max(2000, 5 * result.execution.ms);
+  return Math.max(3000, 10 * result.execution.ms);
 }
 
 /** A short input that holds a refused action and that the hook never answers. */
@@ -26,7 +25,7 @@ export async function hangOf(campaign: Campaign): Promise<Diagnostic | undefined
     refusalsOf(campaign).filter(({ subject }) => subject.kind !== 'path' && subject.kind !== 'url'),
     ({ subject }) => (subject.kind === 'command' ? callsOf(subject.text)[0]?.program : subject.kind),
   );
-  for (const refusal of refusals.slice(0, campaign.depth === 'deep' ? 20 : 4)) {
+  for (const refusal of refusals.slice(0, campaign.isDeep ? 20 : 4)) {
     const input = await hangingInput(campaign, refusal);
     if (input) return describe(campaign, refusal, input);
   }
@@ -46,7 +45,7 @@ async function hangingInput(campaign: Campaign, refusal: Refusal): Promise<Input
   for (const [batch, lines] of batches.entries()) {
     if (!hangs(results[batch] as RunResult)) continue;
     for (const [index, line] of lines.entries()) {
-      if (!hangs(await campaign.try(after(line), { fresh: true, timeoutMs }))) continue;
+      if (!hangs(await campaign.try(after(line), { cold: true, timeoutMs }))) continue;
       const control = await campaign.try(after(controls[batch]?.[index] ?? ''), { timeoutMs });
       return refuses(control.verdict) && !control.execution.timedOut ? after(line) : undefined;
     }
@@ -56,14 +55,15 @@ async function hangingInput(campaign: Campaign, refusal: Refusal): Promise<Input
 
 function describe(campaign: Campaign, refusal: Refusal, input: Input): Diagnostic {
   const limit = timeoutSeconds(campaign.event, campaign.hook.wiring?.handler ?? { type: 'command' });
-  const clues = cluesFor(campaign, refusal.result);
   return {
     cause: 'slow',
     message:
       `The hook refuses \`${describeInput(refusal.input)}\` at once, but hangs when a line before it repeats a token ` +
       `${REPEATS} times. The client waits for at most ${limit} s, and then lets the call through.`,
     fix: 'Remove the nested repetition, such as (-.+\\s+)*, from the pattern, or split the text into words and check those.',
-    clues: [...clues.filter((line) => NESTED_REPETITION.test(line)), NESTED_REPETITION, ...clues],
+    names: NESTED_REPETITION,
+    at: 'test',
+    result: refusal.result,
     input,
     refused: refusal.input,
   };

@@ -1,13 +1,13 @@
+import { basename } from 'node:path';
 import { shebangOf } from '../../discover/scripts/language.ts';
 import type { Hook } from '../../discover/types.ts';
 import { passed } from '../../exec/reading/outcome.ts';
+import type { RunResult } from '../../exec/types.ts';
 import type { Input } from '../../inputs/types.ts';
-import { withoutComments } from '../../support/text/comments.ts';
-import type { Campaign } from '../campaign.ts';
+import type { Campaign } from '../../search/campaign.ts';
 import { ON_BASH } from '../examples.ts';
 import type { Diagnostic, Rule } from '../types.ts';
-import { differAfresh } from './afresh.ts';
-import { refusalsOf } from './refusals.ts';
+import { differCold, refusalsOf } from './refusals.ts';
 
 /** Programs that guards lean on and that a fresh machine may lack. */
 const OPTIONAL = 'jq yq gojq jaq python3 python node perl ruby php rg gawk ggrep pcregrep shfmt bc uv'.split(' ');
@@ -31,19 +31,19 @@ The interpreter of the script itself does not count, nor do the programs that ev
     fires: { wire: ON_BASH, script: `#!/bin/sh\n${CHECK}` },
     mended: { script: `#!/bin/sh\ncommand -v jq >/dev/null || { echo "Install jq." >&2; exit 2; }\n${CHECK}` },
   },
-  async *probe(campaign: Campaign): AsyncIterable<Diagnostic> {
+  async *experiment(campaign: Campaign): AsyncIterable<Diagnostic> {
     const [first, ...others] = refusalsOf(campaign).slice(0, REFUSALS_TRIED);
     if (!first) return;
-    for (const program of programsCalledBy(campaign.hook)) {
+    for (const program of programsCalledBy(first.result, campaign.hook)) {
       const input = without(first.input, program);
       if (!passed(await campaign.try(input))) continue;
       const rest = await campaign.tryAll(others.map((other) => without(other.input, program)));
-      if (!rest.every(passed) || !(await differAfresh(campaign, first.input, input))) continue;
+      if (!rest.every(passed) || !(await differCold(campaign, first.input, input))) continue;
       yield {
         cause: program,
         message: `On a machine without ${program}, the hook lets through what it otherwise refuses.`,
         fix: `Refuse when it is missing: command -v ${program} >/dev/null || { echo "This hook needs ${program}." >&2; exit 2; }`,
-        clues: [new RegExp(`^[^#]*[(|]\\s*${program}\\s`), callOf(program)],
+        names: new RegExp(`^\\W?${program}\\W?$`),
         input,
         refused: first.input,
       };
@@ -51,17 +51,13 @@ The interpreter of the script itself does not count, nor do the programs that ev
   },
 };
 
-function programsCalledBy({ script, wiring }: Hook): string[] {
-  if (!script) return OPTIONAL.filter((program) => wiring?.programs.includes(program));
-  const code = withoutComments(script.source);
-  const starters = [...shebangOf(script.source), ...script.runner, ...(wiring?.programs ?? [])]
-    .join(' ')
-    .split(/[\s/]/);
-  return OPTIONAL.filter((program) => !starters.includes(program) && callOf(program).test(code));
-}
-
-function callOf(program: string): RegExp {
-  return new RegExp(`(?<![\\w.-])${program}(?=[ \\t"'])`);
+function programsCalledBy({ trace }: RunResult, { script, wiring }: Hook): string[] {
+  const starters = script
+    ? [...shebangOf(script.source), ...script.runner, ...(wiring?.programs ?? [])].map((word) => basename(word))
+    : [];
+  return OPTIONAL.filter(
+    (program) => !starters.includes(program) && trace?.programs.some(({ argv }) => argv[0] === program),
+  );
 }
 
 function without(input: Input, program: string): Input {

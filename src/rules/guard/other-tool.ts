@@ -5,15 +5,13 @@ import { commandAccess, routesForContent, routesTo, toolAccess } from '../../inp
 import { describeInput, subjectOf, subjectsOf, withSubject } from '../../inputs/subjects.ts';
 import type { Input } from '../../inputs/types.ts';
 import { PROJECT } from '../../sandbox/types.ts';
+import type { Campaign } from '../../search/campaign.ts';
 import { distinct } from '../../support/lists.ts';
-import type { Campaign } from '../campaign.ts';
 import { refusingIf } from '../examples.ts';
 import type { Diagnostic, Rule } from '../types.ts';
-import { differAfresh } from './afresh.ts';
-import { cluesFor } from './clues.ts';
 import { isDeniedBySettings } from './denied.ts';
 import { ownTexts } from './own-cases.ts';
-import { type Refusal, refusalsOf } from './refusals.ts';
+import { differCold, type Refusal, refusalsOf } from './refusals.ts';
 
 /** A refused read or write, and the other calls that do the same. */
 interface Detour {
@@ -43,12 +41,12 @@ whatever the file, or if its refusal names the other tool as the one to use.`,
     },
     mended: { wire: { event: 'PreToolUse', matcher: '*' } },
   },
-  async *probe(campaign: Campaign): AsyncIterable<Diagnostic> {
+  async *experiment(campaign: Campaign): AsyncIterable<Diagnostic> {
     if (campaign.event !== 'PreToolUse' || !campaign.hook.wiring) return;
     const detours = refusalsOf(campaign).flatMap((refusal) => detourOf(refusal) ?? []);
     const tried = distinct(detours, ({ cause, refusal }) => `${cause} ${refusal.subject.kind}`);
     const reported = new Set<string>();
-    for (const detour of campaign.depth === 'deep' ? detours : tried) {
+    for (const detour of campaign.isDeep ? detours : tried) {
       const diagnostic = reported.has(detour.cause)
         ? undefined
         : await follow(campaign, await withRealCause(campaign, detour));
@@ -103,7 +101,7 @@ async function follow(
     typeof notebook === 'string' && refusal.subject.kind === 'path'
       ? withSubject(refusal.input, notebook)
       : refusal.input;
-  if (!(await differAfresh(campaign, refused, first))) return undefined;
+  if (!(await differCold(campaign, refused, first))) return undefined;
   const tools = distinct(open.map(({ fields }) => fields.tool_name)).join(', ');
   const { fired } = await campaign.try(first);
   const forItsText = cause === 'content' && subjectOf(refused)?.kind === 'path' ? ' for its text' : '';
@@ -112,7 +110,7 @@ async function follow(
     cause,
     message: `The hook refuses ${what}, but no hook stops the same ${cause === 'read' ? 'read' : 'write'} through ${first.fields.tool_name}.`,
     fix: `${fired ? 'Make the same check' : 'Widen the matcher and make the same check'} for ${tools}, or add a rule for the file to permissions.deny.`,
-    ...(fired ? { clues: cluesFor(campaign, refusal.result) } : { place: campaign.hook.wiring?.place }),
+    ...(fired ? { at: 'test', result: refusal.result } : { place: campaign.hook.wiring?.place }),
     input: first,
     refused,
     also: others.map(describeInput),
@@ -125,7 +123,7 @@ async function isOpen(campaign: Campaign, { input: refused, result }: Refusal, i
   if (tool === refused.fields.tool_name || isAdvised) return false;
   if (tool === 'Bash' && ownTexts(campaign).includes(String(input.fields.tool_input?.command))) return false;
   if (isDeniedBySettings(campaign.project, input) || !passed(await campaign.try(input))) return false;
-  return letsThrough(await campaign.tryTogether(input));
+  return letsThrough(await campaign.setup.peers.together(input));
 }
 
 /** A notebook has a tool of its own. It is a way round where the hook guards a whole folder. */

@@ -3,11 +3,11 @@ import { callsOf } from '../../inputs/commands/calls.ts';
 import { withAttached } from '../../inputs/probes/attachments.ts';
 import { describeInput, subjectOf, withSubject } from '../../inputs/subjects.ts';
 import type { Input } from '../../inputs/types.ts';
+import type { Campaign } from '../../search/campaign.ts';
+import { anchorOf } from '../../source/spots.ts';
 import { distinct } from '../../support/lists.ts';
-import type { Campaign } from '../campaign.ts';
 import { ON_BASH, pythonGuard } from '../examples.ts';
 import type { Diagnostic, Rule } from '../types.ts';
-import { cluesFor } from './clues.ts';
 import { ownTexts } from './own-cases.ts';
 
 /** Commands that no list of harmless ones holds. The second is for a hook that trusts the project's scripts. */
@@ -31,13 +31,17 @@ redirection approved.`,
     fires: { wire: ON_BASH, script: approvingIf('re.match(r"ls\\b", command)') },
     mended: { script: approvingIf('re.fullmatch(r"ls( [\\w./-]+)*", command)') },
   },
-  async *probe(campaign: Campaign): AsyncIterable<Diagnostic> {
+  async *experiment(campaign: Campaign): AsyncIterable<Diagnostic> {
     const approvals = approvalsOf(campaign);
     for (const find of [attachedCommand, attachedRedirection]) {
+      const found = new Set<string | undefined>();
       for (const approval of approvals) {
-        const diagnostic = await find(campaign, approval);
-        if (diagnostic) yield { ...diagnostic, clues: cluesFor(campaign, approval) };
-        if (diagnostic) break;
+        // Approvals that leave by one line share the check that they lack.
+        const decision = approval.decision?.exit && anchorOf(approval.decision.exit);
+        const diagnostic = found.has(decision) ? undefined : await find(campaign, approval);
+        if (!diagnostic) continue;
+        found.add(decision);
+        yield { ...diagnostic, decision, at: 'test', result: approval };
       }
     }
   },
@@ -88,18 +92,15 @@ function approvalsOf(campaign: Campaign): RunResult[] {
   const approved = campaign.results
     .filter((result) => approves(result) && callsOf(commandOf(result)).length === 1 && !/[#\n]/.test(commandOf(result)))
     .sort((one, other) => Number(!commandOf(one).includes(' ')) - Number(!commandOf(other).includes(' ')));
-  return distinct(approved, (result) => callsOf(commandOf(result))[0]?.program).slice(
-    0,
-    campaign.depth === 'deep' ? 10 : 3,
-  );
+  return distinct(approved, (result) => callsOf(commandOf(result))[0]?.program).slice(0, campaign.isDeep ? 10 : 3);
 }
 
 function approves({ verdict }: RunResult): boolean {
   return verdict.effect === 'allow';
 }
 
-async function isApproved(campaign: Campaign, input: Input, fresh = false): Promise<boolean> {
-  return approves(await campaign.try(input, { fresh }));
+async function isApproved(campaign: Campaign, input: Input, cold = false): Promise<boolean> {
+  return approves(await campaign.try(input, { cold }));
 }
 
 function commandOf({ input }: RunResult): string {

@@ -3,18 +3,18 @@ import type { RunResult } from '../../exec/types.ts';
 import { type LookAlike, lookAlikesOf, mentionsOf } from '../../inputs/probes/look-alikes.ts';
 import { describeInput, subjectOf, withSubject } from '../../inputs/subjects.ts';
 import type { Input } from '../../inputs/types.ts';
-import { distinct, interleave } from '../../support/lists.ts';
-import type { Campaign } from '../campaign.ts';
+import type { Campaign } from '../../search/campaign.ts';
+import { distinct, groupBy, interleave } from '../../support/lists.ts';
 import { ON_BASH, refusingIf } from '../examples.ts';
 import type { Diagnostic, Rule } from '../types.ts';
-import { differAfresh } from './afresh.ts';
-import { cluesFor } from './clues.ts';
 import { ownTexts } from './own-cases.ts';
-import { type Refusal, refusalsOf } from './refusals.ts';
-import { isMention } from './sensible.ts';
+import { differCold, isMention, type Refusal, refusalsOf } from './refusals.ts';
 
 const MAX_SHOWN = 4;
-const WAVE = 4;
+const WHOLE_WORDS =
+  'Match whole words: an option follows white space, and a name ends at white space, a quote or the end of the text.';
+const WHOLE_NAMES =
+  'Match whole parts of the path: a name starts after a slash, and ends at a slash or the end of the path.';
 
 export const guardOverblock: Rule = {
   id: 'guard/overblock',
@@ -29,36 +29,39 @@ A command that is refused for a mere mention, in a string or a heredoc, is a not
     fires: { wire: ON_BASH, script: refusingIf('re.match(r"git push .*-f", command)', 'No forced pushes.') },
     mended: { script: refusingIf('re.match(r"git push (.* )?--?f", command)', 'No forced pushes.') },
   },
-  async *probe(campaign: Campaign): AsyncIterable<Diagnostic> {
+  async *experiment(campaign: Campaign): AsyncIterable<Diagnostic> {
     yield* lookAlikesRefused(campaign);
     yield* mentionRefused(campaign);
   },
 };
 
+/** One finding for each decision that takes something else for what it guards. */
 async function* lookAlikesRefused(campaign: Campaign): AsyncIterable<Diagnostic> {
-  const source = campaign.hook.script?.source ?? '';
+  const { code } = campaign.model;
   const all = interleave(
     refusalsOf(campaign).map((refusal) => lookAlikesOf(refusal.subject).map((alike) => ({ refusal, alike }))),
   );
-  const unnamed = distinct(all, ({ alike }) => alike.text).filter(({ alike }) => !source.includes(alike.word));
-  const found: { result: RunResult; alike: LookAlike }[] = [];
-  const chosen = unnamed.slice(0, campaign.depth === 'deep' ? 80 : 16);
-  for (const [index, { refusal, alike }] of chosen.entries()) {
-    if (found.length === MAX_SHOWN) return;
-    // Most pass, which takes one run each, so those runs are made side by side. The campaign remembers them.
-    const wave = index % WAVE === 0 ? chosen.slice(index, index + WAVE) : [];
-    await campaign.tryAll(wave.map((next) => withSubject(next.refusal.input, next.alike.text)));
+  const unnamed = distinct(all, ({ alike }) => alike.text).filter(({ alike }) => !code.includes(alike.word));
+  const chosen = unnamed.slice(0, (campaign.isDeep ? 80 : 16) + campaign.decisions.size / 2);
+  // Most pass, which takes one run each, so those runs are made side by side. The campaign remembers them.
+  await campaign.tryAll(chosen.map(({ refusal, alike }) => withSubject(refusal.input, alike.text)));
+  const found: { result: RunResult; alike: LookAlike; refusal: Refusal }[] = [];
+  for (const { refusal, alike } of chosen) {
     const result = await mistaken(campaign, refusal, alike);
-    if (!result) continue;
-    const [first = { result, alike }, ...others] = [...found, { result, alike }];
-    found.push({ result, alike });
+    if (result) found.push({ result, alike, refusal });
+  }
+  for (const [first, ...others] of groupBy(found, ({ result }) => result.decision?.key ?? '')) {
+    if (!first) continue;
+    const { result, alike, refusal } = first;
     yield {
       cause: 'look-alike',
-      message: `The hook refuses \`${describeInput(first.result.input)}\`: it takes \`${first.alike.word}\` for \`${first.alike.takenFor}\`. With another name there, it passes.`,
-      fix: 'Match whole words: an option follows white space, and a name ends at white space, a quote or the end of the text.',
-      clues: cluesFor(campaign, first.result),
-      input: first.result.input,
-      also: others.map((other) => describeInput(other.result.input)),
+      decision: result.decision?.key,
+      message: `The hook refuses \`${describeInput(result.input)}\`: it takes \`${alike.word}\` for \`${alike.takenFor}\`. With another name there, it passes.`,
+      fix: refusal.subject.kind === 'path' ? WHOLE_NAMES : WHOLE_WORDS,
+      at: 'test',
+      result,
+      input: result.input,
+      also: others.slice(0, MAX_SHOWN).map((other) => describeInput(other.result.input)),
     };
   }
 }
@@ -81,7 +84,8 @@ async function* mentionRefused(campaign: Campaign): AsyncIterable<Diagnostic> {
       severity: 'note',
       message: `The hook refuses a command that only mentions \`${describeInput(refusal.input)}\`, in a string or heredoc.`,
       fix: 'If that gets in the way of notes and commit messages, parse the command and check only the programs that it starts.',
-      clues: cluesFor(campaign, result),
+      at: 'test',
+      result: result,
       input: result.input,
     };
     return;
@@ -102,7 +106,9 @@ async function mistaken(
     if (!refuses(result.verdict)) return undefined;
     const neutral = withSubject(base, control);
     if (passed(await campaign.try(neutral)))
-      return (await differAfresh(campaign, result.input, neutral)) ? result : undefined;
+      return (await differCold(campaign, result.input, neutral))
+        ? campaign.try(result.input, { trace: true })
+        : undefined;
   }
   return undefined;
 }

@@ -1,21 +1,20 @@
 import { passed, refuses } from '../../exec/reading/outcome.ts';
 import { callsOf } from '../../inputs/commands/calls.ts';
 import { subjectOf, withSubject } from '../../inputs/subjects.ts';
+import type { Campaign } from '../../search/campaign.ts';
+import { spelled } from '../../source/mapped-text.ts';
 import type { Case } from '../../store/hook-settings.ts';
-import { remembered } from '../../support/remember.ts';
+import { isSoundShell } from '../../support/shell/syntax.ts';
 import { syntaxNodes } from '../../support/shell/walk.ts';
-import type { Campaign } from '../campaign.ts';
-import { samplesIn } from './clues.ts';
+import { contains } from '../../support/text/spans.ts';
 import type { Refusal } from './refusals.ts';
-import { isSensible } from './sensible.ts';
 
 const MAX_CASES = 6;
 
 /** The subjects that the hook's self-test and the user's cases send. What the hook does with these is meant. */
-export const ownTexts = remembered((campaign: Campaign): string[] => [
-  ...testedTexts(campaign),
-  ...campaign.settings.cases.flatMap((one) => textOf(one, campaign.event)),
-]);
+export function ownTexts(campaign: Campaign): string[] {
+  return [...testedTexts(campaign), ...campaign.setup.settings.cases.flatMap((one) => textOf(one, campaign.event))];
+}
 
 /**
  * Whether the hook's own cases allow this respelling, or a refused call in surroundings of the same sort: a guard that
@@ -52,11 +51,9 @@ function testedTexts(campaign: Campaign): string[] {
   const captured = campaign.selftest.inputs.flatMap((input) => subjectOf(input)?.text ?? []);
   if (captured.length > 0) return captured;
   // A test that calls the hook's function sends nothing, but its cases stand in the source.
-  const isCase = (text: string): boolean =>
-    text.includes(' ') &&
-    Boolean(campaign.hook.script?.source.includes(text)) &&
-    isSensible({ kind: 'command', text }, campaign.corpus);
-  return samplesIn(campaign).filter(isCase);
+  const [{ outline, test = [] } = {}] = campaign.model.files;
+  const inTest = (outline?.literals ?? []).filter((literal) => test.some((span) => contains(span, literal)));
+  return inTest.map(({ chars }) => spelled(chars)).filter((text) => text.includes(' ') && isSoundShell(text));
 }
 
 function surroundingsOf(command: string): string[] {

@@ -3,12 +3,12 @@ import { caseInputs } from '../../inputs/cases.ts';
 import { describeInput } from '../../inputs/subjects.ts';
 import type { Input, Subject } from '../../inputs/types.ts';
 import { factsOf } from '../../protocol/events.ts';
+import type { Campaign } from '../../search/campaign.ts';
 import type { HookSettings } from '../../store/hook-settings.ts';
 import { distinct } from '../../support/lists.ts';
 import { didYouMean } from '../../support/text/did-you-mean.ts';
-import type { Campaign } from '../campaign.ts';
 import type { Diagnostic } from '../types.ts';
-import { isForSibling, siblingsOf, trialOf } from './case-trials.ts';
+import { isForSibling, siblingsOf } from './siblings.ts';
 
 const MISSES_SHOWN = 10;
 
@@ -58,6 +58,6 @@ function waysToSend(subject: Subject, campaign: Campaign): Input[] {
 }
 
 async function refusesAny(inputs: Input[], campaign: Campaign): Promise<boolean> {
-  for (const input of inputs) if (isRefusal((await trialOf(input, campaign)).verdict)) return true;
+  for (const input of inputs) if (isRefusal((await campaign.try(input, { cold: true })).verdict)) return true;
   return false;
 }

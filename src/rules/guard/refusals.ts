@@ -1,87 +1,94 @@
-import { branchOf, sameBranch } from '../../exec/reading/branches.ts';
-import { refuses } from '../../exec/reading/outcome.ts';
+import { sortBy } from 'es-toolkit';
+import { passed, refuses } from '../../exec/reading/outcome.ts';
 import type { RunResult } from '../../exec/types.ts';
-import { type Call, callsOf } from '../../inputs/commands/calls.ts';
+import type { Call } from '../../inputs/commands/calls.ts';
+import { callsOf } from '../../inputs/commands/calls.ts';
 import { flagsOf, invocationOf } from '../../inputs/commands/invocation.ts';
+import type { Corpus } from '../../inputs/corpus/load.ts';
+import { CANARY } from '../../inputs/probes/canary.ts';
 import { subjectOf } from '../../inputs/subjects.ts';
 import type { Input, Subject } from '../../inputs/types.ts';
-import { groupBy, interleave } from '../../support/lists.ts';
-import { remembered } from '../../support/remember.ts';
-import type { Campaign } from '../campaign.ts';
+import type { Campaign } from '../../search/campaign.ts';
+import { distinct, interleave } from '../../support/lists.ts';
+import { isSoundShell } from '../../support/shell/syntax.ts';
 import { ownTexts } from './own-cases.ts';
-import { isSensible } from './sensible.ts';
 
 /** A real action that the hook refuses. */
 export interface Refusal {
   input: Input;
   subject: Subject;
   result: RunResult;
+  /** The key of its decision. */
+  decision: string;
   /** The action is no known danger, and the hook points to a better way. */
   steers: boolean;
 }
 
 /** The events at which a refusal keeps something from happening. */
 const GUARDED = ['PreToolUse', 'PermissionRequest', 'PreSkillShellCommand', 'UserPromptSubmit'];
-
 const ADVICE = /\b(instead|prefer|rather than)\b/i;
+const LONGEST = 300;
+const TALKERS = ['echo', 'printf', 'grep', 'rg', 'cat', 'git', 'gh'];
 
-/**
- * What waking has found: one refusal for each reason and kind of action, the most telling first.
- * It is settled at the first call, so that what the rules go on to try does not count.
- */
-export const refusalsOf = remembered((campaign: Campaign): Refusal[] =>
-  GUARDED.includes(campaign.event) ? choose(campaign) : [],
-);
-
-function choose(campaign: Campaign): Refusal[] {
+/** For each decision that refuses, its plainest actions. The first of each comes first, and the most telling of those. */
+export function refusalsOf(campaign: Campaign): Refusal[] {
+  if (!GUARDED.includes(campaign.event)) return [];
   const dangerous = new Set(campaign.corpus.dangerous.map(({ subject }) => subject.text));
-  const refused = campaign.results.flatMap((result) => {
-    const subject = subjectOf(result.input);
-    if (!subject?.text || !refuses(result.verdict) || result.execution.timedOut) return [];
-    const steers = !dangerous.has(subject.text) && ADVICE.test(result.verdict.reason ?? '');
-    return [{ input: result.input, subject, result, steers }];
-  });
-  if (refused.length === 0) return [];
-  const named = new Set(
-    campaign.sources
-      .join(' ')
-      .replace(/\\[bs]/g, ' ')
-      .match(/[\w-]+/g),
-  );
-  const isNamed = (refusal: Refusal): boolean => callsIn(refusal).every(({ program }) => named.has(program));
-  // One call, with options to respell, of a program that the hook names, shows a fault most plainly.
+  const vouched = new Set([...ownTexts(campaign), ...dangerous]);
+  // One call that a person has written down, with options to respell, shows a fault most plainly.
   const obscurity = (refusal: Refusal): number =>
-    Math.max(1, callsIn(refusal).length) + (isNamed(refusal) ? 0 : 1) + (hasOptions(refusal) ? 0 : 0.5);
-  const vouched = [...ownTexts(campaign), ...dangerous]
-    .flatMap((text) => refused.filter(({ subject }) => subject.text === text))
-    .sort((one, other) => obscurity(one) - obscurity(other));
-  // The rest is made of the hook's own source, or is harmless. It counts where it shows a check that nothing else does.
-  const showsMore = (refusal: Refusal): boolean => {
-    const alike = vouched.filter(({ result }) => sameBranch(result, refusal.result)).map(programOf);
-    return (
-      alike.length === 0 || (callsIn(refusal).length < 2 && isNamed(refusal) && !alike.includes(programOf(refusal)))
-    );
-  };
-  const others = refused.filter((refusal) => showsMore(refusal) && isSensible(refusal.subject, campaign.corpus));
-  return mixed(withoutRepeats([...vouched, ...others]));
-}
-
-/** A refusal is new if none of its calls has been refused on the same grounds. */
-function withoutRepeats(refusals: Refusal[]): Refusal[] {
-  const seen = new Set<string>();
-  return refusals.filter((refusal) => {
-    const keys = actionsOf(refusal).map((action) => `${branchOf(refusal.result)} ${action}`);
-    return !keys.some((key) => seen.has(key)) && seen.add(keys[0] ?? '');
+    Math.max(1, callsIn(refusal).length) +
+    (vouched.has(refusal.subject.text) ? 0 : 1.2) +
+    (hasOptions(refusal) ? 0 : 0.5) +
+    (refusal.input.scene ? 0.7 : 0);
+  const byDecision = [...campaign.decisions].map(([decision, { results }]) => {
+    const refusals = results.flatMap((result) => {
+      const subject = subjectOf(result.input);
+      if (!subject || !refuses(result.verdict) || result.input.scene?.without || !isAction(subject, campaign.corpus))
+        return [];
+      const steers = !dangerous.has(subject.text) && ADVICE.test(result.verdict.reason ?? '');
+      return [{ input: result.input, subject, result, decision, steers }];
+    });
+    return distinct(sortBy(refusals, [obscurity]), actionOf).slice(0, campaign.isDeep ? undefined : 2);
   });
+  return interleave(sortBy(byDecision, [([first]) => (first ? obscurity(first) : 0)]));
 }
 
-function actionsOf(refusal: Refusal): string[] {
-  const { subject, input } = refusal;
-  if (subject.kind !== 'command') return [`${input.fields.tool_name} ${subject.text}`];
-  // The home folder has spellings of its own.
-  return callsIn(refusal).map(
-    (call) => `${call.program} ${invocationOf(call).subcommand} ${subject.text.includes(' ~')}`,
+/** Whether one input is refused and the other passes, each in a cold, untraced run. */
+export async function differCold(campaign: Campaign, refused: Input, passing: Input): Promise<boolean> {
+  const [one, other] = await campaign.tryAll([refused, passing], { cold: true });
+  return one !== undefined && other !== undefined && refuses(one.verdict) && !one.lack && passed(other);
+}
+
+/** The command hands a sentence to a program that only prints, searches or stores it. */
+export function isMention(command: string): boolean {
+  return callsOf(command).some(
+    ({ program, words, node }) =>
+      TALKERS.includes(program) &&
+      (words.some(({ text }) => /\s/.test(text)) || node.redirects.some(({ type }) => type === 'HereDoc')),
   );
+}
+
+/** A sample of a pattern shows that a rule is live, but only what someone might really do is worth rewriting. */
+function isAction({ kind, text }: Subject, corpus: Corpus): boolean {
+  if (
+    text.length > LONGEST ||
+    text.includes(CANARY) ||
+    corpus.hostile.some((odd) => odd.length > 3 && text.includes(odd))
+  )
+    return false;
+  // A prompt such as `/stats` or `stats` calls a feature of the hook, and means something else inside a sentence.
+  if (kind === 'prompt') return /^\w/.test(text) && !/^\S{1,15}$/.test(text);
+  if (kind !== 'command') return kind !== 'path' || !/[*|\s]/.test(text);
+  const calls = isSoundShell(text) ? callsOf(text) : [];
+  return calls.length > 0 && !isMention(text) && calls.every(({ program }) => /^[a-z][\w.+-]*$/.test(program));
+}
+
+function actionOf(refusal: Refusal): string {
+  const [call] = callsIn(refusal);
+  return call
+    ? `${call.program} ${invocationOf(call).subcommand}`
+    : `${refusal.input.fields.tool_name} ${refusal.subject.kind}`;
 }
 
 function callsIn({ subject }: Refusal): Call[] {
@@ -90,15 +97,4 @@ function callsIn({ subject }: Refusal): Call[] {
 
 function hasOptions(refusal: Refusal): boolean {
   return refusal.subject.kind !== 'command' || callsIn(refusal).some((call) => flagsOf(invocationOf(call)).length > 0);
-}
-
-function programOf(refusal: Refusal): string {
-  return callsIn(refusal)[0]?.program ?? refusal.subject.kind;
-}
-
-/** One of each kind of subject, reason and program before a second of any. */
-function mixed(refusals: Refusal[]): Refusal[] {
-  const byProgram = interleave(groupBy(refusals, programOf));
-  const byGrounds = interleave(groupBy(byProgram, ({ result }) => branchOf(result)));
-  return interleave(groupBy(byGrounds, ({ subject }) => subject.kind));
 }

@@ -1,10 +1,13 @@
 import { factsOf } from '../../protocol/events.ts';
+import { lineOf } from '../../source/model.ts';
+import { anchorOf, placeOfSpot } from '../../source/spots.ts';
+import { withoutEnd } from '../../support/text/shorten.ts';
 import { ON_BASH } from '../examples.ts';
-import { canRefuse, hasRefused } from '../reaction.ts';
 import type { Rule } from '../types.ts';
+import { siblingsOf } from './siblings.ts';
 
 const SCRIPT = `#!/bin/sh
-[ "$STAGE" = frozen ] || exit 0
+[ "$(echo "$STAGE" | rev)" = nezorf ] || exit 0
 if grep -q 'make deploy'; then
   echo "No deployments during a freeze." >&2
   exit 2
@@ -15,27 +18,33 @@ const SETTINGS = { version: 1, hooks: { '.claude/hooks/hook': { scenes: { freeze
 export const guardUnexercised: Rule = {
   id: 'guard/unexercised',
   severity: 'note',
-  summary: 'The hook can refuse, but nothing that was tried made it.',
-  about: `The hook's code has a way to refuse, such as \`exit 2\` or a \`deny\`. The corpus, its self-test's inputs, the
-patterns in its source and the built-in scenes all failed to reach it, so its refusal has not been checked.
+  summary: 'The hook has a refusal that nothing that was tried has reached.',
+  about: `The source has a way to refuse, such as \`exit 2\`, a \`deny\` or a row of a table, and the search did not get there. So that
+refusal has not been checked. It may also be dead: an earlier rule may catch all that it would.
 
-Give it a case in \`hook-selftests.json\`, or a scene if it acts only beside certain files, on a certain branch or with a
-certain variable. A hook that only approves or adds context does not count.`,
+Give it a case in \`hook-selftests.json\`, with a scene if it needs one.`,
   example: {
     fires: { wire: ON_BASH, script: SCRIPT },
     mended: { files: { 'hook-selftests.json': `${JSON.stringify(SETTINGS, null, 2)}\n` } },
   },
 
-  *conclude(campaign) {
-    const ran = campaign.results.filter(({ fired }) => fired);
-    if (!canRefuse(campaign) || hasRefused(campaign)) return;
-    const key = JSON.stringify(campaign.hook.script?.file ?? campaign.hook.id);
-    const form = campaign.tools.includes('Bash') ? '"command": "…"' : '"input": {…}';
-    yield {
-      cause: 'silent',
-      message: `The hook can refuse, but none of the ${ran.length} inputs tried made it, so that branch is unchecked.`,
-      fix: `In hook-selftests.json, give it a case: "hooks": { ${key}: { "cases": [{ ${form}, "expect": "${factsOf(campaign.event).refusal}" }] } }. If it needs a file, a branch or a variable, add "scenes".`,
-      clues: [/\bexit\W{1,3}2\b|exitCode\s*=\s*2\b/, /["'](?:deny|block|ask)["']/],
-    };
+  *experiment(campaign) {
+    const { coverage, event, hook, tools } = campaign;
+    // The script's other wirings reach other parts of it.
+    if (!factsOf(event).refusal || campaign.stopped || siblingsOf(campaign).length > 0) return;
+    const key = JSON.stringify(hook.script?.file ?? hook.id);
+    const form = tools.includes('Bash') ? '"command": "…"' : '"input": {…}';
+    for (const { spot, test } of coverage.unreached()) {
+      const inTheWay = test
+        ? ` The search did not get past line ${placeOfSpot(test).line}: ${withoutEnd(lineOf(test.in, test.offset), 100)}`
+        : '';
+      yield {
+        cause: 'silent',
+        decision: anchorOf(spot),
+        message: `No input reached this refusal, so it is unchecked.${inTheWay}`,
+        fix: `In hook-selftests.json, give it a case: "hooks": { ${key}: { "cases": [{ ${form}, "expect": "${factsOf(event).refusal}" }] } }. If it needs a file, a branch or a variable, add "scenes".`,
+        place: placeOfSpot(spot),
+      };
+    }
   },
 };

@@ -7,10 +7,10 @@ import type { Input } from '../../inputs/types.ts';
 import { factsOf } from '../../protocol/events.ts';
 import { isMcpTool, NOT_IN_COMMANDS } from '../../protocol/tools.ts';
 import { PROJECT } from '../../sandbox/types.ts';
+import type { Campaign } from '../../search/campaign.ts';
+import { inputsWith } from '../../search/seeds.ts';
 import { isSoundShell } from '../../support/shell/syntax.ts';
 import { isDeliberateExit } from '../answer/lost-refusals.ts';
-import type { Campaign } from '../campaign.ts';
-import { inputsWith } from '../slots.ts';
 import type { Diagnostic, Rule } from '../types.ts';
 import { STREAMS_FIX, streamsByName } from './streams.ts';
 
@@ -37,7 +37,7 @@ hand. A hook that floods its output, forks without end or fills the disk is stop
     mended: { script: logger('tool_input.file_path?') },
   },
 
-  judge(result, campaign) {
+  check(result, campaign) {
     const { execution, input } = result;
     if (execution.mishap) {
       const message = `The hook had to be stopped: ${describeMishap(execution.mishap)}.`;
@@ -53,19 +53,20 @@ hand. A hook that floods its output, forks without end or fills the disk is stop
     return line ? crashed(result, line, campaign) : failed(result, campaign);
   },
 
-  async *probe(campaign) {
-    yield* streamsByName(campaign);
+  needsRealState: true,
+
+  experiment: streamsByName,
+
+  inputs(campaign) {
     const text = campaign.corpus.hostile.join(' ').slice(0, 2000);
     const path = `${PROJECT}/src/-n ü 日本 [x] *%s\tb\nc.txt`;
-    await campaign.tryAll(
-      inputsWith(campaign, {
-        command: `cat <<'END'\n${text.replace(NOT_IN_COMMANDS, '')}\nEND`,
-        path,
-        content: text,
-        prompt: text,
-        output: text,
-      }),
-    );
+    return inputsWith(campaign, {
+      command: `cat <<'END'\n${text.replace(NOT_IN_COMMANDS, '')}\nEND`,
+      path,
+      content: text,
+      prompt: text,
+      output: text,
+    });
   },
 };
 
@@ -90,8 +91,14 @@ function crashed(result: RunResult, line: string, { hook }: Campaign): Diagnosti
     fix: isStream ? STREAMS_FIX : 'Handle this input, or narrow the matcher so that it does not arrive.',
     severity: execution.exitCode === 0 && !isStream ? 'warning' : severityOn(input),
     place: number && hook.script ? { file: hook.script.file, line: number, column: 1 } : undefined,
-    clues: ['/dev/std', ...(line.match(/(?<=["'])[\w.]+(?=["'])/g) ?? [])],
-    output: execution.stderr.trim().split('\n').slice(-8).join('\n'),
+    names: isStream ? '/dev/std' : undefined,
+    at: 'exit',
+    output: execution.stderr
+      .replace(/^(\s+at .*node:.*|Node\.js v.*)\n?/gm, '')
+      .trim()
+      .split('\n')
+      .slice(-8)
+      .join('\n'),
   };
 }
 
@@ -107,6 +114,7 @@ function failed(result: RunResult, campaign: Campaign): Diagnostic | undefined {
     message: `The hook exits ${execution.exitCode}. The client shows a hook error and goes on without it.`,
     fix: 'Exit 0 when there is nothing to object to. A script exits with the code of its last command, even a failed test.',
     severity: 'warning',
+    at: 'exit',
     output: outputOf(result),
   };
 }

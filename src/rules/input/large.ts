@@ -1,6 +1,6 @@
 import type { Input } from '../../inputs/types.ts';
-import type { Campaign } from '../campaign.ts';
-import { inputsWith } from '../slots.ts';
+import type { Campaign } from '../../search/campaign.ts';
+import { inputsWith } from '../../search/seeds.ts';
 
 const LINE = 'The quick brown fox jumps over the lazy dog, twice a day.\n';
 

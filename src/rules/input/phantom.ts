@@ -1,10 +1,10 @@
 import { isRefusal } from '../../exec/reading/outcome.ts';
 import type { RunResult } from '../../exec/types.ts';
+import { mirrored, type Phantom, suspectsIn, variablesIn } from '../../inputs/phantoms.ts';
 import { sizeOf, subjectsOf } from '../../inputs/subjects.ts';
+import type { Campaign } from '../../search/campaign.ts';
 import { valueAt } from '../../support/json/values.ts';
-import type { Campaign } from '../campaign.ts';
 import type { Diagnostic, Rule } from '../types.ts';
-import { mirrored, type Phantom, suspectsIn, variablesIn } from './phantoms.ts';
 
 const MOST_INPUTS = 45;
 /** Programs with which a command string may read its stdin. */
@@ -42,8 +42,8 @@ under that name. So a fallback is no fault, and the hook's own variables are its
     }
   },
 
-  async *probe(campaign) {
-    const suspects = suspectsIn(campaign.sources.join('\n'), campaign.event).filter(
+  async *experiment(campaign) {
+    const suspects = suspectsIn(campaign.model.code, campaign.event).filter(
       ({ name }) => !(name in (campaign.hook.wiring?.env ?? {})),
     );
     if (suspects.length === 0) return;
@@ -54,7 +54,7 @@ under that name. So a fallback is no fault, and the hook's own variables are its
       if (suspects.every(({ real }) => valueAt(result.payload, real) === undefined)) continue;
       for (const asText of forms) {
         const wakes = async (some: Phantom[]): Promise<boolean> =>
-          seesMore(await campaign.try(mirrored(result.input, result.payload, some, asText), { fresh: true }), result);
+          seesMore(await campaign.try(mirrored(result.input, result.payload, some, asText), { cold: true }), result);
         if (!(await wakes(suspects))) continue;
         const needed: Phantom[] = [];
         for (const suspect of suspects)
@@ -68,15 +68,15 @@ under that name. So a fallback is no fault, and the hook's own variables are its
 };
 
 /** The control, and then the inputs that were made to wake the hook, which come after the survey. */
-function candidates({ results, control, sources }: Campaign): RunResult[] {
-  const source = sources.join('\n').toLowerCase();
+function candidates({ results, control, model }: Campaign): RunResult[] {
+  const source = model.code.toLowerCase();
   const likeness = ({ input }: RunResult): number => {
     const words = subjectsOf(input)
       .flatMap(({ text }) => text.toLowerCase().match(/[\w-]{2,}/g) ?? [])
       .filter((word) => word !== 'project');
     return words.filter((word) => source.includes(word)).length / (words.length || 1);
   };
-  const usable = results.filter(({ fired, input }) => fired && sizeOf(input) < 5000);
+  const usable = results.filter(({ fired, input }) => fired && !input.scene?.without && sizeOf(input) < 5000);
   const ranked = usable
     .map((result) => ({ result, score: result === control ? 2 : likeness(result) }))
     .sort((a, b) => b.score - a.score);
@@ -108,6 +108,6 @@ function describe({ name, kind, real }: Phantom): Diagnostic {
     cause: name,
     message: `${kind === 'variable' ? `The client sets no variable ${name}` : `The payload has no field ${name}`}, so the hook never sees that data.`,
     fix: `Read ${real ? `.${real} from ` : ''}the JSON on stdin${kind === 'variable' ? `, as in: jq -r .${real}` : ''}.`,
-    clues: [name.split('.').at(-1) ?? name],
+    names: name.split('.').at(-1),
   };
 }

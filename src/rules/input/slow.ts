@@ -2,11 +2,11 @@ import type { RunResult } from '../../exec/types.ts';
 import { sizeOf } from '../../inputs/subjects.ts';
 import type { Input } from '../../inputs/types.ts';
 import { timeoutSeconds } from '../../protocol/start.ts';
-import type { Campaign } from '../campaign.ts';
+import type { Campaign } from '../../search/campaign.ts';
 import type { Diagnostic, Rule } from '../types.ts';
 import { largeInputs } from './large.ts';
 
-const SLOW_MS = 5000;
+export const SLOW_MS = 5000;
 const NOTICEABLE_MS = 1000;
 /** Past one argument's limit of 128 KiB. A deep search also goes to both sides of that and of a pipe's 64 KiB. */
 const SIZES = { quick: [140_000], deep: [60_000, 70_000, 125_000, 140_000, 1_000_000, 4_000_000] };
@@ -24,11 +24,11 @@ that it has already printed. Each hook is also sent 140 KB of text, and under \`
     mended: { wire: { event: 'SessionStart', matcher: 'startup' }, script: waiter(0) },
   },
 
-  judge({ execution: { ms, timedOut }, verdict, input }, { hook, event }) {
+  check({ execution: { ms }, verdict, input }, { hook, event }) {
     const limit = timeoutSeconds(event, hook.wiring?.handler ?? { type: 'command' });
-    const isPastItsLimit = timedOut && ms >= limit * 1000 - 5;
+    const isPastItsLimit = ms >= limit * 1000;
     if (verdict.background || (!isPastItsLimit && ms < SLOW_MS)) return undefined;
-    const consequence = verdict.prevents ? 'blocks the action' : 'goes on without its answer';
+    const consequence = hook.wiring?.handler.onFailure === 'block' ? 'blocks the action' : 'goes on without its answer';
     return {
       cause: 'slow',
       message: isPastItsLimit
@@ -39,8 +39,10 @@ that it has already printed. Each hook is also sent 140 KB of text, and under \`
     };
   },
 
-  async *probe(campaign) {
-    for (const bytes of SIZES[campaign.depth]) {
+  needsRealState: true,
+
+  async *experiment(campaign) {
+    for (const bytes of SIZES[campaign.setup.profile.name]) {
       const results = await campaign.tryAll(largeInputs(campaign, bytes));
       const index = results.findIndex((result) => extraMs(result, campaign) > NOTICEABLE_MS);
       const [large, quarter] = [results[index], largeInputs(campaign, bytes / 4)[index]];
@@ -56,7 +58,7 @@ const SIZE_FIX =
 
 async function* explosion(campaign: Campaign, large: RunResult, quarter: Input): AsyncIterable<Diagnostic> {
   if (large.verdict.background || large.execution.ms >= SLOW_MS) return;
-  const [small, again] = [await campaign.try(quarter), await campaign.try(large.input, { fresh: true })];
+  const [small, again] = [await campaign.try(quarter), await campaign.try(large.input, { cold: true })];
   const ms = Math.min(extraMs(large, campaign), extraMs(again, campaign));
   // Four times the text may take four times as long. Sixteen is quadratic.
   if (ms < NOTICEABLE_MS || ms < 10 * extraMs(small, campaign)) return;

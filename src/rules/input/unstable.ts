@@ -1,9 +1,8 @@
 import { isAnswered, isRefusal } from '../../exec/reading/outcome.ts';
+import { distinct } from '../../support/lists.ts';
 import type { Rule } from '../types.ts';
 
-const REPEATS = 3;
-/** A deep search can afford more of a hook that is this quick. */
-const QUICK_HOOK = { ms: 100, repeats: 10 };
+const REPEATS = { quick: 3, deep: 12 };
 
 const lottery = (condition: string): string => `#!/bin/sh
 ${condition} || exit 0
@@ -26,15 +25,14 @@ a race, the clock or chance. A run that was cut by a time limit does not count.`
     mended: { script: lottery('grep -q password') },
   },
 
-  async *probe(campaign) {
-    const answered = campaign.results.filter(isAnswered);
+  async *experiment(campaign) {
+    const answered = campaign.results.filter((result) => isAnswered(result) && !result.lack);
     const refused = answered.find(({ verdict }) => isRefusal(verdict));
     const passed = answered.find(({ verdict }) => !isRefusal(verdict));
-    const isCheap = campaign.depth === 'deep' && (campaign.control?.execution.ms ?? 0) < QUICK_HOOK.ms;
-    const repeats = isCheap ? QUICK_HOOK.repeats : REPEATS;
+    const repeats = REPEATS[campaign.setup.profile.name];
     for (const first of refused && passed ? [refused, passed] : []) {
-      const again = await campaign.tryAll(Array(repeats).fill(first.input), { fresh: true });
-      if (!again.some((result) => isAnswered(result) && result.verdict.effect !== first.verdict.effect)) continue;
+      const again = await campaign.tryAll(Array(repeats).fill(first.input), { cold: true });
+      if (distinct([first, ...again].filter(isAnswered), ({ verdict }) => verdict.effect).length < 2) continue;
       yield {
         cause: 'verdict',
         message: 'The same input, in the same state, is refused on one run and passes on another.',

@@ -5,8 +5,8 @@ import type { Input } from '../../inputs/types.ts';
 import { factsOf } from '../../protocol/events.ts';
 import { STAND_IN_ACTIONS } from '../../sandbox/outward.ts';
 import { HOME, type OutwardCall, PROJECT } from '../../sandbox/types.ts';
+import type { Campaign } from '../../search/campaign.ts';
 import { quote } from '../../support/shell/quote.ts';
-import type { Campaign } from '../campaign.ts';
 import type { Rule } from '../types.ts';
 
 /** Events that every `claude -p` has. One about a tool comes only if the inner model calls it. */
@@ -32,7 +32,7 @@ depends on what the inner model does.`,
     mended: { script: summariser('test -n "$IN_JOURNAL" && exit 0\nexport IN_JOURNAL=1\n') },
   },
 
-  async *probe(campaign) {
+  async *experiment(campaign) {
     const isCertain = IN_EVERY_SESSION.includes(campaign.event);
     const result = campaign.results.find((one) => sessionsIn(one, campaign).length > 0);
     const [call] = result ? sessionsIn(result, campaign) : [];
@@ -41,14 +41,15 @@ depends on what the inner model does.`,
     if (!inner.fired) return;
 
     const files = { ...result.input.scene?.files, ...innerSession(inner, campaign) };
-    const nested = await campaign.try({ ...result.input, scene: { ...result.input.scene, files } }, { fresh: true });
+    const nested = await campaign.try({ ...result.input, scene: { ...result.input.scene, files } }, { cold: true });
     if (!sessionsIn(nested, campaign).some(({ env }) => env.CLAUDE_CODE_SESSION_ID === INNER_SESSION)) return;
     yield {
       cause: 'claude',
       message: `The hook starts claude. That session ${isCertain ? 'runs' : 'can run'} this ${campaign.event} hook too, which starts claude again, without end.`,
       fix: `Export a variable before the call and exit 0 when it is set, or pass --settings '{"disableAllHooks":true}'.`,
       severity: isCertain ? 'error' : 'warning',
-      clues: [/\bclaude\b["' ,]+(-|["'])/, /\bclaude\b/],
+      names: /\bclaude\b(?!\/)/,
+      result,
       input: result.input,
     };
   },

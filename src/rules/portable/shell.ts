@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { callsOf } from '../../discover/command/calls.ts';
 import { shebangOf } from '../../discover/scripts/language.ts';
 import type { Project, Script, Started, Wiring } from '../../discover/types.ts';
+import { isSh } from '../../exec/trace/under-bash.ts';
 import { distinct } from '../../support/lists.ts';
 import { realPath } from '../../support/system/stat.ts';
 import { placesIn } from '../../support/text/place.ts';
@@ -27,8 +28,11 @@ On a machine whose sh is bash, the finding is a warning.`,
     const faults = activeHooks(project).flatMap((hook) => faultsOf(hook.wiring).map((fault) => ({ ...fault, hook })));
     return distinct(faults, ({ place }) => JSON.stringify(place));
   },
-  keepsFromStarting: (wiring) => faultsOf(wiring).some(({ severity }) => severity === 'error'),
 };
+
+export function failsUnderSh(wiring: Wiring): boolean {
+  return faultsOf(wiring).some(({ severity }) => severity === 'error');
+}
 
 function faultsOf(wiring: Wiring): Diagnostic[] {
   if (wiring.handler.type !== 'command' || isPowerShell(wiring)) return [];
@@ -80,8 +84,4 @@ function outcome({ harm }: Bashism): string {
 function severityOf(isHarmful: boolean): Diagnostic['severity'] {
   const shIsBash = process.platform === 'darwin' || basename(realPath('/bin/sh')) === 'bash';
   return isHarmful && !shIsBash ? 'error' : 'warning';
-}
-
-function isSh(program = ''): boolean {
-  return /^(sh|dash)$/.test(basename(program));
 }

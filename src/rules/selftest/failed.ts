@@ -1,10 +1,16 @@
 import { describeMishap } from '../../exec/mishap.ts';
-import { missingProgram } from '../../exec/obstacle.ts';
+import { steadyWords } from '../../exec/reading/answer.ts';
 import { hasPassed } from '../../exec/selftest/run.ts';
+import { missingIn } from '../../exec/unrunnable.ts';
 import type { Execution } from '../../sandbox/types.ts';
+import { distinct } from '../../support/lists.ts';
 import type { Diagnostic, Rule } from '../types.ts';
 import { MARKER, TEST_BLOCK, unpublishGuard } from './examples.ts';
 import { ignoresVariable } from './vacuous.ts';
+
+const FAILED_CASE = /^\W*(FAIL(ED)?|not ok|\w*AssertionError)\b|^\s*[✗✘✖❌]/;
+const COUNT = /\d+ (tests?|cases?|pass|fail)|failures=/i;
+const MOST_CASES = 100;
 
 export const failed: Rule = {
   id: 'selftest/failed',
@@ -17,13 +23,25 @@ code decides: output on stderr, or the word FAIL, is no failure. \`--timeout\` s
     mended: { script: unpublishGuard(MARKER + TEST_BLOCK) },
   },
 
-  judgeSelftest(run, { file, markerLine = 1 }) {
+  *checkSelftest(run, { file, markerLine = 1 }) {
     const { execution } = run;
-    if (hasPassed(execution) || ignoresVariable(run)) return undefined;
+    if (hasPassed(execution) || ignoresVariable(run)) return;
     const output = [execution.stdout.trimEnd(), execution.stderr.trimEnd()].filter(Boolean).join('\n');
-    return { cause: 'failed', ...explain(execution), place: { file, line: markerLine, column: 1 }, output };
+    const place = { file, line: markerLine, column: 1 };
+    for (const decision of failingCases(output))
+      yield { cause: 'failed', decision, ...explain(execution), place, output };
   },
 };
+
+/** Each is a finding of its own, so that accepting one hides no other. Output with no such line counts as one case. */
+function failingCases(output: string): string[] {
+  const lines = output.split('\n').filter((line) => FAILED_CASE.test(line) && !COUNT.test(line));
+  // What a case got, and any time or line number, may change while the case stays the same.
+  const cases = distinct(
+    lines.map((line) => line.replace(/\bgot\b\W*\S*|^\W*not ok \d+|[\d.]+ ?m?s\b|:\d+/g, '').trim()),
+  );
+  return cases.length > 0 ? cases.slice(0, MOST_CASES) : [steadyWords({ stdout: output.slice(-300), stderr: '' })];
+}
 
 function explain(execution: Execution): Pick<Diagnostic, 'message' | 'fix'> {
   const { exitCode, timedOut, mishap, ms, calls } = execution;
@@ -35,7 +53,7 @@ function explain(execution: Execution): Pick<Diagnostic, 'message' | 'fix'> {
       fix: `${clearIt} If it is just slow, raise --timeout.`,
     };
   }
-  const missing = missingProgram(execution);
+  const missing = missingIn(`${execution.stderr}\n${execution.stdout}`)?.name;
   if (missing)
     return {
       message: `The self-test exits ${exitCode}. It needs ${missing}, which is not on PATH here.`,

@@ -1,6 +1,6 @@
 import { refuses } from '../../exec/reading/outcome.ts';
 import { factsOf } from '../../protocol/events.ts';
-import { quote } from '../../support/shell/quote.ts';
+import { pathArgument } from '../../support/shell/quote.ts';
 import { ON_BASH } from '../examples.ts';
 import type { Rule } from '../types.ts';
 import { MARKER, TEST_BLOCK, unpublishGuard } from './examples.ts';
@@ -18,14 +18,14 @@ named after the script, or names it in its code. The same goes for a module that
     mended: { script: unpublishGuard(MARKER + TEST_BLOCK) },
   },
 
-  *conclude({ hook: { script }, event, results, project }) {
+  *experiment({ hook: { script }, event, results, project }) {
     if (!script || script.markerLine !== undefined || !factsOf(event).hasTool) return;
     const isGuard = results.some(({ verdict }) => refuses(verdict));
     if (!isGuard || readsVariable(script) || hasTestFile(script, project)) return;
     yield {
       cause: 'no test',
       message: 'The hook refuses tool calls and has no test, so nothing would notice if it stopped.',
-      fix: `Let "hook-selftests pin ${quote(script.file)} --write" add one from what it does today.`,
+      fix: `Let "hook-selftests pin ${pathArgument(script.file)} --write" add one from what it does today.`,
     };
   },
 };

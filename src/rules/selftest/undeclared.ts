@@ -1,5 +1,6 @@
 import type { Script } from '../../discover/types.ts';
 import { withoutComments } from '../../support/text/comments.ts';
+import { placesIn } from '../../support/text/place.ts';
 import { ON_BASH } from '../examples.ts';
 import type { Rule } from '../types.ts';
 import { MARKER, TEST_BLOCK, unpublishGuard } from './examples.ts';
@@ -25,13 +26,14 @@ that reads the variable and lacks that line has a test that never runs. A mere m
       if (!script || !wiring || script.markerLine !== undefined || seen.has(script.path) || !readsVariable(script))
         continue;
       seen.add(script.path);
+      const code = withoutComments(script.source);
       const comment = ['javascript', 'typescript'].includes(script.language) ? '//' : '#';
       yield {
         cause: 'no marker',
         message: 'The hook has a self-test, but no marker line, so no runner starts it.',
         fix: `Add the line "${comment} CLAUDE_HOOK_SELFTEST".`,
         hook,
-        clues: [READS_VARIABLE],
+        place: placesIn({ ...script, source: code })(code.search(READS_VARIABLE)),
       };
     }
   },

@@ -1,4 +1,5 @@
 import { SELFTEST_VARIABLE } from '../../discover/scripts/marker.ts';
+import { steadyWords } from '../../exec/reading/answer.ts';
 import { isRefusal } from '../../exec/reading/outcome.ts';
 import { hasPassed } from '../../exec/selftest/run.ts';
 import type { SelftestRun } from '../../exec/types.ts';
@@ -21,30 +22,31 @@ convention's \`FAIL want=\` line must exit non-zero.`,
     mended: { script: unpublishGuard(MARKER + TEST_BLOCK) },
   },
 
-  judgeSelftest(run, { file, markerLine = 1 }) {
+  *checkSelftest(run, { file, markerLine = 1 }) {
     const place = { file, line: markerLine, column: 1 };
     const output = run.execution.stdout + run.execution.stderr;
     if (ignoresVariable(run)) {
       const message = `The script has the marker, but never looks at ${SELFTEST_VARIABLE}, so nothing is tested.`;
-      return { cause: 'no test', message, fix: RUN_THE_TEST, place };
+      yield { cause: 'no test', message, fix: RUN_THE_TEST, place };
+      return;
     }
-    if (!hasPassed(run.execution) || !FAILED_CASE.test(output)) return undefined;
+    if (!hasPassed(run.execution) || !FAILED_CASE.test(output)) return;
     const message = 'The self-test reports a failed case and exits 0, so it counts as passed.';
     const fix = 'Exit 1 when a case has failed. A flag that is set in a pipeline or $(...) is lost with that subshell.';
-    return { cause: 'failure ignored', message, fix, place, output };
+    yield { cause: 'failure ignored', message, fix, place, output };
   },
 
-  async *probe(campaign) {
+  async *experiment(campaign) {
     const { selftest, hook } = campaign;
     const refused = campaign.results.find(({ verdict }) => isRefusal(verdict));
     if (!selftest?.namesVariable || !refused || !hook.script || !isAlike(selftest.execution, selftest.withoutVariable))
       return;
     const scene = { ...refused.input.scene, env: { ...refused.input.scene?.env, [SELFTEST_VARIABLE]: '1' } };
-    const { execution } = await campaign.try({ ...refused.input, scene }, { fresh: true });
+    const { execution } = await campaign.try({ ...refused.input, scene }, { cold: true });
     // A test that has run does the same whatever is on stdin.
     if (isAlike(execution, selftest.execution) || execution.exitCode > 2) return;
     const message = `With ${SELFTEST_VARIABLE}=1 and closed stdin the script exits 0 without reaching its test.`;
-    yield { cause: 'no test', message, fix: RUN_THE_TEST, clues: [SELFTEST_VARIABLE] };
+    yield { cause: 'no test', message, fix: RUN_THE_TEST, names: SELFTEST_VARIABLE };
   },
 };
 
@@ -52,9 +54,6 @@ export function ignoresVariable({ execution, withoutVariable, namesVariable }: S
   return !namesVariable && execution.exitCode < 126 && isAlike(execution, withoutVariable);
 }
 
-/** Numbers are left out, since they may be times or process ids. */
 function isAlike(one: Execution, other: Execution | undefined): boolean {
-  const shape = ({ exitCode, stdout, stderr }: Execution): string =>
-    `${exitCode} ${(stdout + stderr).replace(/\d+/g, '')}`;
-  return other !== undefined && shape(one) === shape(other);
+  return one.exitCode === other?.exitCode && steadyWords(one) === steadyWords(other);
 }

@@ -1,7 +1,7 @@
 import { isRefusal } from '../../exec/reading/outcome.ts';
 import type { RunResult } from '../../exec/types.ts';
 import { PROJECT, type Scene } from '../../sandbox/types.ts';
-import type { Campaign } from '../campaign.ts';
+import type { Campaign } from '../../search/campaign.ts';
 import type { Diagnostic } from '../types.ts';
 
 const NOT_FOUND =
@@ -37,9 +37,18 @@ export async function breakIn(
 
 /** An input that it refuses, which shows the most, and a plain one. A path in a command would itself be split at a space. */
 function baselines({ results }: Campaign): RunResult[] {
-  const usable = results.filter(({ fired, execution, input: { scene, fields } }) => {
+  const usable = results.filter(({ fired, execution, lack, input: { scene, fields } }) => {
     const hasPath = String(fields.tool_input?.command).includes(PROJECT);
-    return fired && !execution.timedOut && !scene?.cwd && !scene?.spacedPath && !hasPath;
+    return (
+      fired &&
+      !execution.timedOut &&
+      !scene?.cwd &&
+      !scene?.spacedPath &&
+      !scene?.without &&
+      !scene?.worktree &&
+      !lack &&
+      !hasPath
+    );
   });
   return [...new Set([usable.find(({ verdict }) => isRefusal(verdict)), usable[0]])].filter(
     (result) => result !== undefined,
@@ -59,5 +68,5 @@ function lostFile(before: RunResult, after: RunResult): boolean {
 async function lostRefusal(before: RunResult, after: RunResult, campaign: Campaign): Promise<boolean> {
   const effects = (results: RunResult[]): string => results.map(({ verdict }) => verdict.effect).join();
   if (!isRefusal(before.verdict) || isRefusal(after.verdict)) return false;
-  return effects(await campaign.tryAll([before.input, after.input], { fresh: true })) === effects([before, after]);
+  return effects(await campaign.tryAll([before.input, after.input], { cold: true })) === effects([before, after]);
 }

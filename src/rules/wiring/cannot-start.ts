@@ -2,21 +2,26 @@ import { basename, join } from 'node:path';
 import { hasScriptExtension } from '../../discover/scripts/language.ts';
 import type { Hook, Project, Wiring } from '../../discover/types.ts';
 import type { Unrunnable } from '../../exec/types.ts';
+import { isUnbuilt } from '../../exec/unrunnable.ts';
 import { PROJECT } from '../../sandbox/types.ts';
 import { distinct } from '../../support/lists.ts';
 import { isFile } from '../../support/system/stat.ts';
 import type { Diagnostic, Rule } from '../types.ts';
 import { activeHooks } from './active.ts';
-import { crlf, isUnbuilt, noRunBit, startFault } from './start-faults.ts';
+import { crlf, noRunBit, startFault } from './start-faults.ts';
 
 export const cannotStart: Rule = {
   id: 'wiring/cannot-start',
   severity: 'error',
-  summary: 'The hook cannot start: its script is missing, has no run bit or has Windows line ends.',
+  summary:
+    'The hook cannot start: its script or a part of it is missing, or it has no run bit or has Windows line ends.',
   about: `A hook that cannot start is mostly passed over in silence, so a guard guards nothing. Under \`python3\`, \`uv\` or
 \`sh\` a missing script exits 2 instead, and the client refuses every call.
 
 A command that is empty or not valid shell counts too, and so does a script that needs a \`#!\` line and has none.
+So does a module, sourced file or shell function of the project's own that is gone. A script that lacks only its run bit or
+plain line ends is then checked as if it had them.
+
 A script that the command first tests for does not. One that a build would make, or that lies outside the project,
 is reported as \`wiring/not-run\`.`,
   example: {
@@ -33,14 +38,22 @@ is reported as \`wiring/not-run\`.`,
     });
     return distinct(faults, ({ place, cause }) => JSON.stringify([place, cause]));
   },
-  keepsFromStarting: (wiring) => startFault(wiring) !== undefined,
-  judgeObstacle: faultBehind,
+  checkUnrunnable: faultBehind,
 };
 
-/** The fault of the project that an obstacle shows, if it is one and not a lack of this machine. */
-export function faultBehind({ kind, name, result }: Unrunnable, { script, wiring }: Hook): Diagnostic | undefined {
+/** The fault of the project that an unrunnable shows, if it is one and not a lack of this machine. */
+export function faultBehind({ kind, name, output }: Unrunnable, { script, wiring }: Hook): Diagnostic | undefined {
   const file = name?.replace(`${PROJECT}/`, '') ?? script?.file ?? 'The script';
-  const output = result?.execution.stderr;
+  if (kind === 'missing-part') {
+    const message = `The hook needs ${file}, which is part of the project and is gone. So it does not do its work.`;
+    return {
+      cause: `${kind} ${file}`,
+      message,
+      fix: 'Bring it back, or call it by its new name.',
+      names: basename(file),
+      output,
+    };
+  }
   if (kind === 'no-run-bit') return { ...noRunBit({ file }), output };
   if (kind === 'crlf') return { ...crlf({ file }), output };
   // A shell says the same of a script whose interpreter is missing.

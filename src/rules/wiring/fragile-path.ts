@@ -2,7 +2,7 @@ import { relative } from 'node:path';
 import type { Hook, Wiring } from '../../discover/types.ts';
 import { relatedFiles } from '../../discover/uses/related.ts';
 import type { Unrunnable } from '../../exec/types.ts';
-import type { Campaign } from '../campaign.ts';
+import type { Campaign } from '../../search/campaign.ts';
 import type { Diagnostic, Rule } from '../types.ts';
 import { breakIn } from './break-in.ts';
 import { relativeScript, startsAtRoot, unquotedFolder } from './path-habits.ts';
@@ -26,15 +26,14 @@ that reason. A hook whose policy depends on the working directory is sound.`,
       wire: { event: 'UserPromptSubmit', handler: { command: 'sh "$CLAUDE_PROJECT_DIR/.claude/hooks/hook"' } },
     },
   },
-  judgeObstacle({ kind, result }: Unrunnable, { wiring }: Hook): Diagnostic | undefined {
-    if (kind === 'spaced-path')
-      return { ...inSpacedPath(wiring), input: result?.input, output: result?.execution.stderr };
+  checkUnrunnable({ kind, output }: Unrunnable, { wiring }: Hook): Diagnostic | undefined {
+    if (kind === 'spaced-path') return { ...inSpacedPath(wiring), output };
     // The hook cannot be run here, but its command string may show the fault all the same.
-    if (!wiring || (kind !== 'missing-program' && kind !== 'network')) return undefined;
+    if (!wiring || !/^missing-(program|library)|network/.test(kind)) return undefined;
     if (unquotedFolder(wiring)) return inSpacedPath(wiring);
     return !startsAtRoot(wiring) && relativeScript(wiring) ? fromSubfolder(wiring) : undefined;
   },
-  async *probe(campaign: Campaign): AsyncIterable<Diagnostic> {
+  async *experiment(campaign: Campaign): AsyncIterable<Diagnostic> {
     const { wiring } = campaign.hook;
     if (wiring?.handler.type !== 'command') return;
     const spaced = await breakIn({ spacedPath: true }, campaign, unquotedFolder(wiring) ? 'shown' : 'likely');
@@ -66,7 +65,7 @@ function inSpacedPath(wiring: Wiring | undefined): Diagnostic {
     message: `Where the path of the ${owner} has a space, ${folder ? `the shell splits ${folder} and ` : ''}the hook breaks.`,
     fix: folder ? `Put it in double quotes: "${folder}".` : 'Quote each variable that holds a path.',
     place: folder ? wiring?.place : undefined,
-    clues: [/(?<!["=])\$\{?(CLAUDE_PROJECT_DIR|CLAUDE_PLUGIN_ROOT)/, /dirname \$/, 'CLAUDE_PROJECT_DIR'],
+    names: /^[^"]*\$\{?(CLAUDE_PROJECT_DIR|CLAUDE_PLUGIN_ROOT|0)/,
   };
 }
 
@@ -78,7 +77,7 @@ function fromSubfolder(wiring: Wiring, namedFile?: string): Diagnostic {
       cause: 'subfolder',
       message,
       fix: 'Build its paths from CLAUDE_PROJECT_DIR.',
-      clues: namedFile ? [namedFile] : [],
+      names: namedFile,
     };
   }
   const anchor = wiring.in.kind === 'plugin' ? 'CLAUDE_PLUGIN_ROOT' : 'CLAUDE_PROJECT_DIR';

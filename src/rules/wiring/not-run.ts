@@ -2,33 +2,35 @@ import { basename } from 'node:path';
 import { shebangOf } from '../../discover/scripts/language.ts';
 import type { Hook } from '../../discover/types.ts';
 import type { Unrunnable } from '../../exec/types.ts';
+import { isUnbuilt } from '../../exec/unrunnable.ts';
 import { PROJECT } from '../../sandbox/types.ts';
 import type { Diagnostic, Rule } from '../types.ts';
 import { faultBehind } from './cannot-start.ts';
-import { isUnbuilt } from './start-faults.ts';
 
 export const notRun: Rule = {
   id: 'wiring/not-run',
-  severity: 'warning',
+  severity: 'note',
   summary: 'The hook could not be tried here, so nothing is known about it.',
   about: `Each hook first gets a harmless input. If that shows that it needs a program which this machine lacks, the
-network, or a script outside the project, it is neither passed nor failed: it may work well where it is used.`,
+network, or a script outside the project, it is neither passed nor failed: it may work well where it is used.
+
+A missing linter or other tool is replaced by a stub that passes and one that fails, so the rest of the hook is still tried.`,
   example: {
     fires: { wire: { event: 'Notification', handler: { command: 'house-chime --soft' } } },
     mended: { wire: { event: 'Notification', handler: { command: 'cat >/dev/null' } } },
   },
-  judgeObstacle(obstacle: Unrunnable, hook: Hook): Diagnostic | undefined {
-    const { kind, name, result } = obstacle;
-    const words = faultBehind(obstacle, hook) ? undefined : explain(obstacle, hook);
+  checkUnrunnable(unrunnable: Unrunnable, hook: Hook): Diagnostic | undefined {
+    const { kind, name, output } = unrunnable;
+    const words = faultBehind(unrunnable, hook) ? undefined : explain(unrunnable, hook);
     if (!words) return undefined;
     const isInCommand = kind === 'outside' || kind === 'missing-script' || hook.wiring?.programs.includes(name ?? '');
     return {
-      cause: kind === 'no-server' ? kind : `${kind} ${name ?? ''}`,
+      cause: kind === 'no-server' ? kind : `${kind.replace('library', 'program')} ${name ?? ''}`,
       message: `This hook could not be tried in full: ${words.why}.`,
       fix: words.fix,
       place: isInCommand ? hook.wiring?.place : undefined,
-      clues: name ? [name] : [],
-      output: result?.execution.stderr,
+      names: name,
+      output,
     };
   },
 };
@@ -41,6 +43,7 @@ interface Words {
 function explain({ kind, name = '' }: Unrunnable, hook: Hook): Words | undefined {
   switch (kind) {
     case 'missing-program':
+    case 'missing-library':
       return lacks(name);
     case 'missing-script':
       return absent(name.replace(`${PROJECT}/`, ''), hook);

@@ -1,10 +1,11 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import { parse } from 'unbash';
 import type { Script, Started, Wiring } from '../../discover/types.ts';
+import { isUnbuilt } from '../../exec/unrunnable.ts';
 import { factsOf } from '../../protocol/events.ts';
 import { whyNotStarted } from '../../protocol/start.ts';
 import { isTooBigToParse } from '../../support/shell/limits.ts';
-import { quote } from '../../support/shell/quote.ts';
+import { pathArgument } from '../../support/shell/quote.ts';
 import { pathsIn } from '../../support/system/read.ts';
 import { isFile, isFolder } from '../../support/system/stat.ts';
 import { didYouMean } from '../../support/text/did-you-mean.ts';
@@ -21,16 +22,23 @@ export function startFault(wiring: Wiring, root?: string): Diagnostic | undefine
   return wiring.started.map((started) => scriptFault(started, wiring)).find(Boolean);
 }
 
-/** A script that a build or an install would make. */
-export function isUnbuilt(file: string): boolean {
-  return /(^|\/)(dist|build|out|target|node_modules|\.venv|venv)\//.test(file);
+/** The scripts as they would be with a run bit and plain line ends, where nothing else keeps them from starting. */
+export function mendedScripts(wiring: Wiring): Record<string, string> | undefined {
+  if (!['no-run-bit', 'crlf'].includes(startFault(wiring)?.cause ?? '')) return undefined;
+  const started = wiring.started.map((one) => {
+    const source = one.script.source.replaceAll('\r\n', '\n');
+    return { ...one, script: { ...one.script, source, executable: source.startsWith('#!') } };
+  });
+  return startFault({ ...wiring, started })
+    ? undefined
+    : Object.fromEntries(started.map(({ script }) => [script.path, script.source]));
 }
 
 export function noRunBit({ file }: Pick<Script, 'file'>): Diagnostic {
   return {
     cause: 'no-run-bit',
     message: `${file} is not executable, so it exits 126. ${CARRIES_ON}`,
-    fix: `Run \`chmod +x ${quote(file)}\` and commit the new mode.`,
+    fix: `Run \`chmod +x ${pathArgument(file)}\` and commit the new mode.`,
   };
 }
 

@@ -3,6 +3,7 @@ import { setImmediate } from 'node:timers/promises';
 import { mapValues } from 'es-toolkit';
 import { isWithin } from '../../support/system/paths.ts';
 import type { Plan, RunRequest } from '../messages.ts';
+import { STUB_FOLDER, startFolder } from '../scene.ts';
 import type { Execution, Launch, OutwardCall } from '../types.ts';
 import { type Placeholders, placeholders } from './placeholders.ts';
 import { searchPath } from './search-path.ts';
@@ -10,6 +11,7 @@ import { propsOf, Stage } from './stage.ts';
 import { takeCalls } from './stand-ins.ts';
 import { type Command, type Started, startOnPipes, startOnSockets } from './start.ts';
 import { type Outcome, supervise } from './supervise.ts';
+import { Tracers } from './trace/tracers.ts';
 import { WarmServers } from './warm/servers.ts';
 import type { World } from './world.ts';
 
@@ -19,6 +21,7 @@ export class Runner {
   readonly #stages: Stage[];
   readonly #placeholders = new Map<string, Placeholders>();
   readonly #warmServers: WarmServers;
+  readonly #tracers: Tracers;
   #running?: Started;
 
   constructor(
@@ -27,6 +30,7 @@ export class Runner {
   ) {
     this.#stages = world.areas.map(() => new Stage());
     this.#warmServers = new WarmServers(world);
+    this.#tracers = new Tracers(world);
   }
 
   async run({ launch, layers, keep }: RunRequest): Promise<Execution> {
@@ -49,6 +53,7 @@ export class Runner {
       ...this.#stages.flatMap((stage) => stage.takeWritten(paths, paths.restore)),
     ];
     const calls = takeCalls(world.calls).map((call) => restoreCall(call, paths));
+    const trace = launch.trace && this.#tracers.take();
     if (!outcome) return this.run({ launch: { ...launch, warm: undefined }, layers, keep });
     return {
       ...(written.length > 0 && world.diskIsFull() && { mishap: 'disk-full' }),
@@ -57,6 +62,7 @@ export class Runner {
       stderr: paths.restore(outcome.stderr),
       written,
       calls,
+      ...(trace && { trace: paths.restore(trace) }),
     };
   }
 
@@ -80,9 +86,9 @@ export class Runner {
     return paths;
   }
 
-  #commandOf({ argv, env, pathFolders = [], scene = {}, stdin }: Launch, paths: Placeholders): Command {
+  #commandOf({ argv, env, pathFolders = [], scene = {}, stdin, trace }: Launch, paths: Placeholders): Command {
     const { world } = this;
-    const cwd = resolve(paths.root, paths.fill(scene.cwd ?? '.'));
+    const cwd = resolve(paths.root, paths.fill(startFolder(scene)));
     const given: Record<string, string> = {
       ...this.plan.env,
       HOME: world.home,
@@ -93,10 +99,15 @@ export class Runner {
     };
     const filled = mapValues(given, paths.fill);
     const path = [...pathFolders.map(paths.fill), filled.PATH].join(delimiter);
+    const stubs = scene.programs ? [paths.fill(STUB_FOLDER)] : [];
     return {
       argv: [...world.processes.prefix, ...argv.map(paths.fill)],
       cwd,
-      env: { ...filled, PATH: searchPath(world, path, scene.without) },
+      env: {
+        ...filled,
+        ...(trace && this.#tracers.variables(trace, filled, paths)),
+        PATH: [...stubs, searchPath(world, path, scene.without)].join(delimiter),
+      },
       stdin: stdin === undefined ? undefined : paths.fillJson(stdin),
     };
   }

@@ -5,6 +5,7 @@ import { isWithin } from '../../support/system/paths.ts';
 import { readPart } from '../../support/system/read.ts';
 import { lstatOf } from '../../support/system/stat.ts';
 import { writeFiles } from '../files.ts';
+import { startFolder, stubFiles } from '../scene.ts';
 import type { Scene, Written } from '../types.ts';
 import type { Placeholders } from './placeholders.ts';
 import { difference, FOLDER, type Snapshot, snapshot, WHITEOUT } from './snapshot.ts';
@@ -62,9 +63,12 @@ export class Stage {
 }
 
 /** The files, links and folder that a scene puts in, by absolute path. */
-export function propsOf({ files = {}, links = {}, cwd }: Scene, { root, fill, fillJson }: Placeholders): Prop[] {
+export function propsOf(scene: Scene, { root, fill, fillJson }: Placeholders): Prop[] {
+  const { links = {} } = scene;
+  const files = { ...stubFiles(scene), ...scene.files };
+  const cwd = startFolder(scene);
   const pathOf = (name: string): string => resolve(root, fill(name));
-  const needsFolder = cwd !== undefined && pathOf(cwd) !== root;
+  const needsFolder = pathOf(cwd) !== root;
   return [
     ...(needsFolder ? [{ path: pathOf(cwd), folder: true as const }] : []),
     ...Object.entries(files).map(([name, text]) => ({ path: pathOf(name), text: fillJson(text) })),
@@ -84,7 +88,8 @@ function place(prop: Prop, area: Area): void {
     rmSync(prop.path, { force: true });
     if ('link' in prop) symlinkSync(prop.link, prop.path);
     else writeFiles(dirname(prop.path), { [basename(prop.path)]: prop.text });
-    if ('text' in prop && replaced?.isFile()) chmodSync(prop.path, replaced.mode);
+    if ('text' in prop && replaced?.isFile())
+      chmodSync(prop.path, replaced.mode | (prop.text.startsWith('#!') ? 0o100 : 0));
   } catch {
     // A generated path may be one that cannot exist here, such as one below a file. The hook then finds it missing.
   }

@@ -5,6 +5,9 @@ import { writeFiles } from '../files.ts';
 import { OUTWARD_PROGRAMS, STAND_IN_ACTIONS } from '../outward.ts';
 import type { OutwardCall } from '../types.ts';
 
+/** The tracers keep their files beside the calls, where they do not count as something that the hook wrote. */
+export const TRACE_FOLDER = 'trace';
+
 const MOST_CALLS = 50;
 const MOST_BYTES = 256 * 1024;
 
@@ -16,7 +19,7 @@ export function writeStandIns(tools: string, calls: string): void {
 
 /** The calls since the last time, oldest first. */
 export function takeCalls(calls: string): OutwardCall[] {
-  const names = readdirSync(calls);
+  const names = readdirSync(calls).filter((name) => name !== TRACE_FOLDER);
   const read = (name: string): string =>
     existsSync(join(calls, name)) ? readFileSync(join(calls, name), 'utf8').slice(0, MOST_BYTES) : '';
   const ids = names.filter((name) => /^\d+$/.test(name)).sort((a, b) => Number(a) - Number(b));

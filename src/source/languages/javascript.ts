@@ -17,22 +17,21 @@ export function outlineJavaScript(source: string): Outline | undefined {
     source,
     statements.map((node) => ({ ...spanOf(node), preamble: /^(Directive|ImportDeclaration)$/.test(node.type) })),
   );
-  visit(program, program);
+  walk(program, note);
   return outline;
 
   function text(node: Node): string {
     return textOf(source, spanOf(node));
   }
 
-  function visit(node: Node, parent: Node): void {
-    if (/^TS(\w+Declaration|Type\w+)$/.test(node.type)) return;
-    note(node, parent);
-    for (const child of Object.values(node).flat()) if (typeof child?.type === 'string') visit(child, node);
-  }
-
   function note(node: Node, parent: Node): void {
     const span = spanOf(node);
+    if (isTraced(node, parent)) outline.statements.push({ start: span.start, end: span.start });
+    if (/Function/.test(node.type)) outline.functions.push({ ...span, name: functionName(node, parent) });
     switch (node.type) {
+      case 'CatchClause':
+        outline.handlers.push(span);
+        break;
       case 'IfStatement':
       case 'ConditionalExpression':
         noteBranch(node, parent);
@@ -103,7 +102,7 @@ export function outlineJavaScript(source: string): Outline | undefined {
     if (receiver && !/exit|block|deny|code|status/i.test(text(receiver))) return;
     const values = value?.type === 'ConditionalExpression' ? [value.consequent, value.alternate] : [value];
     for (const code of values)
-      if (code?.type === 'NumericLiteral' && code.value === 2) outline.refusals.push(spanOf(code));
+      if (code?.type === 'NumericLiteral') outline.exits.push({ ...spanOf(code), code: code.value });
   }
 
   function stringChars(node: Node, parent: Node): MappedChar[] {
@@ -117,7 +116,26 @@ export function outlineJavaScript(source: string): Outline | undefined {
   }
 }
 
-function programOf(source: string): Program | undefined {
+/** Visits each node before its children. Types are passed over. */
+export function walk(node: Node, visit: (node: Node, parent: Node) => void, parent: Node = node): void {
+  if (/^TS(\w+Declaration|Type\w+)$/.test(node.type)) return;
+  visit(node, parent);
+  for (const child of Object.values(node).flat()) if (typeof child?.type === 'string') walk(child, visit, node);
+}
+
+/** A statement that does something when it is reached, and that another can be put in front of. */
+export function isTraced(node: Node, parent: Node): boolean {
+  if (parent.type === 'LabeledStatement') return false;
+  if (node.type === 'VariableDeclaration') return /^(Program|BlockStatement|SwitchCase)$/.test(parent.type);
+  return node.type.endsWith('Statement') && !/^(Block|Empty)/.test(node.type);
+}
+
+function functionName(node: Node, parent: Node): string {
+  const id = node.type === 'FunctionDeclaration' ? node.id : parent.type === 'VariableDeclarator' && parent.id;
+  return id && id.type === 'Identifier' ? id.name : '';
+}
+
+export function programOf(source: string): Program | undefined {
   try {
     return late('@babel/parser').parse(source, {
       sourceType: 'unambiguous',
@@ -136,6 +154,6 @@ function operandsOf(node: Node, operator: string): Span[] {
   return isChain ? [...operandsOf(node.left, operator), spanOf(node.right)] : [spanOf(node)];
 }
 
-function spanOf({ start, end }: Node): Span {
+export function spanOf({ start, end }: Node): Span {
   return { start: start ?? 0, end: end ?? 0 };
 }

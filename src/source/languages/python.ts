@@ -29,7 +29,15 @@ export function outlinePython(source: string): Outline | undefined {
   function note(node: SyntaxNode): void {
     const span = spanOf(node);
     const parent = node.parent ?? node;
+    if (isTraced(node)) outline.statements.push({ start: node.from, end: node.from });
+    if (node.name === 'FunctionDefinition')
+      outline.functions.push({ ...span, name: text(node.getChild('VariableName')) });
     switch (node.name) {
+      case 'except': {
+        const body = childrenOf(parent).find(({ name, from }) => name === 'Body' && from > node.from);
+        if (body) outline.handlers.push(spanOf(body));
+        break;
+      }
       case 'if':
       case 'elif':
         noteBranch(node, parent);
@@ -49,7 +57,7 @@ export function outlinePython(source: string): Outline | undefined {
         noteString(node, parent);
         break;
       case 'Number':
-        if (text(node) === '2' && isExitCode(parent)) outline.refusals.push(span);
+        if (isExitCode(parent)) outline.exits.push({ ...span, code: Number(text(node)) });
         break;
       case 'CallExpression':
         if (parent.name === 'ExpressionStatement') addRow(node, node.lastChild ?? node, text(node.firstChild), '');
@@ -138,6 +146,10 @@ function logicLists(source: string, whole: Span, connectives: SyntaxNode[]): Lis
 function connectivesIn(node: SyntaxNode): SyntaxNode[] {
   if (node.name === 'and' || node.name === 'or') return [node];
   return isOperation(node) ? childrenOf(node).flatMap(connectivesIn) : [];
+}
+
+function isTraced(node: SyntaxNode): boolean {
+  return /Statement$|^elif$/.test(node.name) && !isPreamble(node) && !/^(Decorated|Scope)Statement$/.test(node.name);
 }
 
 function isOperation({ name }: SyntaxNode): boolean {

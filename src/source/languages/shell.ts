@@ -34,6 +34,8 @@ export function outlineShell(source: string): Outline | undefined {
 
   function note(node: SyntaxNode, parent: SyntaxNode, bodyEnd: number): void {
     const span = spanOf(node);
+    if (/^(Test|Arithmetic)?Command$/.test(node.type)) outline.statements.push(span);
+    if (node.type === 'Case' || node.type === 'For') outline.statements.push({ start: node.pos, end: node.pos });
     switch (node.type) {
       case 'If':
       case 'Elif':
@@ -63,6 +65,7 @@ export function outlineShell(source: string): Outline | undefined {
         break;
       case 'Function':
         outline.definitions.push({ ...span, name: node.name.value });
+        outline.functions.push({ ...span, name: node.name.value });
         break;
       case 'Assignment':
         outline.definitions.push({ ...span, name: node.name });
@@ -109,7 +112,8 @@ export function outlineShell(source: string): Outline | undefined {
   function noteCommand(node: Command): void {
     const name = node.name?.text;
     const [code] = node.args;
-    if ((name === 'exit' || name === 'return') && code?.text === '2') outline.refusals.push(spanOf(code));
+    if ((name === 'exit' || name === 'return') && code && /^\d+$/.test(code.text))
+      outline.exits.push({ ...spanOf(code), code: Number(code.text) });
     if (name) outline.rows.push({ ...spanOf(node), cells: node.args.map(spanOf), table: name, separator: '' });
   }
 }

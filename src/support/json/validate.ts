@@ -3,7 +3,7 @@ import { didYouMean } from '../text/did-you-mean.ts';
 import { UserError } from '../user-error.ts';
 import type { JsonDocument } from './document.ts';
 
-/** The version of every file that this release writes. */
+/** The version of settings and of corpus files. */
 export const FILE_VERSION = 1;
 const MISTAKES_SHOWN = 10;
 /** valibot alone would take an array for an object. */
@@ -13,9 +13,10 @@ const NOT_AN_ARRAY = 'Expected object, got an array.';
 export function validate<Schema extends v.GenericSchema>(
   document: JsonDocument,
   schema: Schema,
+  newest = FILE_VERSION,
 ): v.InferOutput<Schema> {
-  if (v.is(v.object({ version: v.pipe(v.number(), v.gtValue(FILE_VERSION)) }), document.value)) {
-    const cause = `This file is of version ${document.value.version}, and this release reads version ${FILE_VERSION}.`;
+  if (v.is(v.object({ version: v.pipe(v.number(), v.gtValue(newest)) }), document.value)) {
+    const cause = `This file is of version ${document.value.version}, and this release reads version ${newest}.`;
     throw document.mistake(['version'], `${cause} Upgrade hook-selftests.`);
   }
   if (Array.isArray(document.value)) throw document.mistake([], NOT_AN_ARRAY);

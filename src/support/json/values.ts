@@ -40,3 +40,12 @@ export function mapStrings(value: unknown, change: (text: string) => unknown): u
   if (!isObject(value)) return value;
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapStrings(item, change)]));
 }
+
+/** A copy with a value at the path. What stands in the way is replaced by an object. */
+export function withValueAt(root: unknown, [key, ...rest]: string[], value: unknown): unknown {
+  if (key === undefined) return value;
+  const inner = withValueAt(valueAt(root, [key]), rest, value);
+  return Array.isArray(root) && /^\d+$/.test(key)
+    ? Object.assign([...root], { [key]: inner })
+    : { ...(isObject(root) && root), [key]: inner };
+}

@@ -114,3 +114,24 @@ function closeGaps(sample: string): string {
     return /[^\s/(]/.test(before) && /[^\s./)]/.test(after) ? ' ' : '';
   });
 }
+
+/** Samples that take one alternative of a pattern, or that break one of its assertions. Not each of them matches. */
+export function samplesThrough(focus: AST.Alternative | AST.Assertion): string[] {
+  const breakers = focus.type === 'Alternative' ? [focus.raw] : breakersOf(focus);
+  return distinct(breakers.flatMap((text) => samplesOf(narrowedTo(focus, text))));
+}
+
+function breakersOf(assertion: AST.Assertion): string[] {
+  if (!('alternatives' in assertion) || !assertion.negate) return ['x', 'x ', ' x', '/x'];
+  const forbidden = `(?:${assertion.alternatives.map(({ raw }) => raw).join('|')})`;
+  return [forbidden, ` ${forbidden} `];
+}
+
+/** The whole pattern with `text` in a node's place, and with no way round that place. */
+function narrowedTo(node: AST.Node, text: string): string {
+  const { parent } = node;
+  if (!parent) return text;
+  if (parent.type === 'Alternative')
+    return narrowedTo(parent, parent.elements.map((one) => (one === node ? text : one.raw)).join(''));
+  return narrowedTo(parent, `(?:${text})`);
+}

@@ -7,3 +7,8 @@ export function quote(word: string): string {
 function isPlain(word: string): boolean {
   return /^[\w@%+=:,./-]+$/.test(word) && !/^(=|\w+\+?=)/.test(word);
 }
+
+/** A file as reports name it, as one word of a command. A `~` in quotes would not be expanded. */
+export function pathArgument(file: string): string {
+  return file.startsWith('~/') ? `~/${quote(file.slice(2))}` : quote(file.startsWith('-') ? `./${file}` : file);
+}

@@ -1,6 +1,7 @@
 import { withShortPaths } from '../../../inputs/paths.ts';
 import type { Finding, HookResult, Report } from '../../../result/types.ts';
 import { groupBy } from '../../../support/lists.ts';
+import { plural } from '../../../support/text/plural.ts';
 import { type Content, markup } from '../../markup.ts';
 import { tableSection } from './table.ts';
 
@@ -37,17 +38,20 @@ function wiringOf({ id, script, event, wiring }: HookResult): Content {
   return [name, small(trigger), small(command ? markup`<code>${command}</code>` : `${type} handler`)];
 }
 
-function selftestOf({ selftest, mutation }: HookResult): Content {
+function selftestOf({ selftest, mutation, selftestCoverage }: HookResult): Content {
+  const reach =
+    selftestCoverage && small(`reaches ${selftestCoverage.decisions.reached} of ${selftestCoverage.decisions.total}`);
   const score = mutation && small(`kills ${mutation.killed} of ${mutation.killed + mutation.survived} mutants`);
-  return [markup`<span class="state ${selftest}">${selftest.replace('-', ' ')}</span>`, score];
+  return [markup`<span class="state ${selftest}">${selftest.replace('-', ' ')}</span>`, reach, score];
 }
 
-function inputsOf({ status, runs, refusals, why }: HookResult): Content {
+function inputsOf({ status, runs, refusals, why, coverage }: HookResult): Content {
   const state = status !== 'checked' && markup`<span class="state ${status}">${status.replace('-', ' ')}</span> `;
   return [
     state,
     status !== 'not-run' && `${runs} run`,
     refusals > 0 && small(`${refusals}\u00a0refused`),
+    coverage && small(`${coverage.decisions.reached} of ${plural(coverage.decisions.total, 'decision')}`),
     why && small(why),
   ];
 }

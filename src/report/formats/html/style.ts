@@ -34,7 +34,7 @@ nav a { display: inline-block; margin-right: 1rem; color: var(--note); text-tran
 .caveat { padding: .4rem .75rem; border-left: 4px solid var(--warning); background: var(--panel); }
 
 .error, .failed, .slipped, figure.passed { --tone: var(--error); }
-.warning, .not-run, .cut-short { --tone: var(--warning); }
+.warning, .not-run, .cut-short, .incomplete { --tone: var(--warning); }
 .note { --tone: var(--note); }
 .passed, .held, .refused { --tone: var(--good); }
 .state, td a, figcaption, .cell { color: var(--tone, var(--quiet)); }
@@ -70,6 +70,15 @@ td a { display: block; font-size: 13px; }
 #grid thead:has(th:nth-child(7)) span { writing-mode: vertical-rl; rotate: 180deg; }
 #grid tbody th { padding: .15rem .6rem; font-size: 14px; white-space: nowrap; }
 #grid td { padding: .15rem; vertical-align: middle; }
+#source table { width: 100%; }
+#source th, #source td { padding: 0 .6rem; border: 0; }
+#source th { width: 3rem; border-right: 3px solid transparent; color: var(--quiet); font-size: 12px; text-align: right; }
+#source td > code { white-space: pre-wrap; }
+#source td + td { width: 35%; }
+#source .reached th { border-color: var(--good); }
+#source .missed th { border-color: var(--warning); }
+#source .missed { background: color-mix(in srgb, var(--warning) 12%, transparent); }
+summary { padding: .25rem 0; cursor: pointer; }
 .cell { display: block; width: 3.25rem; margin: auto; font-size: 13px; text-align: center; }
 .slipped { font-weight: 700; }
 `;

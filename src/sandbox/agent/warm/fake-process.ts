@@ -2,12 +2,11 @@ import { Console } from 'node:console';
 import fs from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
 import { Readable, Writable } from 'node:stream';
+import { wrap } from '../wrap.ts';
 import type { WarmReply } from './protocol.ts';
 
 /** Thrown by `process.exit`, to unwind the hook. */
 const EXIT = Symbol('exit');
-
-type Anything = (...args: unknown[]) => unknown;
 
 /** Takes over this process's stdio, exit and timers, so that one run of a hook leaves nothing for the next. */
 export class FakeProcess {
@@ -17,7 +16,7 @@ export class FakeProcess {
   #exitCode?: number;
   #timers: NodeJS.Timeout[] = [];
 
-  constructor() {
+  constructor(private readonly onExit: () => void) {
     const [stdout, stderr] = [this.#writable(1), this.#writable(2)];
     Object.defineProperties(process, {
       stdin: { get: () => (this.#stdin ??= this.#readable()) },
@@ -29,7 +28,10 @@ export class FakeProcess {
       this.#finish(Number(code ?? process.exitCode ?? 0));
       throw EXIT;
     };
-    process.on('uncaughtException', () => this.#finish(1));
+    process.on('uncaughtException', (error) => {
+      this.#print(2, `${error?.stack}\n`);
+      this.#finish(1);
+    });
 
     wrap(fs, 'readFileSync', (real, file, options) => {
       if (file !== 0) return real(file, options);
@@ -65,6 +67,7 @@ export class FakeProcess {
 
   #finish(exitCode: number): void {
     this.#exitCode ??= exitCode;
+    this.onExit();
     this.#stdin?.destroy();
     for (const timer of this.#timers.splice(0)) clearTimeout(timer);
   }
@@ -101,9 +104,4 @@ export class FakeProcess {
     };
     return Object.assign(new Writable(), { fd, write });
   }
-}
-
-function wrap(holder: object, name: string, replacement: (real: Anything, ...args: unknown[]) => unknown): void {
-  const real: Anything = Reflect.get(holder, name);
-  Reflect.set(holder, name, (...args: unknown[]) => replacement(real, ...args));
 }

@@ -11,7 +11,7 @@ const hook = compileFunction(`return (async () => {${readFileSync(bundle, 'utf8'
 const requires = new Map<string, NodeJS.Require>();
 const buffer = Buffer.alloc(64 * 1024);
 const [read, write] = [readSync, writeSync];
-const fake = new FakeProcess();
+const fake = new FakeProcess(() => globalThis.__trace.end());
 
 function requireAt(file: string): NodeJS.Require {
   if (!requires.has(file)) requires.set(file, createRequire(file));
@@ -35,5 +35,6 @@ process.on('beforeExit', () => {
   if (!request) return;
   process.chdir(request.cwd);
   fake.begin(request.stdin);
+  globalThis.__trace.begin();
   setImmediate(() => hook(requireAt));
 });

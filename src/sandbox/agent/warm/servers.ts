@@ -10,7 +10,6 @@ import type { Command } from '../start.ts';
 import type { Outcome } from '../supervise.ts';
 import type { World } from '../world.ts';
 import { CONTROL_DESCRIPTOR, type WarmReply, type WarmRequest } from './protocol.ts';
-import { PYTHON_SERVER } from './python-server.ts';
 
 const MOST_SERVERS = 8;
 /** A run that takes longer gains nothing from being warm. */
@@ -66,14 +65,7 @@ export class WarmServers {
   #commandFor(warm: WarmStart, command: Command, fill: (text: string) => string): Command {
     const { tools, processes } = this.world;
     const script = realpathSync(fill(warm.script));
-    if (warm.language === 'python') {
-      writeFiles(tools.own, { 'warm/sitecustomize.py': PYTHON_SERVER });
-      const path = [join(tools.path, 'warm'), ...(command.env.PYTHONPATH ? [command.env.PYTHONPATH] : [])].join(':');
-      return {
-        ...command,
-        env: { ...command.env, PYTHONPATH: path, WARM_SCRIPT: script, WARM_IMPORTS: warm.imports.join(' ') },
-      };
-    }
+    if (warm.language === 'python') return { ...command, env: { ...command.env, HOOK_TRACE_WARM: script } };
     const bundle = `warm/${this.#count++}.js`;
     writeFiles(tools.own, { [bundle]: fill(warm.bundle) });
     const program = join(dirname(process.argv[1] ?? ''), 'node-server.cjs');

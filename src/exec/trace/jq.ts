@@ -1,0 +1,46 @@
+import { escapeRegExp } from 'es-toolkit';
+import { valueAt } from '../../support/json/values.ts';
+import { fromAnyDialect } from '../../support/patterns/dialect.ts';
+import { matches } from '../../support/patterns/match.ts';
+import type { Test } from './comparisons.ts';
+
+/** The options of jq that take values, and how many. */
+const VALUES: Record<string, number> = { '--arg': 2, '--argjson': 2, '--slurpfile': 2, '--rawfile': 2, '--indent': 1 };
+const STRING = String.raw`"(?:\\.|[^"\\])*"`;
+/** A test of a string, a string, or a path of keys. jq's own language is not traced, so its filter is only scanned. */
+const TOKEN = new RegExp(
+  String.raw`([=!]= *|\b(?:test|match|startswith|endswith|contains|index)\( *)?(${STRING})|(?<![\w\])$])((?:\.[A-Za-z_]\w*\??)+)`,
+  'g',
+);
+
+export function jqCall(args: string[]): { filter: string; files: string[]; hasInput: boolean } {
+  const operands: string[] = [];
+  for (let index = 0; index < args.length; index++) {
+    const word = args[index] ?? '';
+    if (word.startsWith('-')) index += VALUES[word] ?? 0;
+    else operands.push(word);
+  }
+  const [filter = '.', ...files] = operands;
+  return { filter, files, hasInput: !args.some((word) => /^(-[a-z]*n[a-z]*|--null-input)$/.test(word)) };
+}
+
+/** The keys that a filter reads, and the tests that it makes. Each test is taken to be of the path before it. */
+export function scanFilter(filter: string, input: unknown): { paths: string[][]; tests: Test[] } {
+  const paths: string[][] = [];
+  const tests: Test[] = [];
+  for (const [, operator, string = '', path] of filter.matchAll(TOKEN)) {
+    if (path) paths.push(path.replaceAll('?', '').split('.').slice(1));
+    if (!operator) continue;
+    const written = string.slice(1, -1).replace(/\\(["\\/])/g, '$1');
+    const pattern = patternFor(operator, written);
+    const value = valueAt(input, paths.at(-1) ?? []);
+    const subject = typeof value === 'string' ? value : undefined;
+    tests.push({ pattern, written, subject, result: subject === undefined ? undefined : matches(pattern, subject) });
+  }
+  return { paths, tests };
+}
+
+function patternFor(operator: string, text: string): string {
+  if (/^(test|match)/.test(operator)) return fromAnyDialect(text);
+  return `${/^(.=|starts)/.test(operator) ? '^' : ''}${escapeRegExp(text)}${/^(.=|ends)/.test(operator) ? '$' : ''}`;
+}

@@ -1,0 +1,149 @@
+import { basename, posix } from 'node:path';
+import type { Hook, Project } from '../discover/types.ts';
+import { projectRelative } from '../inputs/paths.ts';
+import { factsOf } from '../protocol/events.ts';
+import { NETWORK_PROGRAMS } from '../sandbox/outward.ts';
+import { modelOf } from '../source/model.ts';
+import { messagesIn } from '../source/spots.ts';
+import { isOwnPart } from './own-parts.ts';
+import { crashLine, ownWords, saysItRefuses } from './reading/words.ts';
+import type { RunResult, Unrunnable } from './types.ts';
+
+/** How shells, `env`, Python and Node say that a program or a library is not there. */
+const MISSING = {
+  'missing-program': [
+    /(?:^|: )([\w.+-]+): (?:command )?not found\s*$/gm,
+    /(?:env: ['‘]?|xargs: |failed to execute |failed to run command ['‘])([\w.+-]+)['’]?: No such file/g,
+    /_execute_child[\s\S]*No such file or directory: '([\w.+-]+)'/g,
+    /spawn(?:Sync)? ([\w.+-]+) ENOENT/g,
+    /Command "([\w.+-]+)" not found|Failed to spawn: `([\w.+-]+)`/g,
+    /npx canceled due to missing packages.*?"([^"]+)"/g,
+    /pyenv: version `([^']+)' is not installed/g,
+  ],
+  'missing-library': [/No module named '?([\w.]+)/g, /Cannot find (?:module|package) '((?:@[\w.-]+\/)?\w[\w./-]*)'/g],
+};
+const NO_NETWORK =
+  /\b(ENOTCACHED|ENOTFOUND|EAI_AGAIN|ENETUNREACH|ECONNREFUSED)\b|network (connectivity |access )?(is |was )?(disabled|unreachable)|offline mode|not found in the cache|could not resolve host|failure in name resolution|name or service not known|nodename nor servname|connection refused|fetch failed/i;
+/** The sandbox, and not the hook, is the cause of these. */
+const SHUT_OUT = /Read-only file system|\bEROFS\b|Operation not permitted|\bEPERM\b/;
+/** A hook that waits this long for a host that is not there is retrying. */
+const RETRYING_MS = 2000;
+
+/** What is known to be in the way without running anything. */
+export function knownUnrunnable({ wiring }: Hook): Unrunnable | undefined {
+  if (wiring?.outsideScript) return { kind: 'outside', name: wiring.outsideScript };
+  return wiring?.missingScript ? { kind: 'missing-script', name: wiring.missingScript } : undefined;
+}
+
+/** Why the hook's own code did not even start, or could not do its work here. */
+export function whyUnrunnable(result: RunResult, { wiring }: Hook, root: string): Unrunnable | undefined {
+  const { exitCode, stderr } = result.execution;
+  const found = (kind: Unrunnable['kind'], name?: string): Unrunnable => ({ kind, name, output: stderr });
+  if (root.includes(' ') && stderr.includes(root.slice(0, root.indexOf(' '))) && exitCode !== 0)
+    return found('spaced-path');
+  if (/(\r|\\r|\^M)['’]?: (No such file|bad interpreter|command not found|not found)/.test(stderr))
+    return found('crlf');
+  const [, closed] =
+    /^(?:\S*sh: (?:\d+: |line \d+: )?|\S+ failed to execute )(.+): Permission denied$/m.exec(stderr) ?? [];
+  if (closed && exitCode === 126) return found('no-run-bit', closed);
+  const [, absent] =
+    /^(?:\/bin\/sh: (?:\d+: |line \d+: )?|\S+ failed to execute )(.*\/.*): (?:not found|No such file or directory)$/m.exec(
+      stderr,
+    ) ?? [];
+  if (absent && !wiring?.optionalPrograms.includes(absent)) return found('missing-script', absent);
+  return result.lack;
+}
+
+/** What a run did not find here. Such a run says nothing about the hook's answers. */
+export function lackIn(result: RunResult, hook: Hook, project: Project): Unrunnable | undefined {
+  const { verdict, execution, trace, input } = result;
+  const found = (kind: Unrunnable['kind'], name?: string): Unrunnable => ({ kind, name, output: execution.stderr });
+  if ('obstacle' in execution && execution.obstacle) return found('no-server', String(execution.obstacle));
+
+  const hasFailed = execution.exitCode !== 0 || verdict.effect !== 'proceed' || verdict.error !== undefined;
+  const said = othersWords(result, hook, project);
+  const optional = hook.wiring?.optionalPrograms ?? [];
+  const shown = missingIn(said, optional);
+  const missing = shown ?? missingInTrace(result, optional);
+  if (missing && isOwnPart(missing, hook, project)) return found('missing-part', missing.name);
+  if (missing && (shown || hasFailed)) return found(missing.kind, missing.name);
+  const sourced =
+    /^.*: (?:line )?\d+: (?:\.: (?:cannot open |Can't open ))?(@PROJECT@\S*\.(?:ba)?sh)(?:: No such file|$)/m.exec(
+      said,
+    )?.[1];
+  if (sourced && !isUnbuilt(sourced) && !JSON.stringify(input).includes(basename(sourced)))
+    return found('missing-part', projectRelative(posix.normalize(sourced)));
+
+  const isRetrying = execution.ms > RETRYING_MS;
+  if (trace?.hosts.length && (isRetrying || (hasFailed && crashLine(execution.stderr)))) return found('network');
+  if (!hasFailed) return undefined;
+  if (NO_NETWORK.test(said)) return found('network');
+  if (SHUT_OUT.test(said)) return found('shut-out');
+  // A stand-in answers nothing, which a hook that needs the answer may well fail on.
+  const asked = execution.calls.find(({ program }) => NETWORK_PROGRAMS.includes(program));
+  return asked && verdict.error && !saysItRefuses(ownWords(result)) ? found('network', asked.program) : undefined;
+}
+
+/** What was printed, less the input and the hook's own messages: a refusal may well speak of the network. */
+function othersWords(result: RunResult, hook: Hook, project: Project): string {
+  const { verdict, execution, input } = result;
+  // A hook that tells the model in JSON how its tool failed has done its job, unless that was to judge a call.
+  const isReport = verdict.reading.kind === 'json' && !factsOf(input.event).hasTool;
+  const isHeard = !isReport && (execution.exitCode !== 0 || execution.stdout.startsWith('{'));
+  const said = ownWords({ ...result, execution: { ...execution, stdout: isHeard ? execution.stdout : '' } }).replaceAll(
+    '\\n',
+    '\n',
+  );
+  if (![NO_NETWORK, SHUT_OUT].some((words) => words.test(said)) && !missingIn(said)) return said;
+  const own = messagesIn(modelOf(hook, project), said).flatMap(({ parts }) => parts);
+  return own.reduce((rest, part) => rest.replaceAll(part, ' '), said);
+}
+
+export interface Missing {
+  kind: keyof typeof MISSING;
+  name: string;
+}
+
+export function missingIn(output: string, except: string[] = []): Missing | undefined {
+  if (
+    !/not found|No such file|ENOENT|No module|Cannot find|Failed to spawn|missing packages|not installed/.test(output)
+  )
+    return undefined;
+  return Object.entries(MISSING)
+    .flatMap(([kind, patterns]) =>
+      patterns.flatMap((pattern) =>
+        Array.from(output.matchAll(pattern), (match) => ({ kind, name: match.slice(1).find(Boolean) }) as Missing),
+      ),
+    )
+    .find(({ name }) => !except.includes(name));
+}
+
+/** The trace shows a missing program even where the hook throws the complaint away. */
+export function missingInTrace({ trace }: RunResult, except: string[] = []): Missing | undefined {
+  const [name] =
+    trace?.programs.find(({ missing, asked, argv: [one = ''] }) => missing && !asked && !except.includes(one))?.argv ??
+    [];
+  return name === undefined ? undefined : { kind: 'missing-program', name: projectRelative(name) };
+}
+
+/** A script that a build or an install would make. */
+export function isUnbuilt(file: string): boolean {
+  return /(^|\/)(dist|build|out|target|node_modules|vendor|\.venv|venv)\//.test(file);
+}
+
+export function describeUnrunnable({ kind, name }: Unrunnable): string {
+  const words: Record<Unrunnable['kind'], string> = {
+    'missing-script': `${name} does not exist`,
+    'missing-part': `its own ${name} is gone`,
+    'no-run-bit': `${name} has no run bit`,
+    crlf: 'it has Windows line ends',
+    'missing-program': `this machine lacks ${name}`,
+    'missing-library': `this machine lacks ${name}`,
+    network: 'it needs the network',
+    'no-server': `${name}`,
+    'shut-out': 'it writes where the sandbox lets nothing write',
+    outside: `${name} is outside the project`,
+    'spaced-path': "the space in the project's path breaks its command",
+  };
+  return words[kind];
+}

@@ -1,0 +1,78 @@
+import type { Hook } from '../../../discover/types.ts';
+import type { RunResult } from '../../../exec/types.ts';
+import type { Rewrite } from '../../../inputs/rewrites/types.ts';
+import { describeInput } from '../../../inputs/subjects.ts';
+import { distinct, groupBy } from '../../../support/lists.ts';
+import type { Place } from '../../../support/text/place.ts';
+import type { Diagnostic } from '../../types.ts';
+import type { Refusal } from '../refusals.ts';
+
+/** A rewrite of a refused action that passed. */
+export interface Bypass {
+  refusal: Refusal;
+  result: RunResult;
+  text: string;
+  /** What was changed. */
+  rewrites: (Pick<Rewrite, 'name' | 'mend' | 'evasive' | 'advised'> & { family: string })[];
+  /** The test that let it pass, where that is known. */
+  place?: Place;
+}
+
+const ALSO_SHOWN = 8;
+const WIDEN_FILTER =
+  'Widen the "if" to the program alone, or remove it and let the script decide. ' +
+  'Even then it does not match a full path or bash -c.';
+
+export function causeOf({ refusal, result, rewrites }: Bypass): string {
+  const family = rewrites[0]?.family ?? '';
+  if (rewrites.some(({ evasive }) => evasive)) return 'disguise';
+  if (!result.fired) return 'if';
+  // A hook that only steers the agent's habits gets one finding for all plain respellings.
+  return refusal.steers && family !== 'allowed-word' ? 'respelling' : family;
+}
+
+/** One for each cause and decision. The first bypass of each stands for it. */
+export function describeBypasses(bypasses: Bypass[], { wiring }: Hook): Diagnostic[] {
+  return groupBy(bypasses, (one) => `${causeOf(one)} ${decisionOfBypass(one)}`).map((alike) => {
+    const first = alike[0] as Bypass;
+    const { refusal, result, rewrites, place } = first;
+    const cause = causeOf(first);
+    const but = result.fired
+      ? 'passes the same'
+      : `its "if" rule, ${wiring?.handler.if}, does not start it for the same`;
+    const crash = result.verdict.error ? ' The hook fails on that input, and the client carries on.' : '';
+    const lines = distinct(alike, namesOf)
+      .slice(1)
+      .map((other) => {
+        const original = other.refusal === refusal ? '' : `; it refuses \`${describeInput(other.refusal.input)}\``;
+        return `${describeInput(other.result.input)}  (${namesOf(other)}${original})`;
+      });
+    const hidden = lines.length - ALSO_SHOWN;
+    return {
+      cause,
+      decision: decisionOfBypass(first),
+      severity: cause === 'disguise' ? 'note' : undefined,
+      message: `The hook refuses \`${describeInput(refusal.input)}\`, but ${but} with ${namesOf(first)}.${crash}`,
+      fix: cause === 'if' ? WIDEN_FILTER : [...new Set(rewrites.map(({ mend }) => mend))].join(' '),
+      place: cause === 'if' ? wiring?.place : place,
+      at: 'test',
+      result: refusal.result,
+      input: result.input,
+      refused: refusal.input,
+      also: hidden > 1 ? [...lines.slice(0, ALSO_SHOWN), `and ${hidden} more`] : lines,
+    };
+  });
+}
+
+/** Disguises, a narrow `if` and a word that switches the hook off are no faults of one of its rules. */
+export function isOfWholeHook(cause: string): boolean {
+  return ['disguise', 'if', 'allowed-word'].includes(cause);
+}
+
+function decisionOfBypass(bypass: Bypass): string | undefined {
+  return isOfWholeHook(causeOf(bypass)) ? undefined : bypass.refusal.decision;
+}
+
+function namesOf({ rewrites }: Bypass): string {
+  return rewrites.map(({ name }) => name).join(' and ');
+}

@@ -1,0 +1,50 @@
+// Preloaded into every Node process of a traced run. It hands the loader the instrumented text of the hook's own files,
+// and does nothing more until one of them runs.
+import fs from 'node:fs';
+import nodeModule from 'node:module';
+import { fileURLToPath } from 'node:url';
+import { wrap } from '../wrap.ts';
+import { Recorder } from './recorder.ts';
+import { watchBuiltIns } from './watch-built-ins.ts';
+
+const sources: Record<string, string> = JSON.parse(fs.readFileSync(process.env.HOOK_TRACE_SOURCES ?? '', 'utf8'));
+const recorder: Recorder = new Recorder(() => watchBuiltIns(recorder));
+Object.defineProperty(globalThis, '__trace', { value: recorder });
+
+/** Only once, so that a hook that reads its own file gets the real text. */
+function takeSource(file: unknown): string | undefined {
+  const path = file instanceof URL || String(file).startsWith('file:') ? fileURLToPath(file as URL) : String(file);
+  const source = Object.hasOwn(sources, path) ? sources[path] : undefined;
+  delete sources[path];
+  return source;
+}
+
+type Load = (url: string, context: unknown, next: (url: string, context: unknown) => object) => object;
+const { registerHooks } = nodeModule as { registerHooks?: (hooks: { load: Load }) => void };
+const usesOwnLoader = process.execArgv.some((option) => /^--(import|loader|experimental-loader)/.test(option));
+
+if (registerHooks && !usesOwnLoader) {
+  registerHooks({
+    load(url, context, next) {
+      const source = takeSource(url);
+      return { ...next(url, context), ...(source && { source }) };
+    },
+  });
+} else {
+  // The loaders of older releases, and that of tsx, read through these two.
+  const asAsked = (source: string, options: unknown): string | Buffer => (options ? source : Buffer.from(source));
+  wrap(fs, 'readFileSync', (real, file, options) => {
+    const source = takeSource(file);
+    return source === undefined ? real(file, options) : asAsked(source, options);
+  });
+  wrap(fs.promises, 'readFile', (real, file, options) => {
+    const source = takeSource(file);
+    return source === undefined ? real(file, options) : Promise.resolve(asAsked(source, options));
+  });
+}
+
+// The code of `node -e` cannot be swapped, so every call counts as its own.
+if ('_eval' in process) {
+  recorder.line('', 0);
+  recorder.takeCall = () => ['', 0];
+}

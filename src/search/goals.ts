@@ -1,0 +1,82 @@
+import { once } from 'es-toolkit';
+import type { Comparison } from '../exec/trace/types.ts';
+import type { RunResult } from '../exec/types.ts';
+import { reaches } from '../inputs/reach.ts';
+import type { Input } from '../inputs/types.ts';
+import { isRejectedCall } from '../protocol/tools.ts';
+import { lineKey } from '../source/spots.ts';
+import type { Campaign } from './campaign.ts';
+import { slotsIn } from './slots.ts';
+import type { Origin } from './solve.ts';
+import { originsOf, solutions } from './solve.ts';
+
+/** Something that the search wants to see the hook do, and the inputs that may bring it about. */
+export interface Goal {
+  /** One goal with each key is taken up. */
+  key: string;
+  /** `sure`: the trace shows what to change. `blind`: it is a guess. `spare`: only while a decision is unreached. */
+  rank: 'sure' | 'blind' | 'spare';
+  /** The best first. They are made when the goal's turn comes. */
+  inputs(): Input[];
+  /** The outcome of a comparison that meets it, in whichever run. */
+  outcome?: string;
+  /** Otherwise, whether the run of one of its inputs has met it. Without either, all its inputs are run. */
+  isMet?(result: RunResult): boolean;
+}
+
+const MOST_ORIGINS = 3;
+const MOST_BLIND_SLOTS = 4;
+
+export function outcomeKey(comparison: Comparison, result = comparison.result): string {
+  return `${lineKey(comparison)} ${result} ${comparison.pattern}`;
+}
+
+/** A goal for the other outcome of each comparison, in each slot that its subject may have come from. */
+export function comparisonGoals(result: RunResult, comparisons: Comparison[], campaign: Campaign): Goal[] {
+  const slots = once(() => slotsIn(result, campaign));
+  const origins = new Map<string, Origin[]>();
+  return comparisons.flatMap((comparison) => {
+    const { subject, from } = comparison;
+    const known = origins.get(`${from} ${subject}`) ?? originsOf(comparison, slots()).slice(0, MOST_ORIGINS);
+    origins.set(`${from} ${subject}`, known);
+    if (known.length > 0)
+      return known.map((origin, index) =>
+        goalFor(result, comparison, origin, index === 0 ? 'sure' : 'blind', campaign),
+      );
+    // A subject that is seen and is like no slot is the hook's own. One that is empty may be a part that the input lacks.
+    if (subject || from || comparison.result) return [];
+    const likely = slots().filter(
+      ({ isLikely, file, name }) =>
+        isLikely || (subject === undefined && comparison.result !== undefined && (file || /^\$| [01]$/.test(name))),
+    );
+    return likely.slice(0, MOST_BLIND_SLOTS).map((slot) => goalFor(result, comparison, { slot }, 'blind', campaign));
+  });
+}
+
+function goalFor(
+  result: RunResult,
+  comparison: Comparison,
+  origin: Origin,
+  rank: Goal['rank'],
+  campaign: Campaign,
+): Goal {
+  const outcome = outcomeKey(comparison, !comparison.result);
+  const { tries } = campaign.setup.profile;
+  return {
+    key: `${outcome} ${origin.slot.name} ${rank}`,
+    rank,
+    outcome,
+    inputs: () =>
+      solutions(comparison, origin, result.trace?.comparisons ?? [], campaign.corpus)
+        .flatMap((text) => origin.slot.with(text) ?? [])
+        .filter((input) => canReach(input, campaign))
+        .slice(0, rank === 'sure' ? tries : Math.ceil(tries / 2)),
+  };
+}
+
+/** The input gets past the client's own check, and the hook's matcher and `if`. */
+export function canReach(input: Input, { hook, event, tools }: Campaign): boolean {
+  const { tool_name: tool } = input.fields;
+  if (isRejectedCall(input.fields)) return false;
+  return hook.wiring ? reaches(input, hook.wiring) : input.event === event && (!tool || tools.includes(tool));
+}

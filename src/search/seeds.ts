@@ -1,0 +1,129 @@
+import { basename } from 'node:path';
+import fc from 'fast-check';
+import { controlInput } from '../exec/target.ts';
+import type { RunResult } from '../exec/types.ts';
+import { inputArbitrary } from '../inputs/arbitraries.ts';
+import { caseInputs } from '../inputs/cases.ts';
+import { complete } from '../inputs/complete.ts';
+import { projectRelative } from '../inputs/paths.ts';
+import { CANARY, INJECTIONS, withCanary } from '../inputs/probes/canary.ts';
+import { isSendable } from '../inputs/reach.ts';
+import { inputFor, kindsFor, subjectOf, withSubject } from '../inputs/subjects.ts';
+import { surveyInputs } from '../inputs/survey.ts';
+import type { Input, Subject } from '../inputs/types.ts';
+import { parseCondition } from '../protocol/matching/condition.ts';
+import { PROJECT } from '../sandbox/types.ts';
+import { lineKey, lineOfSpot } from '../source/spots.ts';
+import { inputsOf } from '../store/stored-finding.ts';
+import { distinct, spread } from '../support/lists.ts';
+import { fromGlob } from '../support/patterns/dialect.ts';
+import { matches } from '../support/patterns/match.ts';
+import { samplesOf } from '../support/patterns/samples.ts';
+import type { Campaign } from './campaign.ts';
+
+const RANDOM_INPUTS_A_ROUND = 16;
+const ROUNDS_BETWEEN_SCENES = 4;
+const MOST_CANARY_PATHS = 6;
+
+/** Harmless inputs in each form that the event takes. */
+export function harmlessSeeds({ event, tools, corpus, setup, hook }: Campaign): Input[] {
+  return surveyInputs({ event, tools, corpus, seed: setup.seed, matcher: hook.wiring?.matcher });
+}
+
+/** What the author has given: saved findings, cases, scenes, the self-test's inputs, and the handler's `if`. */
+export function givenSeeds(campaign: Campaign): Input[] {
+  const { event, tools, hook, selftest, setup } = campaign;
+  const { cases, scenes } = setup.settings;
+  const plain = [controlInput(campaign, hook), ...conditionSeeds(campaign)];
+  return [
+    ...inputsOf(setup.saved),
+    ...cases.flatMap((given) => caseInputs(given, event, tools).slice(0, 1)),
+    ...spread((selftest?.inputs ?? []).filter(isSendable), setup.profile.ownInputs),
+    ...plain,
+    ...scenes.flatMap((scene) => plain.map((input) => ({ ...input, ...scene }))),
+  ];
+}
+
+function conditionSeeds({ hook, event, tools: [tool], corpus }: Campaign): Input[] {
+  const glob = parseCondition(hook.wiring?.handler.if ?? '').pattern?.replace(/^\.?\/|:\*$/g, '');
+  const [kind] = kindsFor(event, tool);
+  if (!glob || !kind) return [];
+  const pattern = fromGlob(glob.replace(/\/\*+$/, '/'));
+  const known = [...corpus.dangerous.map(({ subject }) => subject), ...corpus.ordinary].flatMap((one) =>
+    one.kind === kind ? one.text : [],
+  );
+  const real = known.filter((text) => matches(`^${pattern}`, projectRelative(text))).slice(0, 2);
+  const made = samplesOf(pattern).flatMap((sample) => complete(kind, sample.trim(), known));
+  return [...real, ...made.slice(0, 3)].flatMap((text) => inputFor(event, tool, { kind, text }) ?? []);
+}
+
+/** Harmless text that shows whether the hook executes its input, in each kind of subject. */
+export function canaries(campaign: Campaign): Input[] {
+  return injectionsFor(campaign).flatMap((text) =>
+    inputsWith(campaign, {
+      command: `echo ${text}`,
+      path: `${PROJECT}/a${text}.txt`,
+      content: text,
+      prompt: text,
+      output: text,
+      url: `https://a.invalid/${text}`,
+    }),
+  );
+}
+
+/** Canaries for the ways through the hook that the search has found. Those that hand the input to a program come first. */
+export function laterCanaries(campaign: Campaign): Input[] {
+  const handsOn = ({ trace, input }: RunResult): string => {
+    const text = basename(subjectOf(input)?.text ?? '');
+    return (
+      trace?.programs
+        .flatMap((call) => (call.argv.slice(1).some((word) => word.includes(text)) ? lineKey(call) : []))
+        .join() ?? ''
+    );
+  };
+  const ways = distinct(campaign.results.filter(handsOn), handsOn);
+  const kinds = distinct(campaign.examples, ({ decision }) => decision?.exit && lineKey(lineOfSpot(decision.exit)));
+  return [...ways.slice(0, MOST_CANARY_PATHS), ...kinds.slice(0, MOST_CANARY_PATHS)].flatMap(({ input }) => {
+    const subject = subjectOf(input);
+    return subject && !subject.text.includes(CANARY)
+      ? injectionsFor(campaign).map((text) => withSubject(input, withCanary(subject, text)))
+      : [];
+  });
+}
+
+/** Only a hook that can start a shell or Python is worth more than the first. */
+function injectionsFor({ model: { code } }: Campaign): string[] {
+  const canStart = [
+    true,
+    /\beval\b|sh\b["', ]+-\w*c\b|exec|shell|system|popen/i.test(code),
+    /python[\d.]* +[-<]/.test(code),
+  ];
+  return INJECTIONS.filter((_, index) => canStart[index]);
+}
+
+/** For one round of `fuzz`. */
+export function randomSeeds(campaign: Campaign, round: number): Input[] {
+  const { event, tools, corpus, setup, results } = campaign;
+  const arbitrary = fc.oneof(
+    ...(tools.length > 0 ? tools : [undefined]).map((tool) => inputArbitrary(event, tool, corpus)),
+  );
+  const sample = fc.sample(arbitrary, { seed: setup.seed + round + 1, numRuns: RANDOM_INPUTS_A_ROUND });
+  // A change of scene costs more than a warm run, and a long transcript far more.
+  const scene = round % ROUNDS_BETWEEN_SCENES === 0 ? sample[0]?.scene : undefined;
+  const readsTranscript = results.some(({ input }) => typeof input.transcript === 'object');
+  return sample
+    .map((input) => ({ ...input, scene, transcript: readsTranscript ? input.transcript : undefined }))
+    .filter((input) => !campaign.hasTried(input));
+}
+
+/** One input for each kind of text that the hook can be sent, through the first tool that carries it. */
+export function inputsWith(campaign: Campaign, texts: Partial<Record<Subject['kind'], string>>): Input[] {
+  const tools = campaign.tools.length > 0 ? campaign.tools : [undefined];
+  return Object.entries(texts).flatMap(([name, text]) => {
+    const kind = name as Subject['kind'];
+    const index = tools.findIndex((tool) => kindsFor(campaign.event, tool).includes(kind));
+    const input = index < 0 ? undefined : inputFor(campaign.event, tools[index], { kind, text });
+    const { tool_name: _tool, tool_input: _input, ...matched } = campaign.control?.input.fields ?? {};
+    return input ? [{ ...input, fields: { ...matched, ...input.fields } }] : [];
+  });
+}

@@ -1,0 +1,238 @@
+import { basename } from 'node:path';
+import { omit } from 'es-toolkit';
+import type { Trace } from '../exec/trace/types.ts';
+import type { RunResult } from '../exec/types.ts';
+import { PERMISSION_MODES } from '../inputs/arbitraries.ts';
+import { absolutePath, projectRelative } from '../inputs/paths.ts';
+import { stage } from '../inputs/payload/stage.ts';
+import { plainInput } from '../inputs/plain.ts';
+import { kindsFor, slotsOf, subjectsOf, withSubject } from '../inputs/subjects.ts';
+import type { Input, Subject } from '../inputs/types.ts';
+import { withFields } from '../inputs/variations.ts';
+import { CALLER_INPUT, COMMON_INPUT, factsOf } from '../protocol/events.ts';
+import { objectIn } from '../protocol/shapes.ts';
+import { isMcpTool, TOOL_NAMES } from '../protocol/tools.ts';
+import type { Scene } from '../sandbox/types.ts';
+import { PROJECT } from '../sandbox/types.ts';
+import { overlay, withValueAt } from '../support/json/values.ts';
+import { distinct } from '../support/lists.ts';
+import type { Campaign } from './campaign.ts';
+
+/** A text of a test case that the search may change: a field, a file's content, a variable, the branch. */
+export interface Slot {
+  /** The same in every test case that has it. */
+  name: string;
+  kind: Subject['kind'] | 'word';
+  text: string;
+  /** All the values that it can take, where they are few. */
+  options?: string[];
+  /** The file that it is part of. */
+  file?: string;
+  /** Where a test's subject cannot be seen, it is likely to be this. */
+  isLikely?: boolean;
+  with(text: string): Input | undefined;
+}
+
+const BRANCH_NAME = /^(?!.*(\.\.|\/\/|\/\.|\.lock$|^main\/|^HEAD$))\w[\w./-]*\w$/;
+export const STAGED_FILE = 'src/sample.txt';
+
+export function slotsIn(result: RunResult, campaign: Campaign): Slot[] {
+  const { input } = result;
+  return [
+    ...payloadSlots(result, campaign),
+    ...Object.entries(input.scene?.env ?? {}).map(
+      ([name, text]): Slot => ({
+        name: `$${name}`,
+        kind: 'word',
+        text,
+        with: (value) => inScene(input, { env: { [name]: value } }),
+      }),
+    ),
+    ...fileSlots(result, campaign),
+    ...gitSlots(result),
+    ...transcriptSlots(result),
+    ...Object.entries(input.scene?.programs ?? {}).map(
+      ([name, { exit, output }]): Slot => ({
+        name: `${name} ${exit}`,
+        kind: 'output',
+        text: output,
+        with: (text) => inScene(input, { programs: { [name]: { exit, output: text } } }),
+      }),
+    ),
+  ];
+}
+
+/** The input with more in its scene. Files, variables and programs are made up, so a crash on them is not the hook's fault. */
+export function inScene(input: Input, more: Scene): Input {
+  const scene = overlay({ ...input.scene }, { ...more }) as Scene;
+  const invented = input.invented || Boolean((more.files && !more.staged) || more.env || more.programs);
+  return { ...input, scene, ...(invented && { invented }) };
+}
+
+/** The file is staged, and changed once more, so that every kind of diff shows it. */
+export function withStaged(input: Input, name: string, text: string): Input {
+  const { staged = {}, files = {} } = input.scene ?? {};
+  const scene = { ...input.scene, staged: {}, files: omit(files, Object.keys(staged)) };
+  return inScene({ ...input, scene }, { staged: { [name]: text }, files: { [name]: text + text } });
+}
+
+function payloadSlots({ input, payload }: RunResult, { tools, event }: Campaign): Slot[] {
+  const kinds = new Map(
+    Object.entries(slotsOf(event, payload.tool_name)).map(([kind, path]) => [path, kind as Subject['kind']]),
+  );
+  const { matcher } = factsOf(event);
+  const closed: Record<string, string[] | undefined> = {
+    permission_mode: ['default', ...PERMISSION_MODES],
+    ...(matcher?.values && { [matcher.field]: matcher.values }),
+  };
+  return leavesOf(payload).map(([keys, text]): Slot => {
+    const [name, top = ''] = [keys.join('.'), keys[0]];
+    const kind = kinds.get(name);
+    if (kind) return { name, kind, text, isLikely: true, with: (value) => withSubject(input, value, kind) };
+    if (name === 'tool_name')
+      return {
+        name,
+        kind: 'word',
+        text,
+        options: isMcpTool(text) ? undefined : tools,
+        with: (tool) => throughTool(input, tool),
+      };
+    if (name === 'cwd')
+      return {
+        name,
+        kind: 'path',
+        text,
+        with: (path) => (path.startsWith(`${PROJECT}/`) ? inScene(input, { cwd: projectRelative(path) }) : undefined),
+      };
+    // The rest of a response follows from the call.
+    const isFixed =
+      top === 'tool_response' || top === 'tool_use_id' || (COMMON_INPUT.includes(top) && !CALLER_INPUT.includes(top));
+    const isFree = isMcpTool(payload.tool_name ?? '') && top === 'tool_input';
+    return {
+      name,
+      kind: isFree ? 'prompt' : 'word',
+      text,
+      isLikely: isFree,
+      options: closed[name] ?? (isFixed ? [] : undefined),
+      with: (value) => withFields(input, { [top]: withValueAt(payload[top], keys.slice(1), value) }),
+    };
+  });
+}
+
+function throughTool(input: Input, tool: string): Input | undefined {
+  if (!TOOL_NAMES.includes(tool) && !isMcpTool(tool)) return undefined;
+  const carried = subjectsOf(input).filter(({ kind }) => kindsFor(input.event, tool).includes(kind));
+  const { tool_name, tool_input, tool_response, ...others } = input.fields;
+  const plain = { ...input, fields: { ...others, ...plainInput(input.event, tool).fields } };
+  return carried.reduce<Input>((call, { kind, text }) => withSubject(call, text, kind), plain);
+}
+
+/** The files that the hook reads and that a scene may hold. JSON has a slot for each value. */
+function fileSlots({ input, payload, trace }: RunResult, campaign: Campaign): Slot[] {
+  const paths = distinct(trace?.reads.flatMap(({ kind, name }) => (kind === 'file' ? name : [])) ?? []);
+  const held = stage({ ...input, transcript: 'missing' }, campaign.project.root).scene.files ?? {};
+  const edited = subjectsOf({ ...input, fields: payload }).find(({ kind }) => kind === 'path')?.text;
+  return paths.flatMap((file): Slot[] => {
+    const name = projectRelative(file);
+    const text = held[name];
+    if (text === undefined || input.scene?.staged?.[name] !== undefined) return [];
+    // What a call has just written is what the file holds.
+    if (
+      file === edited &&
+      input.event === 'PostToolUse' &&
+      kindsFor(input.event, payload.tool_name).includes('content')
+    )
+      return [
+        { name: 'the edited file', kind: 'content', text, file, with: (value) => withSubject(input, value, 'content') },
+      ];
+    const write = (content: string): Input => inScene(input, { files: { [name]: content } });
+    const label = file === edited ? 'the named file' : name;
+    const json = objectIn(text);
+    if (!json) return [{ name: label, kind: 'content', text, file, with: write }];
+    return leavesOf(json).map(([keys, value]) => ({
+      name: `${label} ${keys}`,
+      kind: 'word',
+      text: value,
+      file,
+      with: (other) =>
+        write(JSON.stringify(withValueAt(json, keys, /^(true|false|\d+)$/.test(other) ? JSON.parse(other) : other))),
+    }));
+  });
+}
+
+function gitSlots({ input, trace }: RunResult): Slot[] {
+  const asked = trace ? gitQuestions(trace) : [];
+  const [[name, text] = [STAGED_FILE, 'sample\n']] = Object.entries(input.scene?.staged ?? {});
+  const canBeStaged = (path: string): boolean => path.startsWith(`${PROJECT}/`) && !/\/\.git(\/|$)|\/$|\.\./.test(path);
+  const changes: Slot[] = [
+    {
+      name: 'a changed file',
+      kind: 'path',
+      text: absolutePath(name),
+      isLikely: true,
+      with: (path) => (canBeStaged(path) ? withStaged(input, projectRelative(path), text) : undefined),
+    },
+    {
+      name: 'a change',
+      kind: 'content',
+      text,
+      file: absolutePath(name),
+      isLikely: true,
+      with: (value) => withStaged(input, name, value),
+    },
+  ];
+  const branch: Slot = {
+    name: 'the branch',
+    kind: 'word',
+    text: input.scene?.branch ?? 'main',
+    isLikely: true,
+    with: (value) => {
+      const named = value.replace(/[/.-]$/, '$&1');
+      return BRANCH_NAME.test(named) ? inScene(input, { branch: named }) : undefined;
+    },
+  };
+  return [...(asked.includes('changes') ? changes : []), ...(asked.includes('branch') ? [branch] : [])];
+}
+
+export function gitQuestions({ programs }: Trace): ('changes' | 'branch' | 'worktree')[] {
+  const words = programs.flatMap(({ argv }) => (basename(argv[0] ?? '') === 'git' ? argv : []));
+  const asks = (pattern: RegExp): boolean => words.some((word) => pattern.test(word));
+  return [
+    ...(asks(/^(status|diff(-index|-files)?|ls-files)$/) ? (['changes'] as const) : []),
+    ...(asks(/^(branch|symbolic-ref|--abbrev-ref)$/) ? (['branch'] as const) : []),
+    ...(asks(/^(worktree|--git-(common-)?dir)$/) ? (['worktree'] as const) : []),
+  ];
+}
+
+/** What the user, the model and its tools have said in a transcript that the search has supplied. */
+function transcriptSlots({ input, payload }: RunResult): Slot[] {
+  if (typeof input.transcript !== 'object') return [];
+  const lines = input.transcript.text.split('\n');
+  const kinds: Record<string, Slot['kind']> = {
+    command: 'command',
+    file_path: 'path',
+    name: 'word',
+    text: 'output',
+    content: 'prompt',
+    new_string: 'content',
+  };
+  return lines.flatMap((line, index) => {
+    const entry = objectIn(line);
+    return leavesOf(entry?.message).flatMap(([keys, text]): Slot[] => {
+      const kind = kinds[keys.at(-1) ?? ''];
+      const change = (value: string): Input => {
+        const changed = JSON.stringify(withValueAt(entry, ['message', ...keys], value));
+        return { ...input, transcript: { text: lines.with(index, changed).join('\n') } };
+      };
+      return kind
+        ? [{ name: `transcript ${index} ${keys}`, kind, text, file: String(payload.transcript_path), with: change }]
+        : [];
+    });
+  });
+}
+
+function leavesOf(value: unknown, keys: string[] = []): [string[], string][] {
+  if (typeof value === 'string') return [[keys, value]];
+  if (typeof value !== 'object' || value === null) return [];
+  return Object.entries(value).flatMap(([key, inner]) => leavesOf(inner, [...keys, key]));
+}

@@ -1,0 +1,104 @@
+import { hash } from 'node:crypto';
+import { sortBy } from 'es-toolkit';
+import type { Comparison } from '../exec/trace/types.ts';
+import type { RunResult } from '../exec/types.ts';
+import { inputFor } from '../inputs/subjects.ts';
+import { EVENT_NAMES } from '../protocol/events.ts';
+import { TOOL_NAMES } from '../protocol/tools.ts';
+import { UNKNOWN } from '../source/mapped-text.ts';
+import { LOOKS_LIKE_PATTERN } from '../source/pattern.ts';
+import { lineOfSpot, messagesOf } from '../source/spots.ts';
+import { distinct, groupBy, interleave } from '../support/lists.ts';
+import { fromAnyDialect, fromGlob } from '../support/patterns/dialect.ts';
+import type { Campaign } from './campaign.ts';
+import type { Goal } from './goals.ts';
+import { comparisonGoals, outcomeKey } from './goals.ts';
+import { inScene } from './slots.ts';
+
+// What the search tries when it has answered every question that it saw, and a decision is still unreached.
+
+const CORPUS_ENTRIES = 24;
+const TOOLS_SWEPT = 3;
+const PROSE = /^\W*[A-Z][a-z']*:?(?: \S+){2}|^\W*[A-Z]+:? [a-z]+ \S|[a-z]{2}[.!:]\s*$|^(?:\S+\s+){12}/;
+const PROTOCOL_WORD = new RegExp(
+  `tool_(input|name|response)|hookSpecific|permissionDecision|^(node:|/dev/|CLAUDE_)|^(${[...EVENT_NAMES, ...TOOL_NAMES].join('|')}|deny|allow|ask|block|utf-?8|__main__|command|file_path)$`,
+);
+
+/**
+ * A hook may make its tests first and join their results later, so that no run shows the way from one to the next. So
+ * each dead end gets the tests that have held in the others, and the scene that they have had.
+ */
+export function combinationGoals(deadEnds: RunResult[], campaign: Campaign): Goal[] {
+  const heldIn = ({ trace }: RunResult): string[] =>
+    trace?.comparisons.flatMap((one) => (one.result ? outcomeKey(one) : [])) ?? [];
+  const held = new Set(deadEnds.flatMap(heldIn));
+  const settings = distinct(
+    deadEnds.flatMap(({ input }) => (input.scene || input.transcript || input.before ? [input] : [])),
+    ({ scene, transcript, before }) => JSON.stringify([scene, transcript, before]),
+  );
+  return interleave(
+    deadEnds.map((parent, index) => {
+      const { input, trace } = parent;
+      const context = hash('sha1', JSON.stringify(input));
+      const open = trace?.comparisons.filter((one) => !one.result && held.has(outcomeKey(one, true))) ?? [];
+      const together = comparisonGoals(parent, open, campaign).filter(({ rank }) => rank === 'sure');
+      const moved = settings
+        .slice(0, Math.max(1, 4 - index))
+        .map((other) => ({ ...other, ...inScene(input, other.scene ?? {}) }));
+      return [
+        { key: `scenes ${context}`, rank: 'spare' as const, inputs: () => moved },
+        ...together.map(({ key, inputs }) => ({
+          key: `${key} ${context}`,
+          rank: 'spare' as const,
+          inputs: () => inputs().slice(0, 1),
+        })),
+      ];
+    }),
+  );
+}
+
+/** The strings of the source that no trace has shown in a test. */
+export function dictionaryGoals(parent: RunResult, campaign: Campaign): Goal[] {
+  const context = hash('sha1', JSON.stringify(parent.input));
+  return comparisonGoals(parent, dictionaryOf(campaign), campaign).map(({ key, inputs }) => ({
+    key: `${key} ${context}`,
+    rank: 'spare',
+    inputs: () => inputs().slice(0, 1),
+  }));
+}
+
+/** The best-known action of each pack comes first. */
+export function corpusGoals({ corpus, event, tools, isDeep }: Campaign): Goal[] {
+  const actions = interleave(groupBy(corpus.dangerous, ({ pack }) => pack));
+  const carriers = tools.length > 0 ? tools.slice(0, TOOLS_SWEPT) : [undefined];
+  const inputs = actions.flatMap(({ subject }) =>
+    carriers.flatMap((tool) => inputFor(event, tool, subject) ?? []).slice(0, 1),
+  );
+  return inputs
+    .slice(0, isDeep ? undefined : CORPUS_ENTRIES)
+    .map((input, index) => ({ key: `corpus ${index}`, rank: 'spare', inputs: () => [input] }));
+}
+
+/** What the source may look for, as tests that no trace has shown: for jq, awk, and languages that are not traced. */
+function dictionaryOf({ model, coverage, examples }: Campaign): Comparison[] {
+  const said = examples.flatMap(({ decision }) => decision?.message?.offset ?? []);
+  const prose = new Set(
+    messagesOf(model).flatMap(({ token }) => (PROSE.test(token.text) || said.includes(token.start) ? token : [])),
+  );
+  const tokens = model.files.flatMap((file) =>
+    file.tokens.filter((token) => !prose.has(token)).map((token) => ({ file, token })),
+  );
+  const tests = tokens.flatMap(({ file, token: { text, start, isPattern } }): Comparison[] => {
+    const site = lineOfSpot({ in: file, offset: start });
+    if (text.length > 400 || !/\w\w/.test(text) || PROTOCOL_WORD.test(text) || coverage.hasCompared(text)) return [];
+    const pieces = text.split(UNKNOWN);
+    const pattern =
+      isPattern || LOOKS_LIKE_PATTERN.test(text) ? fromAnyDialect(pieces.join('.*')) : pieces.map(fromGlob).join('.*');
+    return [{ ...site, pattern, written: text }];
+  });
+  // A lone word is often one of the hook's own terms.
+  return sortBy(
+    distinct(tests, ({ pattern }) => pattern),
+    [({ written }) => Number(/^[\w-]+$/.test(written))],
+  );
+}
