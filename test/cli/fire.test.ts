@@ -137,7 +137,7 @@ describe('the input', () => {
     [['Stop', '--scene', '{"files":{"../x":""}}'], /must not climb/],
     [['Stop', '--hook', 'nope'], /No hook has the id nope/],
     [['Stop', '--client', 'list.json'], /list.json is not a program/],
-    [['Stop', '--client', 'other.sh'], /does not answer as Claude Code does|needs the Linux sandbox/],
+    [['Stop', '--client', 'other.sh'], /does not answer as Claude Code does|needs Linux with user namespaces/],
   ])('refuses %j', async (args, message) => {
     const files = { 'list.json': '[]', 'other.json': '{"hook_event_name":"SessionStart"}', 'other.sh': '#!/bin/sh\n' };
     const { stderr, exitCode } = await cli(wired({ Stop: [{ hooks: [run('true')] }] }, files), ['fire', ...args]);

@@ -87,6 +87,14 @@ describe.each(ALL_BACKENDS)('under %s', (backend) => {
     expect((await sh('cat notes.txt; ls deep')).stdout).toBe('one\n');
   });
 
+  test('a path that a shell cuts at its space reads the same wherever the project is put', async () => {
+    const root = makeProject({ files }, { name: 'my project' });
+    const [spaced, plain] = [await sandboxFor(root, { backend }), await sandboxFor(makeProject({}), { backend })];
+    const FIRST_WORD = 'set -- $PWD; echo "$1"';
+    expect((await spaced.sh(FIRST_WORD)).stdout).toBe(`${root.split(' ')[0]}\n`);
+    expect((await plain.sh(FIRST_WORD, { scene: { spacedPath: true } })).stdout).toBe('/home/My\n');
+  });
+
   test("a scene's file never goes through a link to the user's files", async () => {
     const outside = scratchFolder();
     writeFileSync(join(outside, 'real'), 'mine');

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { mapValues } from 'es-toolkit';
 import { killGroup } from '../../support/system/processes.ts';
 import { writeFiles } from '../files.ts';
@@ -24,7 +24,8 @@ export function copyWorld(plan: Plan): World {
   writeStandIns('tools', at('calls'));
   if (process.platform === 'darwin') writeFiles('tools/stand-ins', { mktemp: mktempWrapper('/usr/bin/mktemp') });
 
-  const treePath = at('work', basename(plan.tree));
+  // A space in the project's path breaks some hooks, so its copy's has one too.
+  const treePath = at(dirname(plan.tree).includes(' ') ? 'my work' : 'work', basename(plan.tree));
   const folders = plan.shown
     .filter(({ access }) => access === 'write')
     .map(({ source, target }, index) => ({ source, target, path: at('other', String(index), basename(target)) }));

@@ -4,7 +4,7 @@ import type { Plan } from '../messages.ts';
 import { PASSED_VARIABLES } from '../plan/environment.ts';
 import { tmpMover } from '../plan/moved-paths.ts';
 import { HOME, PROJECT } from '../types.ts';
-import type { World } from './world.ts';
+import { SPACED_FOLDER, type World } from './world.ts';
 
 type Rewrite = (text: string) => string;
 
@@ -31,6 +31,7 @@ export function placeholders(plan: Plan, world: World, treePath: string): Placeh
   const inHome = replacer([[plan.userHome, HOME]]);
   const outward: [string, string][] = [
     ...world.moves.map(([from, to]): [string, string] => [to, inHome(from)]),
+    ...(plan.method === 'copy' ? cutAtSpace(treePath, inHome(plan.tree)) : []),
     ...passed,
     [plan.userHome, HOME],
     [world.home, HOME],
@@ -50,6 +51,12 @@ export function placeholders(plan: Plan, world: World, treePath: string): Placeh
     fillJson: (text) => moveTmp(fillJsonPaths(text)),
     restore: replacer(outward.filter(([text]) => text.length > 1)),
   };
+}
+
+/** What a shell leaves of an unquoted path to a copy, and what it would have left of the project's own. */
+function cutAtSpace(copy: string, tree: string): [string, string][] {
+  const cut = (path: string): string => path.replace(/ .*/s, '');
+  return copy.includes(' ') ? [[cut(copy), cut(tree.includes(' ') ? tree : SPACED_FOLDER)]] : [];
 }
 
 /** Replaces in one pass, the longest first. A path is not found inside a longer one. */

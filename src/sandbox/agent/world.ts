@@ -1,5 +1,8 @@
 import type { Mishap } from '../types.ts';
 
+/** Where the project lies in the scene that gives its path a space. */
+export const SPACED_FOLDER = '/home/My Projects';
+
 /** A folder that hooks can write, and that can be put back as it was. */
 export interface Area {
   /** Where hooks see it. */

@@ -11,7 +11,6 @@ import { bind, type Mount, mount, mountAll, overlay, privileged, unmount } from 
 import { alias, readOnlyView } from './read-only-view.ts';
 
 export const SANDBOX_HOME = '/home/sandbox';
-export const SPACED_FOLDER = '/home/My Projects';
 export const CALLS_FOLDER = '/run/calls';
 export const SCRATCH_FOLDERS = ['/tmp', '/var/tmp', '/dev/shm'];
 

@@ -6,9 +6,9 @@ import { writeFiles } from '../../files.ts';
 import type { Plan } from '../../messages.ts';
 import { SANDBOX_FOLDER } from '../../nesting.ts';
 import { homeArea, scratchArea } from '../scratch-area.ts';
-import type { World } from '../world.ts';
+import { SPACED_FOLDER, type World } from '../world.ts';
 import { namespaceProcesses } from './namespace-processes.ts';
-import { CALLS_FOLDER, enterNewRoot, SANDBOX_HOME, SCRATCH_FOLDERS, SPACED_FOLDER } from './new-root.ts';
+import { CALLS_FOLDER, enterNewRoot, SANDBOX_HOME, SCRATCH_FOLDERS } from './new-root.ts';
 import { alsoAt, overlayArea } from './overlay-area.ts';
 
 /** SIOCSIFFLAGS with IFF_UP, for a machine without `ip`. */
