@@ -1,4 +1,5 @@
 import { basename, dirname, join, resolve } from 'node:path';
+import { remembered } from '../../support/remember.ts';
 import { isTooBigToParse } from '../../support/shell/limits.ts';
 import { isWithin, upwards } from '../../support/system/paths.ts';
 import { attempt, pathsIn, readText } from '../../support/system/read.ts';
@@ -44,7 +45,9 @@ interface Mentions {
 }
 
 /** Returns a function that reads each file once, however many hooks use it. */
-export function dependenciesIn(project: Project): (hook: Hook) => Dependencies {
+export const dependenciesIn = remembered(dependencyFinder);
+
+function dependencyFinder(project: Project): (hook: Hook) => Dependencies {
   const known = new Map<string, Mentions | undefined>();
   const mentionsAt = (path: string, isSure: boolean, start: Start): Mentions | undefined => {
     const key = JSON.stringify([path, isSure, start]);
