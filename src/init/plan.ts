@@ -1,5 +1,8 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { discover } from '../discover/discover.ts';
+import { skippedLine } from '../discover/nothing-found.ts';
+import { isWithin } from '../support/system/paths.ts';
 import { findDependency } from './dependency.ts';
 import { gitHookStep, gitPath, hookText, planGitHooks } from './git-hook.ts';
 import { findManagers } from './managers.ts';
@@ -14,7 +17,7 @@ export function planInit(root: string, cwd: string, source?: string): Plan {
   const plans = [...planGate(repository), planWorkflow(repository, source)];
   return {
     steps: plans.flatMap(({ steps }) => steps),
-    notes: [...plans.flatMap(({ notes }) => notes), ...notesOnInstalling(repository)],
+    notes: [...plans.flatMap(({ notes }) => notes), ...notesOnSkipping(root, cwd), ...notesOnInstalling(repository)],
   };
 }
 
@@ -35,6 +38,12 @@ function planGate(repository: Repository): Plan[] {
   // pre-commit goes on running the hook that it found, under this name.
   const hasOldGate = OLD_LINE.test(hookText(repository, 'pre-commit.legacy'));
   return hasOldGate ? [...managed, { steps: [gitHookStep(repository, 'pre-commit.legacy')], notes: [] }] : managed;
+}
+
+/** The gate starts at the top, from where a project in a folder such as `templates` is not checked. */
+function notesOnSkipping(root: string, cwd: string): string[] {
+  const around = discover({ cwd: root }).skipped.filter((folder) => isWithin(cwd, join(root, folder)));
+  return around.map((folder) => `The gate does not check this project. ${skippedLine(folder)}`);
 }
 
 function notesOnInstalling({ root, dependency }: Repository): string[] {

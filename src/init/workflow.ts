@@ -39,7 +39,7 @@ export function planWorkflow(repository: Repository, source?: string): Plan {
       source === undefined || !commands
         ? text
         : text.replace(STEP_WITHOUT_SOURCE, () => withLineEndsOf(text, stepsOf(commands)));
-    const unsourced = commands ? [] : wired.filter((file) => STEP_WITHOUT_SOURCE.test(read(file)));
+    const unsourced = commands ? [] : wired.filter((file) => !runsTheTool(read(file).replace(STEP_WITHOUT_SOURCE, '')));
     return {
       steps: wired.map((file) => edit(file, repair)),
       notes: unsourced.map((file) => `${file} has nowhere to get hook-selftests from, and will fail. ${NAME_A_SOURCE}`),

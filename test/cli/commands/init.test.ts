@@ -170,7 +170,7 @@ test.for([
   await cli(root, ['init', ...args]);
   expect(await execa(actionlint, [WORKFLOW], { cwd: root, reject: false })).toMatchObject({ stdout: '', exitCode: 0 });
   const { steps } = parse(read(root, WORKFLOW)).jobs.check;
-  expect(steps.slice(3).map(({ run }) => run)).toEqual(commands);
+  expect(steps.flatMap(({ run }) => run ?? [])).toEqual(commands);
 });
 
 test('a dependency on a tarball outside the repository is of no use to CI', async () => {
@@ -181,6 +181,17 @@ test('a dependency on a tarball outside the repository is of no use to CI', asyn
 test.each(['hook-selftests', 'hook-selftests@1', '..', 'file:/opt/it.tgz'])('--from %s is refused', async (source) => {
   const root = makeProject({});
   expect(await cli(root, ['init', '--from', source])).toMatchObject({ exitCode: 2, stdout: '' });
+});
+
+test('in a project that the gate would take for a template, it says so', async () => {
+  const root = makeProject({ files: { 'templates/web/.claude/settings.json': '{"hooks": {}}' } });
+  expect((await cli(join(root, 'templates/web'), ['init'])).stdout).toContain('The gate does not check this project.');
+});
+
+test('a repository that is the home folder gets no gate, since that could check nothing', async () => {
+  const root = makeProject({});
+  expect(await cli(root, ['init'], { env: { HOME: root } })).toMatchObject({ exitCode: 2 });
+  expect(existsSync(join(root, GIT_HOOK))).toBe(false);
 });
 
 test('outside a repository it says so', async () => {
