@@ -9,6 +9,7 @@ export const COMMANDS = {
   fuzz: 'A deep search for inputs that slip by',
   fire: 'Send one event, and explain what the client would do',
   list: 'Every hook, its wiring and its self-test',
+  effects: 'What each hook reads, writes, starts and sends',
   replay: 'One finding again',
   accept: "Write today's findings to the baseline",
   mutate: 'Break each hook, and see what its self-test misses',
