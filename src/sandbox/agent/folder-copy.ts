@@ -9,6 +9,8 @@ import { watchedSnapshots } from './linux/watched-snapshots.ts';
 import { difference, snapshot } from './snapshot.ts';
 import type { Area } from './world.ts';
 
+const GIT_OBJECT = /^\.git\/objects\/[0-9a-f]{2}(\/|$)/;
+
 interface Folder {
   source: string;
   /** The machine's path that the copy stands for. */
@@ -66,7 +68,10 @@ export function folderCopy(folder: Folder, plan: Plan, move: (text: string) => s
     moveTo(path);
     const wanted = layers.map((name) => join(plan.layers, name));
     const inLayers = xor(laid, wanted).flatMap((layer) => [...snapshot({ watched: layer }).keys()]);
-    const stale = new Set([...difference(pristine, lookAt(path, [])), ...inLayers]);
+    const now = lookAt(path, []);
+    // Git's objects are most of a layer, and do no harm in the other scenes.
+    const mayStay = (name: string): boolean => GIT_OBJECT.test(name) && now.has(name);
+    const stale = new Set([...difference(pristine, now), ...inLayers.filter((name) => !mayStay(name))]);
     laid = wanted;
     for (const name of [...stale].sort()) restore(name);
     pristine = lookAt(path, [...stale]);
