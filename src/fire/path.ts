@@ -42,7 +42,13 @@ export function pathOf({ trace, payload }: RunResult, model: SourceModel): Trace
   }
   for (const error of trace?.errors ?? []) note(error, `catches ${error.text}`);
 
-  const lines = distinct([...(trace?.lines ?? []), ...(trace?.comparisons ?? []), ...(trace?.errors ?? [])], lineKey);
+  const lines = distinct(trace?.lines ?? [], lineKey);
+  // The pattern of a `case` is tested without its line being run.
+  for (const at of [...(trace?.comparisons ?? []), ...(trace?.errors ?? [])]) {
+    if (lines.some((other) => lineKey(other) === lineKey(at))) continue;
+    const above = lines.findLastIndex(({ path, line }) => path === at.path && line < at.line);
+    lines.splice(above < 0 ? lines.length : above + 1, 0, at);
+  }
   return lines.flatMap((at) => {
     const spot = spotAt(model, at);
     if (!spot) return [];

@@ -10,6 +10,10 @@ export const relativePath = v.pipe(
   withoutParent,
   v.regex(/^(?![/\\]|[A-Za-z]:[/\\])/, 'This path leaves the project. Write it relative to the project.'),
 );
+const scenePath = v.pipe(
+  withoutParent,
+  v.regex(/^\/tmp\/|^(?![/\\]|[A-Za-z]:[/\\])/, 'This path leaves the project. Write it relative to the project.'),
+);
 
 /** What every stored scene may hold. None of it reaches outside the project and the sandbox's home folder. */
 export const sceneFields = {
@@ -47,7 +51,7 @@ export const wholeSceneFields = {
   staged: v.optional(table(relativePath, v.string())),
   worktree: sceneFields.branch,
   // Hooks keep state in /tmp too.
-  files: v.optional(table(v.union([relativePath, v.pipe(withoutParent, v.startsWith('/tmp/'))]), v.string())),
+  files: v.optional(table(scenePath, v.string())),
 };
 
 export const transcriptField = v.optional(

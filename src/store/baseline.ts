@@ -36,7 +36,8 @@ export function applyBaseline(report: Report, root: string, wholeProject = false
   if (!entries) return report;
   const isAccepted = standsFor(entries);
   const findings = report.findings.filter((finding) => !isAccepted(finding));
-  const outdated = entries.some(({ anyDecision }) => anyDecision) && { isOutdated: true as const };
+  const occurs = occursIn(report.findings);
+  const outdated = entries.some((entry) => entry.anyDecision && occurs(entry)) && { isOutdated: true as const };
   const stale = staleEntries(entries, report, root, wholeProject).map(({ id, rule, file }) => ({ id, rule, file }));
   return { ...report, findings, baseline: { accepted: report.findings.length - findings.length, stale, ...outdated } };
 }

@@ -144,3 +144,41 @@ describe('the input', () => {
     expect([stderr, exitCode]).toEqual([expect.stringMatching(message), 2]);
   });
 });
+
+describe('--trace', () => {
+  const script = `#!/bin/bash
+input=$(cat)
+branch=$(jq -r '.branch // empty' <<<"$input")
+command=$(jq -r .tool_input.command <<<"$input")
+no-such-linter 2>/dev/null
+if [[ $command =~ ^terraform ]]; then
+  echo 'Not from here.' >&2
+  exit 2
+fi
+echo 'All is well.'
+`;
+
+  test('shows the lines that ran, with tests, empty fields and missing programs', async () => {
+    const root = makeProject({ wire: { event: 'PreToolUse' }, script });
+    const { stdout } = await cli(root, ['fire', 'PreToolUse', '--bash', 'terraform apply', '--trace']);
+    expect(stdout).toMatch(/ 3 \| branch=.*\n +the payload's branch is empty\n/);
+    expect(stdout).toMatch(/ 5 \| no-such-linter.*\n +no-such-linter is not found\n/);
+    expect(stdout).toMatch(/ 6 \| if .*\n +"terraform apply" matches \^terraform\n/);
+    expect(stdout).toMatch(/ 8 \| +exit 2\n/);
+    expect(stdout).not.toContain('All is well');
+  });
+});
+
+describe('earlier steps', () => {
+  const marks = run('touch "$CLAUDE_PROJECT_DIR/tested"');
+  const asks = run('[ -e "$CLAUDE_PROJECT_DIR/tested" ] || { echo Test first. >&2; exit 2; }');
+
+  test('leave their state to the event', async () => {
+    const root = wired({ PostToolUse: [{ matcher: 'Bash', hooks: [marks] }], Stop: [{ hooks: [asks] }] });
+    const effectAfter = async (tool_name) => {
+      const before = [{ event: 'PostToolUse', fields: { tool_name } }];
+      return (await fire(root, ['Stop', '--scene', JSON.stringify({ before })])).effect;
+    };
+    expect([await effectAfter('Bash'), await effectAfter('Read')]).toEqual(['proceed', 'block']);
+  });
+});

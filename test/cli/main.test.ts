@@ -23,7 +23,7 @@ test('the example project is clean, in a few lines, and is left as it was', asyn
   const { stdout, stderr, exitCode } = await cli(root);
   expect({ stderr, exitCode }).toEqual({ stderr: '', exitCode: 0 });
   expect(stdout).toMatch(
-    /^(.*\n){0,2}No findings\. 3 of 3 self-tests passed, 4 of 4 hooks ran on \d+ inputs, [\d.]+ s\.$/,
+    /^(.*\n){0,2}No findings\. 3 of 3 self-tests passed, 4 of 4 hooks ran on \d+ inputs, (\d+) of \2 decisions reached, [\d.]+ s\.$/,
   );
   expect(readdirSync(root, { recursive: true })).toEqual(before);
 });

@@ -114,7 +114,6 @@ test('reads an unquoted pattern as bash does', () => {
 });
 
 test('gives up on a pattern that takes exponential time', () => {
-  expect(toldApart({ before: ['^(a+)+$'], after: [''], samples: () => [] }, [`${'a'.repeat(60)}!`], String)).toEqual(
-    [],
-  );
+  const diff = { before: ['^(a+)+$'], after: ['^(a+)+b'], samples: () => [] };
+  expect(toldApart(diff, [`${'a'.repeat(60)}!`], String)).toEqual([]);
 });

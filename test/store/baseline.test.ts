@@ -87,7 +87,7 @@ test('only the small inputs of fuzz are kept', () => {
 });
 
 test.each([
-  ['{"version": 2, "entries": {}}', ':1:2: This file is of version 2, and this release reads version 1.'],
+  ['{"version": 3, "entries": {}}', ':1:2: This file is of version 3, and this release reads'],
   ['{"version": 1, "findings": [\n{"id": 7}]}', ':2:2: Expected string, got 7.'],
   ['{"findings": []}', ':1:1: "version" is missing.'],
   [VERSION_1.slice(0, 200), 'Not valid JSON'],

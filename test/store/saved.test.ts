@@ -42,7 +42,7 @@ test('what is saved can always be read again', () => {
   const root = withState();
   const large = (id) => ({ id, input: bash('é'.repeat(3_000_000)) });
   const deep = Array.from({ length: 100 }).reduce((inner) => ({ inner }), {});
-  save(root, { id: 'small' }, { id: 'outside', scene: { files: { '/tmp/a': '' } } }, { id: 'deep', input: deep });
+  save(root, { id: 'small' }, { id: 'outside', scene: { files: { '/etc/a': '' } } }, { id: 'deep', input: deep });
   save(root, large('a'), large('b'), large('c'));
   expect(idsIn(root)).toEqual(['a', 'b', 'small', 'outside', 'deep']);
 });

@@ -4,7 +4,7 @@ import type { CheckedProject } from '../../api/each-project.ts';
 import { replay } from '../../api/replay.ts';
 import type { CheckOptions } from '../../engine/options.ts';
 import type { Report } from '../../result/types.ts';
-import { type Acceptance, acceptFindings, BASELINE_FILE } from '../../store/baseline.ts';
+import { type Acceptance, acceptFindings, BASELINE_FILE, readBaseline } from '../../store/baseline.ts';
 import { savedFindings } from '../../store/saved.ts';
 import { type StoredFinding, storedFindings } from '../../store/stored-finding.ts';
 import { inert } from '../../support/text/inert.ts';
@@ -43,9 +43,15 @@ function describe({ added, removed, total }: Acceptance, file: string): string {
   return [...added.map(lineFor('+')), ...removed.map(lineFor('-')), summary, ''].join('\n');
 }
 
+/** Of the saved findings, and of the entries that `fuzz` gave a baseline of version 1, what the default run lacks. */
 async function stillFoundByFuzz(root: string, report: Report, settings: CheckOptions): Promise<StoredFinding[]> {
   const known = new Set(report.findings.map(({ id }) => id));
   const hooks = new Set(report.hooks.map(({ id }) => id));
-  const saved = savedFindings(root).filter(({ id, hook }) => !known.has(id) && hooks.has(hook ?? ''));
-  return saved.length > 0 ? storedFindings({ ...(await replay(root, saved, settings)), command: 'fuzz' }) : [];
+  const outdated = (readBaseline(root) ?? []).filter(({ anyDecision, foundBy }) => anyDecision && foundBy === 'fuzz');
+  const wanted = [...savedFindings(root), ...outdated].filter(
+    ({ id, hook }) => !known.has(id) && hooks.has(hook ?? ''),
+  );
+  if (wanted.length === 0) return [];
+  const replayed = await replay(root, wanted, settings);
+  return storedFindings({ ...replayed, command: 'fuzz' }).filter(({ id }) => !known.has(id));
 }

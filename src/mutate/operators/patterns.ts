@@ -40,7 +40,14 @@ function drop(
     contrast: {
       before: [tree.raw],
       after: [rest?.raw ?? ''],
-      samples: () => [...samplesThrough(node), ...samplesOf(tree.raw)],
+      samples: () => [...samplesThrough(node), ...withForbiddenEnd(node, tree.raw), ...samplesOf(tree.raw)],
     },
   };
+}
+
+/** What `(?!.*--dry-run)` forbids may come after all that the pattern matches. */
+function withForbiddenEnd(node: AST.Alternative | AST.Assertion, pattern: string): string[] {
+  if (node.type !== 'Assertion' || node.kind !== 'lookahead' || !node.negate) return [];
+  const [sample] = samplesOf(pattern);
+  return node.alternatives.flatMap(({ raw }) => samplesOf(raw).slice(0, 1)).map((end) => `${sample} ${end}`);
 }

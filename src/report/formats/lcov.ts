@@ -1,11 +1,12 @@
 import type { Report } from '../../result/types.ts';
 import { distinct, groupBy } from '../../support/lists.ts';
 import { inert } from '../../support/text/inert.ts';
+import { pathFromTop } from '../path-from-top.ts';
 
 /** The lines that the search has run, and each decision as a branch. A file that several hooks share is one record. */
-export function render({ hooks }: Report): string {
-  const reports = hooks.flatMap(({ coverage }) => coverage ?? []);
-  const sites = reports.flatMap((one) => one.sites);
+export function render(report: Report): string {
+  const reports = report.hooks.flatMap(({ coverage }) => coverage ?? []);
+  const sites = distinct(reports.flatMap((one) => one.sites));
   const records = groupBy(
     reports.flatMap(({ files }) => files),
     ({ file }) => file,
@@ -17,7 +18,7 @@ export function render({ hooks }: Report): string {
     );
     const branches = sites.filter((site) => site.file === file);
     return [
-      `SF:${inert(file).replaceAll('\n', ' ')}`,
+      `SF:${inert(pathFromTop(file, report)).replaceAll('\n', ' ')}`,
       ...branches.map(({ line, input }, index) => `BRDA:${line},0,${index},${Number(input !== undefined)}`),
       `BRF:${branches.length}`,
       `BRH:${branches.filter(({ input }) => input !== undefined).length}`,

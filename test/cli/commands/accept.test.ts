@@ -41,10 +41,10 @@ test('accept on one script keeps the entries of the others', async () => {
 
 test('a newer baseline gets one line, and is kept', async () => {
   const root = projectOf({ 'a.sh': SOUND });
-  writeFiles(root, { [BASELINE_FILE]: '{"version": 2}' });
+  writeFiles(root, { [BASELINE_FILE]: '{"version": 3}' });
   const stderr = expect.stringMatching(
     /^hook-selftests: hook-selftests\.baseline\.json:1:2: .* Upgrade hook-selftests\.$/,
   );
   expect(await cli(root, ['accept'])).toMatchObject({ exitCode: 2, stderr });
-  expect(readFileSync(join(root, BASELINE_FILE), 'utf8')).toBe('{"version": 2}');
+  expect(readFileSync(join(root, BASELINE_FILE), 'utf8')).toBe('{"version": 3}');
 });

@@ -1,5 +1,7 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { ON_BASH } from '../../../src/rules/examples.ts';
 import { BASELINE_FILE, readBaseline } from '../../../src/store/baseline.ts';
 import { formatStored } from '../../../src/store/stored-finding.ts';
 import { cli, git, jsonReport, makeProject, scratchFolder, writeFiles } from '../../helpers/project.ts';
@@ -44,7 +46,7 @@ test('a prefix of several ids lists them', async () => {
 });
 
 test('what only fuzz finds is saved, tried first, accepted, and replayed on another machine', async () => {
-  const root = makeProject({ wire: { event: 'PreToolUse', matcher: 'Bash' }, script: guardOf('*shutdown*') });
+  const root = makeProject({ wire: ON_BASH, script: guardOf('*shutdown*') });
   const env = { XDG_STATE_HOME: scratchFolder() };
   const disguise = async (...args) => {
     const { findings } = await jsonReport(root, ['fuzz', ...args], { env });
@@ -59,6 +61,27 @@ test('what only fuzz finds is saved, tried first, accepted, and replayed on anot
   expect(await cli(root, ['replay', id])).toMatchObject(answered(1, 'still occurs.'));
   writeFiles(root, { [HOOK]: guardOf('*') });
   expect(await cli(root, ['replay', id])).toMatchObject(answered(0, 'no longer occurs.'));
+});
+
+test('a bypass is not mended by a guard that refuses nothing', async () => {
+  const reading = (field) => guardOf('shutdown*').replace('cat', `jq -r .tool_input.${field}`);
+  const root = makeProject({ wire: ON_BASH, script: reading('command') });
+  const { id } = (await jsonReport(root)).findings.find(({ rule }) => rule === 'guard/bypass');
+  await cli(root, ['accept']);
+  writeFiles(root, { [HOOK]: reading('description') });
+  expect(await cli(root, ['replay', id])).toMatchObject(answered(2, 'is not mended'));
+});
+
+test('a large input is saved as a repeat, and replays', async () => {
+  const script = `#!/bin/sh\n[ "$(wc -c)" -lt 100000 ] || echo '{"decision": "block",}'\n`;
+  const root = makeProject({ wire: { event: 'UserPromptSubmit' }, script });
+  const env = { XDG_STATE_HOME: scratchFolder() };
+  const { findings } = await jsonReport(root, ['fuzz', '--runs', '60', '--seed', '1'], { env });
+  const { id, input } = findings.find(({ rule }) => rule === 'answer/malformed');
+  expect(input.prompt).toMatch(/@REPEAT\d+:.*@END@/s);
+  const saved = readdirSync(env.XDG_STATE_HOME, { recursive: true }).find((name) => name.endsWith('findings.json'));
+  expect(statSync(join(env.XDG_STATE_HOME, saved)).size).toBeLessThan(8000);
+  expect(await cli(root, ['replay', id], { env })).toMatchObject(answered(1, 'still occurs.'));
 });
 
 test('fuzz still reports when it has nowhere to save', async () => {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { reproduceCommand } from '../../../src/engine/findings/reproduce.ts';
-import { shrink } from '../../../src/engine/stages/shrink.ts';
+import { shrink } from '../../../src/engine/shrink.ts';
 import { makeProject } from '../../helpers/project.ts';
 import { sandboxFor } from '../../helpers/sandbox.ts';
 

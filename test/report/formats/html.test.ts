@@ -56,6 +56,25 @@ test('the page shows hooks, a grid and the two inputs side by side, and loads no
   expect(events).toEqual(['report.html']);
 });
 
+test('the source has an input beside each decision, and marks what nothing reached', async (context) => {
+  const sites = [
+    { file: 'guard.sh', line: 2, kind: 'refuses', input: 'git push' },
+    { file: 'guard.sh', line: 3, kind: 'refuses' },
+  ];
+  const counts = { lines: { reached: 1, total: 2 }, decisions: { reached: 1, total: 2 } };
+  const coverage = { ...counts, files: [{ file: 'guard.sh', reached: [2], missed: [3] }], sites };
+  const selftestCoverage = { ...coverage, sites: sites.map(({ input: _, ...site }) => site) };
+  const sources = { 'guard.sh': '#!/bin/sh\r\n[ "$c" = push ] && exit 2\r\ncat <b && exit 2\r\n' };
+  const { page } = await open(context, aReport({ hooks: [aHook({ coverage, selftestCoverage })], sources }));
+
+  await page.getByText('1 of 2 decisions reached').last().click();
+  expect(await textsOf(page, '#source tr.reached td')).toEqual([
+    '[ "$c" = push ] && exit 2',
+    'refuses: git push (not in the self-test)',
+  ]);
+  expect(await textsOf(page, '#source tr.missed td')).toEqual(['cat <b && exit 2', 'not reached']);
+});
+
 test('hostile text stays text, even without the content policy', async (context) => {
   const elementsOf = (page) =>
     page.locator('*:not(mark, p code, dd > code)').evaluateAll((all) => all.map(({ tagName }) => tagName));
