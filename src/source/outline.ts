@@ -45,6 +45,8 @@ export interface Name extends Span {
 /** The parts of a script, in terms that fit every language. */
 export interface Outline {
   branches: Branch[];
+  /** Each arm of a shell's `case`, with its patterns. */
+  arms: Span[];
   lists: List[];
   literals: Literal[];
   rows: Row[];

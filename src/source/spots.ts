@@ -82,10 +82,12 @@ const lineStartsOf = remembered(({ source }: SourceFile): number[] => [
 /** Tells a spot from the hook's others without a line number: its line, and the test or function that it is under. */
 export function anchorOf({ in: file, offset }: Spot): string {
   const point = { start: offset, end: offset };
-  const { branches = [], lists = [], functions = [] } = file.outline ?? {};
+  const { branches = [], arms = [], lists = [], functions = [] } = file.outline ?? {};
+  // The branch of a `case` is its first arm, and another rule may come to stand there.
+  const tests = branches.filter(({ taken }) => !arms.some((arm) => arm.start === taken.start));
   const around = [
-    ...branches.map(({ taken, condition }) => ({ ...taken, head: condition.start })),
-    ...[...functions, ...lists.flatMap(({ items }) => items)].map((span) => ({ ...span, head: span.start })),
+    ...tests.map(({ taken, condition }) => ({ ...taken, head: condition.start })),
+    ...[...functions, ...arms, ...lists.flatMap(({ items }) => items)].map((span) => ({ ...span, head: span.start })),
   ].filter((span) => contains(span, point) && lineStart(file.source, span.head) < lineStart(file.source, offset));
   const head = maxBy(around, ({ start }) => start)?.head;
   const lines = [head, offset].flatMap((at) => (at === undefined ? [] : lineOf(file, at).slice(0, LONGEST_ANCHOR)));

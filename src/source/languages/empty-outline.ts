@@ -7,6 +7,7 @@ export function emptyOutline(source: string, statements: (Span & { preamble: boo
   const firstStatement = first?.start ?? source.length;
   return {
     branches: [],
+    arms: [],
     lists: [],
     literals: [],
     rows: [],

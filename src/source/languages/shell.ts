@@ -52,6 +52,7 @@ export function outlineShell(source: string): Outline | undefined {
         addList(node.items.filter(({ pattern }) => pattern.length === 1 && pattern[0]?.text !== '*'));
         break;
       case 'CaseItem':
+        outline.arms.push(span);
         addList(node.pattern);
         break;
       case 'ArrayValue':
