@@ -66,9 +66,14 @@ export function acceptFindings(
   return acceptance;
 }
 
-/** The default run finds its own inputs again, but those of `fuzz` are needed to replay them on another machine. */
+/**
+ * The default run finds its own inputs again, but those of `fuzz` are needed to replay them on another machine. What a
+ * guard refused is kept for both, since it tells a mended guard from a dead one.
+ */
 function entryFor(finding: StoredFinding): StoredFinding {
-  return finding.foundBy === 'fuzz' && storedBytes(finding) <= MAX_ENTRY_BYTES ? finding : withoutInputs(finding);
+  const bare = withoutInputs(finding);
+  const entry = finding.foundBy === 'fuzz' ? finding : { ...bare, refused: finding.refused };
+  return storedBytes(entry) <= MAX_ENTRY_BYTES ? entry : bare;
 }
 
 function withinLimit(text: string): string {
