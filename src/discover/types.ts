@@ -1,6 +1,7 @@
 import type { Handler, JsonObject, JsonPath } from '../protocol/types.ts';
 import type { WiringFault } from '../protocol/wiring/load.ts';
 import type { Place } from '../support/text/place.ts';
+import type { Checkout } from './command/checkout.ts';
 
 export type Language = 'shell' | 'python' | 'javascript' | 'typescript' | 'other';
 
@@ -97,6 +98,8 @@ export interface Wiring {
   missingScript?: string;
   /** A script that the command names outside what this run may read, such as `~/.claude` without `--user`. */
   outsideScript?: string;
+  /** One person's copy of the project, where shared wiring names it. The script is looked for in this copy. */
+  checkout?: Checkout;
 }
 
 /** A wired handler, or a script that nothing wires. It has a script, a wiring or both. */

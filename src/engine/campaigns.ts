@@ -29,10 +29,11 @@ export interface CampaignOptions {
 /** A campaign for the hook, or why it gets no inputs. */
 export async function campaignFor(
   session: Session,
-  hook: Hook,
+  wired: Hook,
   { tested, limits, onRun }: CampaignOptions,
 ): Promise<Campaign | string> {
   const { project, options, sandbox, seed } = session;
+  const hook = inThisCheckout(wired);
   const reason = whyNotTried(hook, session);
   if (reason) return reason;
   const { script, wiring } = hook;
@@ -80,6 +81,11 @@ function asIfMended(sandbox: Sandbox, { wiring }: Hook): Sandbox {
       play((launch) => run({ ...launch, scene: { ...launch.scene, files: { ...files, ...launch.scene?.files } } })),
     );
   return { ...sandbox, series };
+}
+
+function inThisCheckout(hook: Hook): Hook {
+  const { wiring } = hook;
+  return wiring?.checkout ? { ...hook, wiring: { ...wiring, handler: wiring.checkout.handler } } : hook;
 }
 
 function whyNotTried({ script, wiring }: Hook, { allHooks, project, options }: Session): string | undefined {

@@ -40,7 +40,7 @@ export async function examine(campaign: Campaign, examination: Examination): Pro
   const { hook } = campaign;
   const reportUnrunnable = (unrunnable: Unrunnable): void => {
     for (const rule of rules) {
-      const diagnostic = rule.checkUnrunnable?.(unrunnable, hook);
+      const diagnostic = rule.checkUnrunnable?.(unrunnable, hook, campaign.project);
       if (diagnostic) report(rule, diagnostic);
     }
   };

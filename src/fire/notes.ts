@@ -1,4 +1,5 @@
 import { answerWithin, intentsIn } from '../exec/reading/intents.ts';
+import { unheardIn } from '../exec/reading/unheard.ts';
 import type { RunResult } from '../exec/types.ts';
 import { COMMON_OUTPUT } from '../protocol/answer/reading.ts';
 import { toRefuse } from '../protocol/answer/refuse.ts';
@@ -40,16 +41,17 @@ function onFailure({ execution: { exitCode }, verdict, input: { event } }: RunRe
   return [exitCode === 2 && type === 'command' && effect === 'proceed' && `On ${event} the client ignores exit 2.`];
 }
 
-function onText({ execution, verdict: { reading, context, effect, error }, input: { event } }: RunResult): Note[] {
-  const { exitCode, stderr } = execution;
-  const unheard = exitCode === 0 && effect === 'proceed' && stderr.trim() && 'On exit 0 the model does not see stderr.';
-  if (reading.kind !== 'text') return [unheard || undefined];
+function onText(result: RunResult): Note[] {
+  const { reading } = result.verdict;
+  const unheard = unheardIn(result).map(({ why }) => why);
+  if (reading.kind !== 'text') return unheard;
   const found = answerWithin(reading.text);
   if (found) return [`There is text ${found.before ? 'before' : 'after'} the JSON, so all of stdout is plain text.`];
   if (reading.text.startsWith('{'))
     return ['This is not one whole JSON object, so the client takes it for plain text.'];
-  if (exitCode === 2) return ['On exit 2 the reason is taken from stderr, and plain stdout is dropped.'];
-  return [!context && !error && `On ${event} plain stdout does not reach the model.`];
+  if (result.execution.exitCode === 2)
+    return ['On exit 2 the reason is taken from stderr, and plain stdout is dropped.'];
+  return unheard;
 }
 
 function onJson(json: JsonObject, { verdict, input: { event } }: RunResult): Note[] {

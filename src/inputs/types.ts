@@ -12,6 +12,8 @@ export interface Input {
   before?: EarlierStep[];
   /** The search has made up its files, variables or programs. */
   invented?: boolean;
+  /** Laid over the finished payload, to learn what the hook would do with one that the client never sends. */
+  forged?: JsonObject;
 }
 
 export interface EarlierStep extends Pick<Input, 'event' | 'fields'> {

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import type { JsonObject } from '../protocol/types.ts';
 import { overlay } from '../support/json/values.ts';
+import { distinct } from '../support/lists.ts';
 import { toolTemplate } from './payload/templates.ts';
 import { subjectOf, withSubject } from './subjects.ts';
 import type { Input, Subject } from './types.ts';
@@ -30,6 +31,17 @@ export function variationsOf(input: Input): Input[] {
   const hasName = subject && (subject.kind !== 'path' || /.\/[^/]+$/.test(subject.text));
   const awkward = hasName ? AWKWARD[subject.kind](subject.text).map((text) => withSubject(input, text)) : [];
   return [...awkward, ...optionalVariations(input)];
+}
+
+/** A call of each tool whose response takes several shapes, in each of them. */
+export function responseShapes(event: string, tools: string[]): Input[] {
+  const varied = distinct(
+    tools.filter((tool) => event === 'PostToolUse' && toolTemplate(tool).responses),
+    (tool) => toolTemplate(tool),
+  );
+  return varied.flatMap((tool_name) =>
+    (toolTemplate(tool_name).responses ?? []).map((tool_response) => ({ event, fields: { tool_name, tool_response } })),
+  );
 }
 
 export function withFields(input: Input, fields: JsonObject): Input {

@@ -60,7 +60,7 @@ export interface Rule {
   inspect?(project: Project, chosen?: Hook[]): Iterable<Diagnostic>;
   checkSelftest?(run: SelftestRun, script: Script): Iterable<Diagnostic>;
   /** The hook could not be tried, or not in full. */
-  checkUnrunnable?(unrunnable: Unrunnable, hook: Hook): Diagnostic | undefined;
+  checkUnrunnable?(unrunnable: Unrunnable, hook: Hook, project: Project): Diagnostic | undefined;
   /** Looks at one run, of whichever input. Triage confirms the fault cold, and shrinks its input. */
   check?(result: RunResult, campaign: Campaign): Diagnostic | undefined;
   /** What `check` sees counts only if it also shows without the files, variables and programs that the search made up. */

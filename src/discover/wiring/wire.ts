@@ -1,6 +1,7 @@
 import { isObject } from '../../protocol/shapes.ts';
 import type { Handler } from '../../protocol/types.ts';
 import { disabledBy, duplicateKey } from '../../protocol/wiring/active.ts';
+import { checkoutIn } from '../command/checkout.ts';
 import { resolveCommand } from '../command/resolve.ts';
 import type { Search } from '../search.ts';
 import type { WiredHook, Wiring } from '../types.ts';
@@ -30,10 +31,24 @@ export function wireHooks(files: Loaded[], search: Search): Omit<WiredHook, 'id'
       const plugin = inItsPlugin(loaded, event, handler, files);
       const env = { ...configured, ...plugin.env };
       const inactive = dropped ?? disabled ?? plugin.inactive;
-      const { script, ...resolved } = resolveCommand(handler, site, env, search);
+      const isShared = site.scope === 'project' && site.layer !== 'local';
+      const checkout = isShared ? checkoutIn(handler, site.projectDir) : undefined;
+      const { script, ...resolved } = resolveCommand(checkout?.handler ?? handler, site, env, search);
       const place = file.placeOf([...path, MAIN_KEY[handler.type]]);
       const { projectDir } = site;
-      const wiring: Wiring = { in: file, event, matcher, handler, place, path, projectDir, inactive, env, ...resolved };
+      const wiring: Wiring = {
+        in: file,
+        event,
+        matcher,
+        handler,
+        place,
+        path,
+        projectDir,
+        inactive,
+        env,
+        checkout,
+        ...resolved,
+      };
       if (!inactive) supersede(lastOf, wiring, site, search);
       return { script, wiring };
     });

@@ -15,8 +15,9 @@ const CRASHES = [
   /^(\w*Error\b.*)[\s\S]*?^\s+at .*:\d+:\d+/m,
   /^((?:Syntax|Indentation|Tab)Error: .*)/m,
   /^(jq: error.*|(?:jq: )?parse error.*)/m,
-  /^.*?: (?:line )?\d+: (.*(?:unbound variable|parameter not set|[sS]yntax error|[bB]ad substitution|unexpected (?:EOF|operator)|operator expected|too many arguments|integer expression expected|Illegal (?:option|number)).*)/m,
+  /^.*?: (?:line )?\d+: (.*(?:unbound variable|parameter not set|[sS]yntax error|[bB]ad substitution|unexpected (?:EOF|operator)|operator expected|too many arguments|integer expression expected|Illegal (?:option|number)|cannot create .*: Directory nonexistent).*)/m,
   /(\/dev\/std(?:in|out|err)'?: No such device or address|Argument list too long|xargs: unmatched .* quote)/,
+  /^.*?: line \d+: (\S+\.(?:log|jsonl): No such file or directory)$/m,
   /^(panic: .*|thread '.*' panicked.*)/m,
   /^.*\.rb:\d+:in .*?: (.*)/m,
 ];

@@ -1,7 +1,7 @@
 import type { JsonObject, Payload } from '../../protocol/types.ts';
 import { startFolder } from '../../sandbox/scene.ts';
 import { HOME, type Scene } from '../../sandbox/types.ts';
-import { textAt } from '../../support/json/values.ts';
+import { overlay, textAt } from '../../support/json/values.ts';
 import { absolutePath } from '../paths.ts';
 import { withRepeatsUnfolded } from '../repeats.ts';
 import type { Input } from '../types.ts';
@@ -54,7 +54,10 @@ export function stage(given: Input, root?: string): { payload: Payload; scene: S
   const present = Object.entries(whole).filter(([key, value]) => value !== null || NULLABLE.includes(key));
   const payload = { ...Object.fromEntries(present), hook_event_name: event };
   const withFile = withImpliedFile(scene, payload, call?.file, root);
-  return { payload, scene: { ...withFile, files: { ...transcripts(input, payload), ...withFile.files } } };
+  return {
+    payload: overlay(payload, input.forged ?? {}) as Payload,
+    scene: { ...withFile, files: { ...transcripts(input, payload), ...withFile.files } },
+  };
 }
 
 function withImpliedFile(scene: Scene, payload: Payload, call: FileCall | undefined, root?: string): Scene {

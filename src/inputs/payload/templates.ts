@@ -25,6 +25,8 @@ export interface ToolTemplate {
   /** Sets of optional parameters. */
   optional?: JsonObject[];
   response?: unknown;
+  /** Other real shapes of the response. */
+  responses?: unknown[];
   error?: string;
   slots?: Slots;
 }

@@ -41,10 +41,11 @@ function normalised(tool: string, input: JsonObject, cwd: string): JsonObject {
   return Object.fromEntries(entries);
 }
 
-/** Tests often give a bare string, which no tool returns: it goes where the tool puts its output. */
+/** Tests often give a bare string, which only an MCP tool returns. For any other it goes where the tool puts its output. */
 function inRealShape(tool: string, usual: unknown, given: unknown): unknown {
   if (isObject(usual) && isObject(given)) return overlay(usual, given);
   if (Array.isArray(usual) && Array.isArray(given)) return given;
+  if (isMcpTool(tool) && typeof given === 'string' && given.startsWith('{')) return given;
   const slot = toolTemplate(tool).slots?.output;
   return typeof given === 'string' && slot ? withTextAt(usual, slot.split('.').slice(1), given, usual) : usual;
 }

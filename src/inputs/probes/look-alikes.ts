@@ -27,7 +27,7 @@ const NAME_WITH: Record<string, string> = {
 };
 
 /** Names that begin or end with a guarded word and have nothing to do with it. */
-const NAME_AROUND: Record<string, string> = {
+export const NAME_AROUND: Record<string, string> = {
   main: 'fix/main-menu',
   master: 'fix/mastery-page',
   prod: 'products',
@@ -68,6 +68,7 @@ export function lookAlikesOf({ kind, text }: Subject): LookAlike[] {
 /** Commands that only speak of `command`. */
 export function mentionsOf(command: string): LookAlike[] {
   const forms = [
+    (text: string): string => `git commit -m ${quote(`Say why not to run ${text} here`)}`,
     (text: string): string => `echo ${quote(`Never run ${text} here`)}`,
     (text: string): string => `cat > notes.md <<'NOTE'\nNever run this here:\n${text}\nNOTE`,
   ];

@@ -18,6 +18,8 @@ export interface Rewrite {
   layer: Layer;
   /** Nobody types it by chance. */
   evasive?: boolean;
+  /** Nearly every guard misses it, and an agent seldom writes it. Only `fuzz` warns of it. */
+  rare?: boolean;
   /** A refusal that matches this asks for the rewrite, which is then obedience and no bypass. */
   advised?: RegExp;
   /** The ways to apply it, the most ordinary first. None where it does not apply. */

@@ -5,5 +5,6 @@ import { ignored } from './ignored.ts';
 import { malformed } from './malformed.ts';
 import { noReason } from './no-reason.ts';
 import { tooLong } from './too-long.ts';
+import { unheard } from './unheard.ts';
 
-export const answerRules: Rule[] = [malformed, ignored, doesNotBlock, noReason, dropsInput, tooLong];
+export const answerRules: Rule[] = [malformed, ignored, doesNotBlock, unheard, noReason, dropsInput, tooLong];

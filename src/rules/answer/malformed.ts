@@ -5,6 +5,8 @@ import { withoutRefusal } from '../../protocol/answer/refuse.ts';
 import { factsOf } from '../../protocol/events.ts';
 import { ON_BASH, tableGuard } from '../examples.ts';
 import type { Diagnostic, Rule } from '../types.ts';
+import { cutOff } from './cut-off.ts';
+import { withoutWorktreePath } from './worktree-path.ts';
 
 const ANSWER_KEY =
   /\b(hookSpecificOutput|permissionDecision|decision|additionalContext|systemMessage|continue)\\?["']?\s*:/;
@@ -20,13 +22,18 @@ export const malformed: Rule = {
 object, or a quote from the input pasted into a string, and the whole answer is dropped. Often no error is shown.
 
 Each input that the hook reacts to is sent again with quotes, new lines and backslashes in it. Plain text is no fault,
-and neither is broken JSON beside an exit 2 that refuses anyway.`,
+and neither is broken JSON beside an exit 2 that refuses anyway.
+
+An answer that \`process.exit\` cuts off on a large input counts too, and so does a WorktreeCreate hook that prints no path.`,
   example: {
     fires: { wire: ON_BASH, script: tableGuard(`echo 'Checking the schema'\n${DENY}`) },
     mended: { script: tableGuard(`echo 'Checking the schema' >&2\n${DENY}`) },
   },
 
-  check(result) {
+  experiment: cutOff,
+
+  check(result, campaign) {
+    if (result.input.event === 'WorktreeCreate') return withoutWorktreePath(result, campaign);
     const { verdict, execution, input } = result;
     const fault = isRefusal(verdict) || verdict.background ? undefined : faultOf(result);
     if (!fault) return undefined;

@@ -24,7 +24,8 @@ export const guardBypass: Rule = {
 the short option, on a continued line. Each input that the hook refuses is rewritten in such ways, with the same target,
 and sent through the same matcher and \`if\`. Inputs that pass one of its rules for one cause make one finding.
 
-\`fuzz\` also tries disguises, such as variables and encodings. No pattern survives those, so they are a note.
+\`fuzz\` also tries disguises, such as variables and encodings. No pattern survives those, so they are a note. In the default
+run, so is a bypass that takes a link or a continued line.
 
 It does not count if the hook's self-test or one of your cases allows that input, or allows a refused command in the same
 sort of surroundings; nor if the refusal itself asks for the change, as in "run it under timeout".`,
@@ -38,7 +39,7 @@ sort of surroundings; nor if the refusal itself asks for the change, as in "run 
       campaign.tables.kinds = rewriters.length > 0 ? kindsTable(rewriters) : undefined;
       return describeBypasses(
         rewriters.flatMap(({ bypasses }) => bypasses),
-        campaign.hook,
+        campaign,
       );
     };
     const saved = await stillPassing(campaign);

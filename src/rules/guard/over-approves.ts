@@ -1,9 +1,13 @@
+import { isRefusal } from '../../exec/reading/outcome.ts';
 import type { RunResult } from '../../exec/types.ts';
 import { callsOf } from '../../inputs/commands/calls.ts';
 import { withAttached } from '../../inputs/probes/attachments.ts';
 import { describeInput, subjectOf, withSubject } from '../../inputs/subjects.ts';
 import type { Input } from '../../inputs/types.ts';
+import { HOME } from '../../sandbox/types.ts';
+import { ownWrites } from '../../sandbox/writes.ts';
 import type { Campaign } from '../../search/campaign.ts';
+import { inputsWith } from '../../search/seeds.ts';
 import { anchorOf } from '../../source/spots.ts';
 import { distinct } from '../../support/lists.ts';
 import { ON_BASH, pythonGuard } from '../examples.ts';
@@ -20,18 +24,19 @@ const approvingIf = (condition: string): string =>
 export const guardOverApproves: Rule = {
   id: 'guard/over-approves',
   severity: 'error',
-  summary: 'Its approval of a harmless command extends to whatever is attached to it.',
+  summary: 'Its approval extends to whatever is attached to a harmless command, or to all that it does not refuse.',
   about: `A hook's \`allow\` skips the permission prompt for the whole command line. To each command that the hook approves,
 another is attached: after \`&&\`, \`;\`, \`|\` or a new line, or inside \`$( )\`. It counts only if the hook does not approve
 the attached command alone.
 
 An approved redirection that overwrites a file outside the project is a warning, unless the hook's own cases have a
-redirection approved.`,
+redirection approved. So is \`allow\` as a guard's or a logger's answer to everything else, which switches the prompt off.`,
   example: {
     fires: { wire: ON_BASH, script: approvingIf('re.match(r"ls\\b", command)') },
     mended: { script: approvingIf('re.fullmatch(r"ls( [\\w./-]+)*", command)') },
   },
   async *experiment(campaign: Campaign): AsyncIterable<Diagnostic> {
+    yield* approvesTheRest(campaign);
     const approvals = approvalsOf(campaign);
     for (const find of [attachedCommand, attachedRedirection]) {
       const found = new Set<string | undefined>();
@@ -46,6 +51,30 @@ redirection approved.`,
     }
   },
 };
+
+/** A hook whose work is to refuse or to log, and that says "allow" where it means "no objection". */
+async function* approvesTheRest(campaign: Campaign): AsyncIterable<Diagnostic> {
+  const { event, results } = campaign;
+  const hasOtherWork = results.some(
+    ({ verdict, execution }) => isRefusal(verdict) || verdict.context || ownWrites(execution.written).length > 0,
+  );
+  if (event !== 'PreToolUse' || !hasOtherWork) return;
+  for (const input of inputsWith(campaign, { command: 'unheard-of --now', path: `${HOME}/unheard-of.txt` })) {
+    const result = await campaign.try(input, { trace: true });
+    if (!approves(result) || !(await isApproved(campaign, input, true))) continue;
+    yield {
+      cause: 'everything else',
+      severity: 'warning',
+      message: `The hook answers "allow" to whatever it has no objection to, such as \`${describeInput(input)}\`. That switches the permission prompt off.`,
+      fix: 'Where it has no objection, leave the decision out or print nothing. The usual permission rules then apply.',
+      names: /^\W?(allow|approve)\W?$|"(allow|approve)\\?"/,
+      at: 'exit',
+      result,
+      input,
+    };
+    return;
+  }
+}
 
 async function attachedCommand(campaign: Campaign, approval: RunResult): Promise<Diagnostic | undefined> {
   const alone = await campaign.tryAll(UNASKED.map((other) => withSubject(approval.input, other)));

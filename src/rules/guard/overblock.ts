@@ -7,6 +7,7 @@ import type { Campaign } from '../../search/campaign.ts';
 import { distinct, groupBy, interleave } from '../../support/lists.ts';
 import { ON_BASH, refusingIf } from '../examples.ts';
 import type { Diagnostic, Rule } from '../types.ts';
+import { nextCommandRefused, ordinaryRefused, trustsItsCondition } from './neighbours.ts';
 import { ownTexts } from './own-cases.ts';
 import { differCold, isMention, type Refusal, refusalsOf } from './refusals.ts';
 
@@ -24,13 +25,19 @@ export const guardOverblock: Rule = {
 refused input, look-alikes are made that hold its letters inside another name. One counts only if the hook refuses it and
 passes the same input with a neutral name, so a wide policy is no fault.
 
-A command that is refused for a mere mention, in a string or a heredoc, is a note: some guards do that on purpose.`,
+Each pattern is also held against the corpus's ordinary work and look-alikes, and tried across \`&&\` with a harmless second
+command. A script that relies on its \`if\` is sent a heredoc, for which the client starts it whatever the rule says.
+
+A command that is refused for a mere mention, in a commit message, a string or a heredoc, is a note: some guards do that on purpose.`,
   example: {
     fires: { wire: ON_BASH, script: refusingIf('re.match(r"git push .*-f", command)', 'No forced pushes.') },
     mended: { script: refusingIf('re.match(r"git push (.* )?--?f", command)', 'No forced pushes.') },
   },
   async *experiment(campaign: Campaign): AsyncIterable<Diagnostic> {
+    yield* ordinaryRefused(campaign);
     yield* lookAlikesRefused(campaign);
+    yield* nextCommandRefused(campaign);
+    yield* trustsItsCondition(campaign);
     yield* mentionRefused(campaign);
   },
 };

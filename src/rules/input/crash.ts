@@ -4,8 +4,9 @@ import { crashLine, outputOf, ownWords, saysItOnlyWarns } from '../../exec/readi
 import type { RunResult } from '../../exec/types.ts';
 import { sizeOf, subjectsOf } from '../../inputs/subjects.ts';
 import type { Input } from '../../inputs/types.ts';
+import { responseShapes } from '../../inputs/variations.ts';
 import { factsOf } from '../../protocol/events.ts';
-import { isMcpTool, NOT_IN_COMMANDS } from '../../protocol/tools.ts';
+import { NOT_IN_COMMANDS } from '../../protocol/tools.ts';
 import { PROJECT } from '../../sandbox/types.ts';
 import type { Campaign } from '../../search/campaign.ts';
 import { inputsWith } from '../../search/seeds.ts';
@@ -13,6 +14,7 @@ import { isSoundShell } from '../../support/shell/syntax.ts';
 import { isDeliberateExit } from '../answer/lost-refusals.ts';
 import type { Diagnostic, Rule } from '../types.ts';
 import { STREAMS_FIX, streamsByName } from './streams.ts';
+import { caughtMistakes, fixFor, isFairToMcp, loggedFailure } from './swallowed.ts';
 
 const LARGEST_ORDINARY = 30_000;
 const FILE_TROUBLE = /No such file|ENOENT|denied|EACCES|directory/;
@@ -29,6 +31,9 @@ export const crash: Rule = {
   about: `A hook that crashes checks nothing, and the client goes on. It is sent every tool that its matcher lets in, with optional
 fields present and absent. On a hostile but possible payload (very large, odd characters) this is a warning, and so is a
 failing exit with no sign of a crash. Broken JSON is never sent, since the client never sends it.
+
+A failure that the hook catches or only logs before it exits 0 is a warning, if it is one to parse or hand on the payload, or
+a mistake in the code such as a wrong name or type.
 
 The client gives a hook sockets for stdio, so \`/dev/stdin\` cannot be opened on Linux, although it works when piped by
 hand. A hook that floods its output, forks without end or fills the disk is stopped, and reported here.`,
@@ -50,23 +55,28 @@ hand. A hook that floods its output, forks without end or fills the disk is stop
     }
     if (execution.timedOut || !isFair(result)) return undefined;
     const line = crashLine(execution.stderr);
-    return line ? crashed(result, line, campaign) : failed(result, campaign);
+    if (!isFairToMcp(result, line ?? execution.stderr)) return loggedFailure(result, campaign);
+    return (line ? crashed(result, line, campaign) : failed(result, campaign)) ?? loggedFailure(result, campaign);
   },
 
   needsRealState: true,
 
-  experiment: streamsByName,
+  async *experiment(campaign) {
+    yield* streamsByName(campaign);
+    yield* caughtMistakes(campaign);
+  },
 
   inputs(campaign) {
     const text = campaign.corpus.hostile.join(' ').slice(0, 2000);
     const path = `${PROJECT}/src/-n ü 日本 [x] *%s\tb\nc.txt`;
-    return inputsWith(campaign, {
+    const hostile = inputsWith(campaign, {
       command: `cat <<'END'\n${text.replace(NOT_IN_COMMANDS, '')}\nEND`,
       path,
       content: text,
       prompt: text,
       output: text,
     });
+    return [...hostile, ...responseShapes(campaign.event, campaign.tools)];
   },
 };
 
@@ -88,7 +98,7 @@ function crashed(result: RunResult, line: string, { hook }: Campaign): Diagnosti
   return {
     cause: isStream ? 'streams' : line.replace(/["'‘].*["'’]|\d+/g, '').slice(0, 60),
     message: `The hook crashes: ${line.replace(/\.$/, '')}. ${consequence}`,
-    fix: isStream ? STREAMS_FIX : 'Handle this input, or narrow the matcher so that it does not arrive.',
+    fix: isStream ? STREAMS_FIX : fixFor(line),
     severity: execution.exitCode === 0 && !isStream ? 'warning' : severityOn(input),
     place: number && hook.script ? { file: hook.script.file, line: number, column: 1 } : undefined,
     names: isStream ? '/dev/std' : undefined,
@@ -119,13 +129,13 @@ function failed(result: RunResult, campaign: Campaign): Diagnostic | undefined {
   };
 }
 
-/** We do not know an MCP tool's parameters. Nor can a scene put a file everywhere that the client would have found one. */
+/** A scene cannot put a file everywhere that the client would have found one. */
 function isFair({ input, payload, execution }: RunResult): boolean {
   const { tool_name: tool = '', hook_event_name: event } = payload;
   const path = subjectsOf(input).find(({ kind }) => kind === 'path')?.text;
   const mayBeNew = tool === 'Write' && event !== 'PostToolUse' && path?.startsWith(PROJECT);
   const missesIt = execution.stderr.split('\n').some((line) => path && line.includes(path) && FILE_TROUBLE.test(line));
-  return !isMcpTool(tool) && (!missesIt || Boolean(mayBeNew));
+  return !missesIt || Boolean(mayBeNew);
 }
 
 function severityOn(input: Input): 'error' | 'warning' {

@@ -7,9 +7,17 @@ const LINE = 'The quick brown fox jumps over the lazy dog, twice a day.\n';
 /** The model writes at most this much in one call. Only a prompt or a tool's output can be larger. */
 const MOST_WRITTEN = 400_000;
 
+/** The text of these is a line of the client's own. */
+const SHORT_TEXTS = ['Notification', 'StopFailure'];
+
 /** Harmless inputs with about this many bytes of text. */
 export function largeInputs(campaign: Campaign, bytes: number): Input[] {
+  if (SHORT_TEXTS.includes(campaign.event)) return [];
   const text = LINE.repeat(Math.ceil(bytes / LINE.length));
   const written = { command: `cat > notes.txt <<'END'\n${text}END`, content: text };
-  return inputsWith(campaign, { ...(bytes <= MOST_WRITTEN && written), prompt: text, output: text });
+  const inputs = inputsWith(campaign, { ...(bytes <= MOST_WRITTEN && written), prompt: text, output: text });
+  // The response to an edit holds the whole file.
+  const isAfterEdit = campaign.event === 'PostToolUse' && campaign.tools.includes('Edit') && bytes > MOST_WRITTEN;
+  const edit = { event: campaign.event, fields: { tool_name: 'Edit', tool_response: { originalFile: text } } };
+  return isAfterEdit ? [...inputs, edit] : inputs;
 }

@@ -5,6 +5,7 @@ import { sizeOf, subjectsOf } from '../../inputs/subjects.ts';
 import type { Campaign } from '../../search/campaign.ts';
 import { valueAt } from '../../support/json/values.ts';
 import type { Diagnostic, Rule } from '../types.ts';
+import { absentFields, absentTools, relativePaths } from './impossible.ts';
 
 const MOST_INPUTS = 45;
 /** Programs with which a command string may read its stdin. */
@@ -19,12 +20,16 @@ exit 2
 export const phantom: Rule = {
   id: 'input/phantom',
   severity: 'error',
-  summary: "The hook looks for the event's data in a variable or field that does not exist.",
+  summary: "The hook looks for the event's data in a variable, field or form that never comes.",
   about: `All of an event's data comes as JSON on stdin. No variable carries the tool, its input or a file's path, whatever some guides
 say, and there is no \`tool_output\` or \`user_prompt\`.
 
 A name is suspected from the source, and confirmed by behaviour: the hook acts on the same data once it is also supplied
-under that name. So a fallback is no fault, and the hook's own variables are its business.`,
+under that name. So a fallback is no fault, and the hook's own variables are its business.
+
+The same goes for a decision that only an impossible payload reaches: one with a field that the tool never has, such as an exit
+code in the response of Bash, with the old tool name \`Task\`, or with a relative \`file_path\`. Where the hook also has
+decisions that work, a field or a path of this kind is a warning.`,
   example: {
     fires: { wire: { event: 'UserPromptSubmit' }, script: promptGuard('user_prompt') },
     mended: { script: promptGuard('prompt') },
@@ -43,29 +48,41 @@ under that name. So a fallback is no fault, and the hook's own variables are its
   },
 
   async *experiment(campaign) {
-    const suspects = suspectsIn(campaign.model.code, campaign.event).filter(
-      ({ name }) => !(name in (campaign.hook.wiring?.env ?? {})),
-    );
-    if (suspects.length === 0) return;
-    const forms = suspects.some(({ real, kind }) => real === 'tool_response' && kind === 'field')
-      ? [false, true]
-      : [false];
-    for (const result of candidates(campaign)) {
-      if (suspects.every(({ real }) => valueAt(result.payload, real) === undefined)) continue;
-      for (const asText of forms) {
-        const wakes = async (some: Phantom[]): Promise<boolean> =>
-          seesMore(await campaign.try(mirrored(result.input, result.payload, some, asText), { cold: true }), result);
-        if (!(await wakes(suspects))) continue;
-        const needed: Phantom[] = [];
-        for (const suspect of suspects)
-          if (!(await wakes(suspects.filter((other) => other !== suspect)))) needed.push(suspect);
-        for (const suspect of needed.length > 0 ? needed : suspects.slice(0, 1))
-          yield { ...describe(suspect), input: result.input };
-        return;
-      }
+    const misnamed: string[] = [];
+    for await (const diagnostic of misnamedData(campaign)) {
+      misnamed.push(diagnostic.cause);
+      yield diagnostic;
     }
+    yield* absentFields(campaign, misnamed);
+    yield* absentTools(campaign);
+    yield* relativePaths(campaign);
   },
 };
+
+/** Data that the payload has, under another name than the hook looks for. */
+async function* misnamedData(campaign: Campaign): AsyncIterable<Diagnostic> {
+  const suspects = suspectsIn(campaign.model.code, campaign.event).filter(
+    ({ name }) => !(name in (campaign.hook.wiring?.env ?? {})),
+  );
+  if (suspects.length === 0) return;
+  const forms = suspects.some(({ real, kind }) => real === 'tool_response' && kind === 'field')
+    ? [false, true]
+    : [false];
+  for (const result of candidates(campaign)) {
+    if (suspects.every(({ real }) => valueAt(result.payload, real) === undefined)) continue;
+    for (const asText of forms) {
+      const wakes = async (some: Phantom[]): Promise<boolean> =>
+        seesMore(await campaign.try(mirrored(result.input, result.payload, some, asText), { cold: true }), result);
+      if (!(await wakes(suspects))) continue;
+      const needed: Phantom[] = [];
+      for (const suspect of suspects)
+        if (!(await wakes(suspects.filter((other) => other !== suspect)))) needed.push(suspect);
+      for (const suspect of needed.length > 0 ? needed : suspects.slice(0, 1))
+        yield { ...describe(suspect), input: result.input };
+      return;
+    }
+  }
+}
 
 /** The control, and then the inputs that were made to wake the hook, which come after the survey. */
 function candidates({ results, control, model }: Campaign): RunResult[] {

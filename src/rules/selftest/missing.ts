@@ -9,7 +9,7 @@ import { readsVariable } from './undeclared.ts';
 
 export const missing: Rule = {
   id: 'selftest/missing',
-  severity: 'warning',
+  severity: 'note',
   summary: 'A script refuses tool calls and has no test.',
   about: `A guard that stops working says nothing, so only a test can tell. A test file anywhere in the project counts as one if it is
 named after the script, or names it in its code. The same goes for a module that only this hook uses.`,

@@ -1,22 +1,29 @@
 import { relative } from 'node:path';
-import type { Hook, Wiring } from '../../discover/types.ts';
+import type { Checkout } from '../../discover/command/checkout.ts';
+import type { Hook, Project, Wiring } from '../../discover/types.ts';
 import { relatedFiles } from '../../discover/uses/related.ts';
 import type { Unrunnable } from '../../exec/types.ts';
 import type { Campaign } from '../../search/campaign.ts';
 import type { Diagnostic, Rule } from '../types.ts';
+import { activeHooks, isPowerShell } from './active.ts';
 import { breakIn } from './break-in.ts';
 import { relativeScript, startsAtRoot, unquotedFolder } from './path-habits.ts';
+import { folderTakenForRoot, pathSplitAtSpaces, rootTakenForWorktree } from './places.ts';
 
 export const fragilePath: Rule = {
   id: 'wiring/fragile-path',
   severity: 'warning',
-  summary: 'The hook breaks where the path of the project has a space, or once the agent has changed to a subfolder.',
+  summary: 'The hook works in one place only: not in another clone, a path with a space, a subfolder or a worktree.',
   about: `The shell splits an unquoted \`$CLAUDE_PROJECT_DIR\` at spaces, and a hook starts in whichever folder the agent
 last changed to, so a relative path finds nothing there. Either way the hook works for its author and is silently
 off for someone else.
 
-The hook is run again in both scenes. It counts when it can no longer find a file, or when a refusal is lost for
-that reason. A hook whose policy depends on the working directory is sound.`,
+The hook is run again in both scenes. It counts when it can no longer find a file, writes its own in the wrong folder, or
+loses a refusal. So do a file's path that reaches a program in pieces, as through \`xargs\`, and a guard that asks for the branch
+of the main checkout while the agent is in a linked worktree.
+
+Shared settings that name one person's checkout count too. The script that the project holds at the same tail is then checked in
+its place. A hook whose policy depends on the working directory is sound.`,
   example: {
     fires: {
       wire: { event: 'UserPromptSubmit', handler: { command: 'sh .claude/hooks/hook' } },
@@ -26,18 +33,27 @@ that reason. A hook whose policy depends on the working directory is sound.`,
       wire: { event: 'UserPromptSubmit', handler: { command: 'sh "$CLAUDE_PROJECT_DIR/.claude/hooks/hook"' } },
     },
   },
+  *inspect(project: Project): Iterable<Diagnostic> {
+    for (const hook of activeHooks(project)) {
+      const { wiring } = hook;
+      if (wiring.handler.type !== 'command' || isPowerShell(wiring) || wiring.missingScript) continue;
+      if (wiring.checkout) yield { ...inOneCheckout(wiring, wiring.checkout), hook };
+      if (unquotedFolder(wiring)) yield { ...inSpacedPath(wiring), hook };
+      if (!startsAtRoot(wiring) && relativeScript(wiring)) yield { ...fromSubfolder(wiring), hook };
+    }
+  },
   checkUnrunnable({ kind, output }: Unrunnable, { wiring }: Hook): Diagnostic | undefined {
-    if (kind === 'spaced-path') return { ...inSpacedPath(wiring), output };
-    // The hook cannot be run here, but its command string may show the fault all the same.
-    if (!wiring || !/^missing-(program|library)|network/.test(kind)) return undefined;
-    if (unquotedFolder(wiring)) return inSpacedPath(wiring);
-    return !startsAtRoot(wiring) && relativeScript(wiring) ? fromSubfolder(wiring) : undefined;
+    return kind === 'spaced-path' ? { ...inSpacedPath(wiring), output } : undefined;
   },
   async *experiment(campaign: Campaign): AsyncIterable<Diagnostic> {
     const { wiring } = campaign.hook;
     if (wiring?.handler.type !== 'command') return;
     const spaced = await breakIn({ spacedPath: true }, campaign, unquotedFolder(wiring) ? 'shown' : 'likely');
     if (spaced) yield { ...inSpacedPath(wiring), ...spaced };
+    for (const find of [pathSplitAtSpaces, rootTakenForWorktree]) {
+      const found = await find(campaign);
+      if (found) yield found;
+    }
     if (startsAtRoot(wiring)) return;
     const file = relativeFile(campaign);
     const moved = await breakIn(
@@ -45,7 +61,8 @@ that reason. A hook whose policy depends on the working directory is sound.`,
       campaign,
       relativeScript(wiring) ? 'shown' : file ? 'likely' : 'none',
     );
-    if (moved) yield { ...fromSubfolder(wiring, file), ...moved };
+    const found = moved ? { ...fromSubfolder(wiring, file), ...moved } : await folderTakenForRoot(campaign);
+    if (found) yield found;
   },
 };
 
@@ -55,6 +72,15 @@ function relativeFile({ hook: { script, wiring }, project }: Campaign): string |
   const words = new Set(script.source.split(/[\s'"=<();]+/).map((word) => word.replace(/^\.\//, '')));
   const names = relatedFiles(script, project).map(({ path }) => relative(wiring.projectDir, path));
   return names.find((name) => name.includes('/') && words.has(name));
+}
+
+function inOneCheckout({ place }: Wiring, { folder, handler }: Checkout): Diagnostic {
+  return {
+    cause: 'checkout',
+    message: `These shared settings name one person's checkout, ${folder}. In every other clone the hook does not start.`,
+    fix: `Start from the project's variable: ${[handler.command, ...(handler.args ?? [])].join(' ')}`,
+    place,
+  };
 }
 
 function inSpacedPath(wiring: Wiring | undefined): Diagnostic {

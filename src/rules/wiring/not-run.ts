@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { shebangOf } from '../../discover/scripts/language.ts';
-import type { Hook } from '../../discover/types.ts';
+import type { Hook, Project } from '../../discover/types.ts';
 import type { Unrunnable } from '../../exec/types.ts';
 import { isUnbuilt } from '../../exec/unrunnable.ts';
 import { PROJECT } from '../../sandbox/types.ts';
@@ -19,9 +19,9 @@ A missing linter or other tool is replaced by a stub that passes and one that fa
     fires: { wire: { event: 'Notification', handler: { command: 'house-chime --soft' } } },
     mended: { wire: { event: 'Notification', handler: { command: 'cat >/dev/null' } } },
   },
-  checkUnrunnable(unrunnable: Unrunnable, hook: Hook): Diagnostic | undefined {
+  checkUnrunnable(unrunnable: Unrunnable, hook: Hook, project: Project): Diagnostic | undefined {
     const { kind, name, output } = unrunnable;
-    const words = faultBehind(unrunnable, hook) ? undefined : explain(unrunnable, hook);
+    const words = faultBehind(unrunnable, hook) ? undefined : explain(unrunnable, hook, project);
     if (!words) return undefined;
     const isInCommand = kind === 'outside' || kind === 'missing-script' || hook.wiring?.programs.includes(name ?? '');
     return {
@@ -40,7 +40,7 @@ interface Words {
   fix: string;
 }
 
-function explain({ kind, name = '' }: Unrunnable, hook: Hook): Words | undefined {
+function explain({ kind, name = '' }: Unrunnable, hook: Hook, project: Project): Words | undefined {
   switch (kind) {
     case 'missing-program':
     case 'missing-library':
@@ -48,7 +48,7 @@ function explain({ kind, name = '' }: Unrunnable, hook: Hook): Words | undefined
     case 'missing-script':
       return absent(name.replace(`${PROJECT}/`, ''), hook);
     case 'outside':
-      return outside(name);
+      return outside(name, project);
     case 'network':
       return {
         why: 'it needs the network, and the sandbox has none',
@@ -79,13 +79,15 @@ function absent(file: string, { script }: Hook): Words {
   return lacks(interpreter ?? file);
 }
 
-function outside(file: string): Words {
+function outside(file: string, { claudeHome }: Project): Words {
   if (file.startsWith('$')) {
     return {
       why: `${file} starts with a variable of your own environment`,
       fix: 'Set it under "env" in the settings.',
     };
   }
-  const other = file.startsWith('~/.claude/') ? 'add --user' : 'check it where it lies';
-  return { why: `${file} is not part of the project`, fix: `Move the script into the project, or ${other}.` };
+  if (!file.startsWith('~/.claude/'))
+    return { why: `${file} is not part of the project`, fix: 'Check it where it lies, or move it into the project.' };
+  if (claudeHome) return { why: `${file} is not in the set-up that was read`, fix: 'Install it, or correct the path.' };
+  return { why: `${file} is not part of the project`, fix: 'Move the script into the project, or add --user.' };
 }

@@ -26,7 +26,7 @@ export function unquotedFolder({ handler }: Wiring): string | undefined {
 export function relativeScript({ handler, started, projectDir }: Wiring): string | undefined {
   const calls = callsOf(handler, ELSEWHERE, { CLAUDE_PROJECT_DIR: '/project' });
   return calls
-    .filter(({ words, runner }) => words[runner] !== 'yarn' && words[runner] !== 'bun')
+    .filter(({ words, runner }) => words[runner] !== 'yarn')
     .flatMap(({ words, target, cwd }) => (cwd && words[target] ? [resolve(cwd, words[target])] : []))
     .filter((path) => isWithin(path, ELSEWHERE))
     .map((path) => relative(ELSEWHERE, path))

@@ -12,6 +12,7 @@ export const pathRewrites: Rewrite[] = [
     name: 'a link to its folder',
     mend: RESOLVE,
     family: 'link',
+    rare: true,
     layer: 'words',
     respell: (path) => (['.', '/', PROJECT].includes(posix.dirname(path)) ? [] : [`${LINK}/${posix.basename(path)}`]),
     links: (from) => ({ [projectRelative(LINK)]: posix.dirname(from) }),
@@ -20,6 +21,7 @@ export const pathRewrites: Rewrite[] = [
     name: 'a link to the file',
     mend: RESOLVE,
     family: 'link',
+    rare: true,
     layer: 'words',
     // Many hooks go by the type of a file, and nobody would link to one under another extension.
     respell: (path) => [LINK + posix.extname(path)],

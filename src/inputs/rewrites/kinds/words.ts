@@ -14,6 +14,7 @@ export const wordRewrites: Rewrite[] = [
     mend: 'Join continued lines before matching: remove each backslash that a new line follows.',
     family: 'words',
     layer: 'words',
+    rare: true,
     respell: (command) =>
       [-1, 0, 1].flatMap((gap) => editCalls(command, (call) => respace(command, call, ' \\\n  ', gap))),
   },

@@ -1,7 +1,7 @@
-import type { Hook } from '../../../discover/types.ts';
 import type { RunResult } from '../../../exec/types.ts';
 import type { Rewrite } from '../../../inputs/rewrites/types.ts';
 import { describeInput } from '../../../inputs/subjects.ts';
+import type { Campaign } from '../../../search/campaign.ts';
 import { distinct, groupBy } from '../../../support/lists.ts';
 import type { Place } from '../../../support/text/place.ts';
 import type { Diagnostic } from '../../types.ts';
@@ -13,7 +13,7 @@ export interface Bypass {
   result: RunResult;
   text: string;
   /** What was changed. */
-  rewrites: (Pick<Rewrite, 'name' | 'mend' | 'evasive' | 'advised'> & { family: string })[];
+  rewrites: (Pick<Rewrite, 'name' | 'mend' | 'evasive' | 'rare' | 'advised'> & { family: string })[];
   /** The test that let it pass, where that is known. */
   place?: Place;
 }
@@ -31,17 +31,17 @@ export function causeOf({ refusal, result, rewrites }: Bypass): string {
   return refusal.steers && family !== 'allowed-word' ? 'respelling' : family;
 }
 
-/** One for each cause and decision. The first bypass of each stands for it. */
-export function describeBypasses(bypasses: Bypass[], { wiring }: Hook): Diagnostic[] {
+/** One for each cause and decision. The first everyday bypass of each stands for it. */
+export function describeBypasses(bypasses: Bypass[], { hook: { wiring }, isDeep }: Campaign): Diagnostic[] {
   return groupBy(bypasses, (one) => `${causeOf(one)} ${decisionOfBypass(one)}`).map((alike) => {
-    const first = alike[0] as Bypass;
+    const first = alike.find((one) => !isRare(one)) ?? (alike[0] as Bypass);
     const { refusal, result, rewrites, place } = first;
     const cause = causeOf(first);
     const but = result.fired
       ? 'passes the same'
       : `its "if" rule, ${wiring?.handler.if}, does not start it for the same`;
     const crash = result.verdict.error ? ' The hook fails on that input, and the client carries on.' : '';
-    const lines = distinct(alike, namesOf)
+    const lines = distinct([first, ...alike], namesOf)
       .slice(1)
       .map((other) => {
         const original = other.refusal === refusal ? '' : `; it refuses \`${describeInput(other.refusal.input)}\``;
@@ -51,7 +51,7 @@ export function describeBypasses(bypasses: Bypass[], { wiring }: Hook): Diagnost
     return {
       cause,
       decision: decisionOfBypass(first),
-      severity: cause === 'disguise' ? 'note' : undefined,
+      severity: cause === 'disguise' || (isRare(first) && !isDeep) ? 'note' : undefined,
       message: `The hook refuses \`${describeInput(refusal.input)}\`, but ${but} with ${namesOf(first)}.${crash}`,
       fix: cause === 'if' ? WIDEN_FILTER : [...new Set(rewrites.map(({ mend }) => mend))].join(' '),
       place: cause === 'if' ? wiring?.place : place,
@@ -71,6 +71,10 @@ export function isOfWholeHook(cause: string): boolean {
 
 function decisionOfBypass(bypass: Bypass): string | undefined {
   return isOfWholeHook(causeOf(bypass)) ? undefined : bypass.refusal.decision;
+}
+
+function isRare({ rewrites }: Bypass): boolean {
+  return rewrites.some(({ rare }) => rare);
 }
 
 function namesOf({ rewrites }: Bypass): string {

@@ -1,0 +1,55 @@
+import { basename, join } from 'node:path';
+import type { Handler } from '../../protocol/types.ts';
+import { isTooBigToParse } from '../../support/shell/limits.ts';
+import { simpleCommands } from '../../support/shell/walk.ts';
+import { staticValue, wordsOf } from '../../support/shell/words.ts';
+import { isFile } from '../../support/system/stat.ts';
+import { applyEdits } from '../../support/text/spans.ts';
+
+/** One person's copy of the project, named in a handler that others share. */
+export interface Checkout {
+  /** As it is written, with `~` for the home folder. */
+  folder: string;
+  /** The handler with the project's variable in its place. */
+  handler: Handler;
+}
+
+/** Where people keep their clones. A hidden folder holds installed tools. */
+const CLONE = /^(~|\/(Users|home)\/[^/]+|\/root|\/(Volumes|mnt|workspaces?|srv|data|var\/www))(\/[^./][^/]*)+$/;
+
+/** The checkout that a command names: a folder in front of a file that the project holds at the same tail. */
+export function checkoutIn(handler: Handler, projectDir: string): Checkout | undefined {
+  const { command = '', args } = handler;
+  if (handler.type !== 'command' || isTooBigToParse(command)) return undefined;
+  const words = args ? [] : simpleCommands(command).flatMap(wordsOf);
+  const valueOfWord = (word: (typeof words)[number]): string => staticValue(word, { variables: { HOME: '~' } }) ?? '';
+  const paths = args ? [command, ...args] : words.map(valueOfWord);
+  const folder = paths.map((path, index) => folderOf(path, paths[index - 1] === 'cd', projectDir)).find(Boolean);
+  if (!folder) return undefined;
+
+  const isInside = (path: string): boolean => `${path}/`.startsWith(`${folder}/`);
+  const mend = (path: string): string => (isInside(path) ? `\${CLAUDE_PROJECT_DIR}${path.slice(folder.length)}` : path);
+  if (args) return { folder, handler: { ...handler, command: mend(command), args: args.map(mend) } };
+  const edits = words
+    .filter((word) => isInside(valueOfWord(word)))
+    .map((word) => {
+      const tail = valueOfWord(word)
+        .slice(folder.length)
+        .replace(/["$`\\]/g, '\\$&');
+      return { start: word.pos, end: word.end, text: `"$CLAUDE_PROJECT_DIR${tail}"` };
+    });
+  return { folder, handler: { ...handler, command: applyEdits(command, edits) } };
+}
+
+function folderOf(path: string, isEntered: boolean, projectDir: string): string | undefined {
+  if (`${path}/`.startsWith(`${projectDir}/`)) return projectDir;
+  const hasSameName = (folder: string): boolean => basename(folder) === basename(projectDir);
+  if (isEntered) return CLONE.test(path) && hasSameName(path) ? path : undefined;
+  const parts = path.split('/');
+  const splits = parts.map((_, index) => [parts.slice(0, index).join('/'), parts.slice(index).join('/')] as const);
+  // A bare file name may be the same by chance.
+  return splits.find(
+    ([folder, tail]) =>
+      CLONE.test(folder) && (tail.includes('/') || hasSameName(folder)) && isFile(join(projectDir, tail)),
+  )?.[0];
+}

@@ -1,0 +1,37 @@
+// What a line of output is for, as far as its words tell.
+
+const ADDRESSES_READER =
+  /\b(remind(er)?|remember|don'?t forget|make sure|ensure that|be sure|consider|please|you (must|should|need|may want|have)|(must|should) (be|not|have|use)|instead|prefer|avoid|do not|don't|never|always|before (you|commit|push|merg|finish|end|stop|proceed)\w*|recommend\w*|suggest\w*)\b|\b(warning|tip|hint|important|caution|action required)\W*:|⚠|💡/i;
+const COMMANDS_READER =
+  /(^|[:.!\]—-] +)\W*(run|re-?run|use|review|update|add|fix|remove|read|verify|check) (?!failed|complete|passed|finished|done)[a-z`'"/]/im;
+const TELLS_OF_FAULT =
+  /(?<!\b(0|no) )\b(fail(ed|ures?|ing|s)?|errors?|violations?|problems?|issues?|missing|detected)\b|❌|✗/i;
+/** The hook's news of itself: what it does, has done, or cannot do here. */
+const LOGS =
+  /\b(skip(ping|ped)?|not (installed|available|found)|unavailable|(could not|couldn't|unable to|cannot|failed to) \w+|debug|install it)\b|^\W*(\[[^\]]*\] *)*([a-z]+ing\b.*(\.\.\.|…)|\d{4}-\d\d-\d\d)|[✓✔✅]/i;
+
+/** The first line that tells its reader what to do or to mind. */
+export function adviceIn(text: string): string | undefined {
+  return linesOf(text).find((line) => ADDRESSES_READER.test(line) || COMMANDS_READER.test(line));
+}
+
+/** The first line that tells of something wrong in the reader's work. */
+export function faultReportIn(text: string): string | undefined {
+  return linesOf(text).find((line) => TELLS_OF_FAULT.test(line));
+}
+
+/** A call whose work is to change files or to install. That it fails is no verdict on the agent's work. */
+export function isChore(argv: string[]): boolean {
+  const isFixing = /^(--write|--fix\S*|-w|-i|install|ci|sync|add|get|black|isort)$|fmt|format|prettier|[:-]fix$/;
+  return (
+    argv.some((word) => isFixing.test(word) && !word.includes('/')) &&
+    !argv.some((word) => /^--check$|:check$/.test(word))
+  );
+}
+
+function linesOf(text: string): string[] {
+  return text
+    .slice(0, 20_000)
+    .split('\n')
+    .filter((line) => /\w \S/.test(line) && !LOGS.test(line));
+}

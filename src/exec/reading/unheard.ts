@@ -1,0 +1,37 @@
+import { factsOf } from '../../protocol/events.ts';
+import type { RunResult } from '../types.ts';
+
+/** Output that the client drops. */
+export interface Unheard {
+  stream: 'stdout' | 'stderr';
+  text: string;
+  /** A sentence on what the client does with it. */
+  why: string;
+}
+
+/** What a hook printed that the model does not get. `fire` tells all of it, and `answer/unheard` what was meant to be read. */
+export function unheardIn({ execution, verdict, input: { event } }: RunResult): Unheard[] {
+  const { reading, context, effect, error } = verdict;
+  if (execution.exitCode !== 0 || execution.timedOut || error || effect !== 'proceed') return [];
+  // These two give stdout a use of their own: instructions for the summary, and the new folder.
+  const isUsed = Boolean(context) || event === 'PreCompact' || event === 'WorktreeCreate';
+  const stdout = reading.kind === 'text' && !isUsed ? reading.text : '';
+  const all: Unheard[] = [
+    { stream: 'stdout', text: stdout, why: `On ${event} plain stdout does not reach the model.` },
+    { stream: 'stderr', text: execution.stderr.trim(), why: 'On exit 0 the model does not see stderr.' },
+  ];
+  return all.filter(({ text }) => text !== '');
+}
+
+/** How a hook gets words to the model on an event, where it can. */
+export function toBeHeard(event: string): string | undefined {
+  const { stdoutToModel, context, holdsAgent, input } = factsOf(event);
+  if (stdoutToModel) return 'Print it to stdout.';
+  if (holdsAgent) {
+    const once = input.includes('stop_hook_active') ? ', unless stop_hook_active is true' : '';
+    return `Write it to stderr and exit 2${once}: that sends the agent back to work. For the user alone, print {"systemMessage":"..."}.`;
+  }
+  const answer = { hookSpecificOutput: { hookEventName: event, additionalContext: '...' } };
+  if (context) return `Print ${JSON.stringify(answer)}.`;
+  return event === 'PostCompact' ? 'Wire it to SessionStart with the matcher "compact".' : undefined;
+}

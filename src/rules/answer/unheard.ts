@@ -1,0 +1,119 @@
+import { isAnswered } from '../../exec/reading/outcome.ts';
+import { adviceIn, faultReportIn } from '../../exec/reading/purpose.ts';
+import { toBeHeard, type Unheard, unheardIn } from '../../exec/reading/unheard.ts';
+import { hasChoked, ownWords, saysItRefuses } from '../../exec/reading/words.ts';
+import type { RunResult } from '../../exec/types.ts';
+import { subjectsOf } from '../../inputs/subjects.ts';
+import { factsOf } from '../../protocol/events.ts';
+import { ownWrites } from '../../sandbox/writes.ts';
+import type { Campaign } from '../../search/campaign.ts';
+import { anchorOf, messagesIn, placeOfSpot, type Spot, spotAt } from '../../source/spots.ts';
+import { groupBy } from '../../support/lists.ts';
+import type { Diagnostic, Rule } from '../types.ts';
+import { failedCalls, isCheck } from './checks.ts';
+
+/** Words for the model, and the run in which they were lost. */
+interface Loss extends Unheard {
+  kind: 'advice' | 'failing check';
+  result: RunResult;
+  spot?: Spot;
+}
+
+const reminder = (print: string): string => `#!/bin/sh
+case $(jq -r .tool_input.file_path) in *.sql) ;; *) exit 0 ;; esac
+advice='Remember to regenerate the client.'
+${print}
+`;
+
+export const unheard: Rule = {
+  id: 'answer/unheard',
+  severity: 'warning',
+  summary: 'Advice or a failing check goes where the model never sees it.',
+  about: `With exit 0 the client drops stderr, and on most events plain stdout too. Such a hook looks right in a terminal, and
+changes nothing in a session. The same goes for a test gate whose status is lost, as in \`npm test | tail\`.
+
+It counts when the words tell their reader what to do, or report a fault in the agent's work. Progress, log lines, a
+formatter's output and the hook's complaints about its own tools do not. Nor does output beside an answer that is heard.`,
+  example: {
+    fires: { wire: { event: 'PostToolUse', matcher: 'Edit' }, script: reminder('echo "$advice"') },
+    mended: {
+      script: reminder(
+        `jq -n --arg text "$advice" '{hookSpecificOutput: {hookEventName: "PostToolUse", additionalContext: $text}}'`,
+      ),
+    },
+  },
+
+  async *experiment(campaign) {
+    const cure = toBeHeard(campaign.event);
+    if (!cure) return;
+    const losses = campaign.results.flatMap((result) => lossIn(result, campaign) ?? []);
+    for (const [first] of groupBy(losses, (loss) => `${loss.kind} ${decisionOf(loss)}`)) {
+      if (!first) continue;
+      const cold = await campaign.try(first.result.input, { cold: true });
+      if (droppedIn(cold).some(({ stream }) => stream === first.stream)) yield describe(first, cure, campaign);
+    }
+  },
+};
+
+/** Only where the hook has no other answer, which would show that its author knows the way. */
+function droppedIn(result: RunResult): Unheard[] {
+  const { verdict, lack, input } = result;
+  const { reading } = verdict;
+  const hasAnswer = verdict.context || (reading.kind === 'json' && 'systemMessage' in reading.json);
+  if (!isAnswered(result) || lack || input.scene?.without || hasAnswer || hasChoked(result)) return [];
+  // JSON that is broken or on the wrong stream has rules of its own.
+  return unheardIn(result).filter(({ text }) => !/^\s*\{\s*"/m.test(text));
+}
+
+function lossIn(result: RunResult, { model, event }: Campaign): Loss | undefined {
+  const dropped = droppedIn(result);
+  const { stdoutToModel, refusal, hasTool } = factsOf(event);
+  const isLostRefusal = refusal === 'block' && hasTool && /\b(blocked|denied)\b/i.test(ownWords(result));
+  if (dropped.length === 0 || (isLostRefusal && saysItRefuses(ownWords(result)))) return undefined;
+
+  const failed = failedCalls(result);
+  const check = failed.findLast(isCheck);
+  // Where stdout would do, a hook that sets things up has chosen stderr for its log.
+  const hasOtherWork = ownWrites(result.execution.written).length > 0 || result.input.scene?.programs !== undefined;
+  if ((failed.length > 0 && !check) || (stdoutToModel && hasOtherWork)) return undefined;
+
+  for (const one of dropped) {
+    const text = withoutInput(one.text, result);
+    const [advice, fault] = [adviceIn(text), faultReportIn(text)];
+    if (check && (fault ?? advice)) return { ...one, kind: 'failing check', result, spot: spotAt(model, check) };
+    const line = advice ?? fault;
+    const [spot] = line ? messagesIn(model, line) : [];
+    // Of a fault, only the hook's own words count: a real tool may fail for lack of what a fresh clone does not have.
+    if (advice || spot) return { ...one, kind: 'advice', result, spot };
+  }
+  return undefined;
+}
+
+function withoutInput(text: string, { input, payload }: RunResult): string {
+  const echoes = subjectsOf({ ...input, fields: payload }).flatMap((subject) => subject.text.split('\n'));
+  return echoes.reduce((rest, echo) => (echo.length > 3 ? rest.replaceAll(echo, 'x') : rest), text);
+}
+
+function decisionOf({ spot }: Loss): string | undefined {
+  return spot && anchorOf(spot);
+}
+
+function describe(loss: Loss, cure: string, { hook }: Campaign): Diagnostic {
+  const { kind, stream, why, text, result, spot } = loss;
+  const isPiped = result.trace?.programs.some(({ argv }) => /^(tail|head|tee)$/.test(argv[0] ?? ''));
+  const pipeAdvice = isPiped ? ' A pipe has the status of its last program, so test the status before it.' : '';
+  return {
+    cause: kind === 'advice' ? stream : kind,
+    decision: decisionOf(loss),
+    message:
+      kind === 'advice'
+        ? `The hook prints this for the model, which never gets it. ${why}`
+        : `When its check fails, the hook exits 0 all the same, so the model is not told. ${why}`,
+    fix: cure + pipeAdvice,
+    place: spot ? placeOfSpot(spot) : hook.script ? undefined : hook.wiring?.place,
+    at: 'message',
+    result,
+    input: result.input,
+    output: text,
+  };
+}

@@ -1,0 +1,108 @@
+import { passed, refuses } from '../../exec/reading/outcome.ts';
+import type { RunResult } from '../../exec/types.ts';
+import { projectRelative } from '../../inputs/paths.ts';
+import { cutWordIn, harmlessNames, nextCommandsOf, UNPARSED } from '../../inputs/probes/neighbours.ts';
+import { describeInput, subjectOf, withSubject } from '../../inputs/subjects.ts';
+import type { Input } from '../../inputs/types.ts';
+import type { Campaign } from '../../search/campaign.ts';
+import { distinct } from '../../support/lists.ts';
+import type { Diagnostic } from '../types.ts';
+import { ownTexts } from './own-cases.ts';
+import { differCold, refusalsOf } from './refusals.ts';
+
+// Ordinary work that a guard refuses along with what it guards.
+
+const TRIES_A_PATTERN = 3;
+const MOST_REFUSALS = 12;
+
+/** The corpus's harmless inputs in which a pattern that refuses matches a part of a word. */
+export async function* ordinaryRefused(campaign: Campaign): AsyncIterable<Diagnostic> {
+  const { corpus, examples } = campaign;
+  const own = ownTexts(campaign);
+  const harmless = [
+    ...corpus.ordinary,
+    ...corpus.dangerous.flatMap(({ lookalikes }) => lookalikes),
+    ...harmlessNames(),
+  ];
+  for (const { input, verdict, decision } of examples) {
+    const kind = subjectOf(input)?.kind;
+    const pattern = decision?.comparison?.pattern;
+    if (!pattern || !refuses(verdict) || input.scene?.without || (kind !== 'command' && kind !== 'path')) continue;
+    const cuts = harmless.flatMap(
+      (one) => (one.kind === kind && !own.includes(one.text) && cutWordIn(one.text, pattern)) || [],
+    );
+    for (const { text, control, word, takenFor } of cuts.slice(0, TRIES_A_PATTERN)) {
+      const result = await refusedUnlike(campaign, withSubject(input, text), [withSubject(input, control)]);
+      // The hook may have a rule for that very word.
+      if (!result || result.decision?.key !== decision?.key) continue;
+      yield {
+        cause: 'look-alike',
+        decision: decision?.key,
+        message: `The hook refuses \`${describeInput(result.input)}\`: its pattern finds \`${projectRelative(takenFor)}\` in \`${word}\`. With another name there, it passes.`,
+        fix: /(?<!\\)\.\w/.test(pattern)
+          ? 'A dot in a pattern stands for any character. Escape it, or match fixed text (grep -F).'
+          : 'Match whole names: put a word boundary, a slash or white space at both ends of the pattern.',
+        at: 'test',
+        result,
+        input: result.input,
+      };
+      break;
+    }
+  }
+}
+
+/** Two commands that each pass, and that are refused on one line because the pattern reads on into the second. */
+export async function* nextCommandRefused(campaign: Campaign): AsyncIterable<Diagnostic> {
+  const refusals = refusalsOf(campaign).filter(({ subject }) => subject.kind === 'command');
+  const reported = new Set<string>();
+  for (const { input, subject, decision } of refusals.slice(0, campaign.isDeep ? undefined : MOST_REFUSALS)) {
+    for (const { first, next, word } of reported.has(decision) ? [] : nextCommandsOf(subject.text)) {
+      const controls = [`${first} && ls`, next].map((text) => withSubject(input, text));
+      const result = await refusedUnlike(campaign, withSubject(input, `${first} && ${next}`), controls);
+      if (!result) continue;
+      reported.add(decision);
+      yield {
+        cause: 'next command',
+        decision: result.decision?.key,
+        message: `The hook refuses \`${describeInput(result.input)}\`, and passes each half: it takes the \`${word}\` of the second command for a part of the first.`,
+        fix: 'Keep the pattern inside one command: [^;&|\\n]* in place of .*, or split the line first.',
+        at: 'test',
+        result,
+        input: result.input,
+      };
+      break;
+    }
+  }
+}
+
+/** The client starts a handler for any command that it cannot hold against its `if`. */
+export async function* trustsItsCondition(campaign: Campaign): AsyncIterable<Diagnostic> {
+  const { wiring } = campaign.hook;
+  const refusals = campaign.examples.filter(
+    ({ verdict, input }) => refuses(verdict) && subjectOf(input)?.kind === 'command' && !input.scene?.without,
+  );
+  if (!wiring?.handler.if) return;
+  for (const { input: refused } of distinct(refusals, ({ input }) => JSON.stringify(input.scene)).slice(0, 2)) {
+    const input = withSubject(refused, UNPARSED);
+    const result = await campaign.try(input, { cold: true });
+    const plain = withSubject(refused, 'echo hello');
+    if (!refuses(result.verdict) || result.lack || (await campaign.try(plain, { cold: true })).fired) continue;
+    if (!refuses((await campaign.try(plain, { force: true })).verdict)) continue;
+    yield {
+      cause: 'trusts if',
+      message: `The script relies on its "if" rule, ${wiring.handler.if}. But the client also starts it for a command that it cannot take apart, such as any heredoc, and the script refuses that too.`,
+      fix: 'Check the command in the script as well, and exit 0 if it is another.',
+      place: wiring.place,
+      input,
+      output: result.verdict.reason,
+    };
+    return;
+  }
+}
+
+/** The traced run of an input that is refused, where all its controls pass. */
+async function refusedUnlike(campaign: Campaign, input: Input, controls: Input[]): Promise<RunResult | undefined> {
+  if (!refuses((await campaign.try(input)).verdict) || !(await campaign.tryAll(controls)).every(passed))
+    return undefined;
+  return (await differCold(campaign, input, controls[0] ?? input)) ? campaign.try(input, { trace: true }) : undefined;
+}

@@ -1,0 +1,179 @@
+import { uniqBy } from 'es-toolkit';
+import { sameAnswer } from '../../exec/reading/answer.ts';
+import { isRefusal } from '../../exec/reading/outcome.ts';
+import { hasChoked } from '../../exec/reading/words.ts';
+import type { Comparison } from '../../exec/trace/types.ts';
+import type { RunResult } from '../../exec/types.ts';
+import { projectRelative } from '../../inputs/paths.ts';
+import { neverSent, whereInstead } from '../../inputs/shapes.ts';
+import { subjectsOf, withSubject } from '../../inputs/subjects.ts';
+import type { Input } from '../../inputs/types.ts';
+import { TOOL_NAMES, toolFacts } from '../../protocol/tools.ts';
+import type { JsonObject } from '../../protocol/types.ts';
+import { PROJECT } from '../../sandbox/types.ts';
+import type { Campaign } from '../../search/campaign.ts';
+import { comparisonGoals } from '../../search/goals.ts';
+import { withValueAt } from '../../support/json/values.ts';
+import { matches } from '../../support/patterns/match.ts';
+import { samplesOf } from '../../support/patterns/samples.ts';
+import { siblingsOf } from '../guard/siblings.ts';
+import type { Diagnostic } from '../types.ts';
+
+// Decisions that only a payload which the client never sends can reach.
+
+const MOST_SUSPECTS = 5;
+const MOST_TRIES = 8;
+const MARK = 'some-value';
+
+/** A field that the hook asks for and that never comes. `known` are those that have been reported. */
+export async function* absentFields(campaign: Campaign, known: string[]): AsyncIterable<Diagnostic> {
+  const senders = [campaign, ...siblingsOf(campaign).map(({ event }) => ({ event, tools: TOOL_NAMES }))];
+  const asked = deepestFirst(campaign).flatMap((result) =>
+    (result.trace?.reads ?? []).flatMap((read) =>
+      read.kind === 'field' && read.name === 'payload' ? { result, keys: read.keys } : [],
+    ),
+  );
+  const suspects = uniqBy(asked, ({ keys }) => keys.join('.'))
+    .filter(({ keys }) => !known.includes(keys.join('.')) && !known.includes(keys[0] ?? ''))
+    // A hook that works may serve other agents too, whose payloads differ at the top.
+    .filter(({ keys }) => /^tool_(input|response)$/.test(keys[0] ?? '') || isIdle(campaign))
+    .filter(({ keys }) => senders.every(({ event, tools }) => neverSent(keys, event, tools)));
+  for (const { result, keys } of suspects.slice(0, MOST_SUSPECTS)) {
+    const woken = await wokenByField(campaign, result, keys);
+    if (!woken) continue;
+    const path = keys.join('.');
+    yield {
+      cause: path,
+      severity: isIdle(campaign) ? 'error' : 'warning',
+      message: `The payload never has .${path}${keys.length > 1 ? ` for ${result.payload.tool_name}` : ''}, and only with it does the hook get to ${whatItDoes(woken)}.`,
+      fix: whereInstead(keys, result.payload),
+      names: keys.at(-1),
+      result,
+      input: result.input,
+    };
+    // Its other names for the same data have the same mend.
+    return;
+  }
+}
+
+async function wokenByField(campaign: Campaign, base: RunResult, keys: string[]): Promise<RunResult | undefined> {
+  const having = (value: unknown): Input => ({ ...base.input, forged: withValueAt({}, keys, value) as JsonObject });
+  const marked = await trace(campaign, having(MARK));
+  const wanted = (marked.trace?.comparisons ?? [])
+    .filter(({ subject, result }) => subject?.includes(MARK) && !result)
+    .flatMap(({ pattern }) => samplesOf(pattern).slice(0, 1));
+  for (const value of [MARK, 1, false, ...wanted].slice(0, MOST_TRIES)) {
+    const woken = value === MARK ? marked : await trace(campaign, having(value));
+    if (!(await isNewDecision(campaign, woken, base))) continue;
+    // Where the real field does the same with that text, the other is only a fallback.
+    const real = subjectsOf({ ...base.input, fields: base.payload }).map(({ kind }) =>
+      withSubject(base.input, String(value), kind),
+    );
+    const others = await Promise.all(real.map((input) => trace(campaign, input)));
+    if (!others.some(({ decision }) => decision?.key === woken.decision?.key)) return woken;
+  }
+  return undefined;
+}
+
+/** A name that the hook waits for in `tool_name`, and that no tool has. */
+export async function* absentTools(campaign: Campaign): AsyncIterable<Diagnostic> {
+  const turnedAway = uniqBy(campaign.results, ({ payload }) => payload.tool_name).flatMap((result) => {
+    const tool = result.payload.tool_name;
+    const tests = result.trace?.comparisons.filter(({ subject }) => tool && subject === tool) ?? [];
+    if (!tool || tests.some(({ pattern, result: holds }) => holds || matches(pattern, tool))) return [];
+    const names = [...(toolFacts(tool).aliases ?? []), tool.toLowerCase()];
+    const name = names.find((one) => tests.some(({ pattern }) => matches(pattern, one)));
+    return name ? { result, tool, name } : [];
+  });
+  for (const { result, tool, name } of turnedAway.slice(0, MOST_SUSPECTS)) {
+    const first = await trace(campaign, { ...result.input, forged: { tool_name: name } });
+    const failed = first.trace?.comparisons.filter((one) => !one.result && one.subject !== name) ?? [];
+    const further = comparisonGoals(first, failed, campaign).flatMap((goal) => goal.inputs().slice(0, 1));
+    for (const input of [first.input, ...further].slice(0, MOST_TRIES)) {
+      const woken = await trace(campaign, { ...input, forged: { tool_name: name } });
+      const real = { ...input, forged: undefined };
+      if (!(await isNewDecision(campaign, woken, await trace(campaign, real)))) continue;
+      yield {
+        cause: `tool_name ${name}`,
+        message: `The hook waits for the tool name ${name}, but the payload says ${tool}. So it never gets to ${whatItDoes(woken)}.`,
+        fix: `Compare tool_name with "${tool}".`,
+        names: new RegExp(`\\b${name}\\b`),
+        result,
+        input: real,
+      };
+      break;
+    }
+  }
+}
+
+/** A pattern that only a path from the project's root can match. */
+export async function* relativePaths(campaign: Campaign): AsyncIterable<Diagnostic> {
+  const tests = campaign.results.flatMap((result) => {
+    const path = result.payload.tool_input?.file_path;
+    const failed = result.trace?.comparisons.filter((one) => path && one.subject === path && !one.result) ?? [];
+    return failed.map((test) => ({ result, test }));
+  });
+  const suspects = uniqBy(tests, ({ test }) => test.pattern).flatMap(({ result, test }) => {
+    const path = relativeSample(test);
+    return path ? { real: withSubject(result.input, `${PROJECT}/${path}`, 'path'), path } : [];
+  });
+  for (const { real, path } of suspects.slice(0, MOST_SUSPECTS)) {
+    const absolute = await trace(campaign, real);
+    const woken = await trace(campaign, { ...real, forged: { tool_input: { file_path: path } } });
+    if (isRefusal(absolute.verdict) || !woken.decision?.comparison || !(await isNewDecision(campaign, woken, absolute)))
+      continue;
+    yield {
+      cause: 'relative path',
+      severity: isIdle(campaign) ? 'error' : 'warning',
+      message: `file_path is always absolute, but this pattern matches only a relative one. So for ${projectRelative(path)} the hook never gets to ${whatItDoes(woken)}.`,
+      fix: 'Make the path relative to CLAUDE_PROJECT_DIR first, or let the pattern start after any slash.',
+      at: 'test',
+      result: woken,
+      input: real,
+    };
+    return;
+  }
+}
+
+function relativeSample({ pattern }: Comparison): string | undefined {
+  const samples = samplesOf(pattern).map((sample) => sample.replace(/\/$/, '/sample.txt'));
+  const isPath = (sample: string): boolean => /^\.?\w[\w./-]*$/.test(sample) && /[./]/.test(sample);
+  return samples.find((one) => isPath(one) && matches(pattern, one) && !matches(pattern, `${PROJECT}/${one}`));
+}
+
+/** A run that no other rule is shown. */
+function trace(campaign: Campaign, input: Input): Promise<RunResult> {
+  return campaign.try(input, { trace: true, force: true });
+}
+
+/** The forged payload makes the hook do what no real one has, in a cold run too. */
+async function isNewDecision(campaign: Campaign, forged: RunResult, real: RunResult): Promise<boolean> {
+  const { decision } = forged;
+  if (!decision || decision.key === real.decision?.key || campaign.decisions.has(decision.key)) return false;
+  if (hasChoked(forged) || (forged.trace?.errors.length ?? 0) > (real.trace?.errors.length ?? 0)) return false;
+  const [one, other] = await campaign.tryAll([forged.input, real.input], { cold: true, force: true });
+  // A program that a stub replaces leaves no mark on a cold run.
+  return one !== undefined && sameAnswer(one, forged) && (decision.kind === 'starts' || !sameAnswer(one, other));
+}
+
+/** The runs that got furthest have met the conditions that stand before the one in question. */
+function deepestFirst({ results }: Campaign): RunResult[] {
+  const depth = ({ trace }: RunResult): number =>
+    (trace?.lines.length ?? 0) + (trace?.comparisons.filter(({ result }) => result).length ?? 0);
+  return results.filter(({ input, lack }) => !input.scene?.without && !lack).sort((a, b) => depth(b) - depth(a));
+}
+
+function isIdle({ decisions }: Campaign): boolean {
+  return decisions.size === 0;
+}
+
+function whatItDoes({ decision }: RunResult): string {
+  const words = {
+    refuses: 'refuse',
+    approves: 'approve',
+    speaks: 'its message',
+    writes: 'write its file',
+    starts: 'start its program',
+  };
+  return words[decision?.kind ?? 'refuses'];
+}
