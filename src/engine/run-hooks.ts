@@ -9,6 +9,7 @@ import type { Findings } from './findings/finding.ts';
 import type { CheckOptions } from './options.ts';
 import { startSelftests } from './selftests.ts';
 import type { Session } from './session.ts';
+import { withoutOthersDecisions } from './shared-coverage.ts';
 
 const FUZZ_SECONDS = 60;
 
@@ -48,7 +49,7 @@ export async function runHooks(
     return { event: campaign.event, why: undefined, ...outcome, ...campaign.tally.figures(), ...campaign.tables };
   };
 
-  return Promise.all(
+  const results = await Promise.all(
     hooks.map(async (hook) => {
       // With cores to spare, the first inputs run beside the test. Otherwise waiting for it would only hold a turn.
       if (hooks.length > jobs) await selftestOf(hook);
@@ -57,6 +58,7 @@ export async function runHooks(
       return { ...notRun(hook, ''), selftest: tested.status, ...result };
     }),
   );
+  return results.map((result) => withoutOthersDecisions(result, results));
 }
 
 /** Only `fuzz` goes on until it is told to stop. */

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { maxBy, omit } from 'es-toolkit';
+import { maxBy, minBy, omit } from 'es-toolkit';
 import { factsOf } from '../protocol/events.ts';
 import { ownWrites } from '../sandbox/writes.ts';
 import type { SourceModel } from '../source/model.ts';
@@ -28,6 +28,8 @@ export interface Decision {
 /** Programs with which a hook only looks at its input and its surroundings. */
 const PLUMBING =
   /^(jq|[ef]?grep|rg|sed|g?awk|cat|tr|cut|head|tail|wc|sort|uniq|basename|dirname|realpath|readlink|date|git|ls|find|stat|uname|mkdir|source|\.|sleep|(ba|da)?sh|python[\d.]*|node|perl)$/;
+const MOST_MESSAGES = 3;
+const LONGEST_MESSAGE = 200;
 /** Fields that say only where an event belongs. */
 const ROUTING = ['tool_name', 'hook_event_name'];
 
@@ -36,18 +38,22 @@ export function decisionOf(result: RunResult, model: SourceModel): Decision | un
   if (!kind) return undefined;
   const turnOf = turnsIn(result.trace?.lines ?? []);
   const hasRun = (spot: Spot): boolean => turnOf(spot) >= 0 || !spot.in.outline;
-  const messages = messagesIn(model, unescaped(ownWords(result)));
-  const message = messages.find(hasRun) ?? messages[0];
+  const said = unescaped(ownWords(result));
+  const messages = messagesIn(model, said);
+  // A helper that words every refusal runs after the line that gives it the reason.
+  const whole = messages.filter((phrase) => hasRun(phrase) && phrase.parts.every((part) => said.includes(part)));
+  const message = minBy(whole.slice(0, MOST_MESSAGES), turnOf) ?? messages.find(hasRun) ?? messages[0];
   const exit = exitOf(result, model, turnOf);
   const comparison =
     kind === 'refuses' || kind === 'approves' || kind === 'speaks' ? decidingTest(result, model) : undefined;
   const test = comparison && spotOfTest(comparison, model);
 
   // Two refusals behind one test differ in their words. Without words, a refusal is known by its exit.
-  const way = message ?? (kind === 'refuses' ? exit : undefined);
   const fallback =
     kind === 'starts' ? startedBy(result, model) : result.trace || kind === 'writes' ? '' : answerKey(result);
-  const key = [kind, comparison ? rowOf(comparison, model) : '', way ? anchorOf(way) : fallback].join('\n');
+  const way =
+    message?.parts.join(' ').slice(0, LONGEST_MESSAGE) ?? (kind === 'refuses' && exit ? anchorOf(exit) : fallback);
+  const key = [kind, comparison ? rowOf(comparison, model) : '', way].join('\n');
   return { kind, key, comparison, test, message, exit };
 }
 

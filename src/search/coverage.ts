@@ -6,7 +6,7 @@ import type { Comparison } from '../exec/trace/types.ts';
 import type { RunResult } from '../exec/types.ts';
 import type { SourceFile, SourceModel } from '../source/model.ts';
 import type { Spot } from '../source/spots.ts';
-import { lineKey, lineOfSpot, statementKey, statementKeys } from '../source/spots.ts';
+import { blockAround, lineKey, lineOfSpot, statementKey, statementKeys } from '../source/spots.ts';
 import { distinct, groupBy } from '../support/lists.ts';
 import type { Span } from '../support/text/spans.ts';
 import { contains, lineStart } from '../support/text/spans.ts';
@@ -112,7 +112,7 @@ export class Coverage {
     return rows.flatMap((row) => {
       const spot =
         row[0] && !row.some((one) => this.hasOutcome(outcomeKey(one, true))) && spotOfTest(row[0], this.model);
-      return spot ? { spot, isRow: true } : [];
+      return spot && row[0] && lineKey(lineOfSpot(spot)) !== lineKey(row[0]) ? { spot, isRow: true } : [];
     });
   }
 
@@ -180,7 +180,7 @@ function untracedRefusal(file: SourceFile): Spot[] {
 /** Messages that stand as those of the known refusals do: after `return True, `, or in `problems.push(`. */
 function alikeSpots(file: SourceFile, refusals: Decision[]): Spot[] {
   const leadOf = ({ offset }: Spot): string =>
-    /[\w.]+[( ]+[\w, ]*$|^$/.exec(file.source.slice(lineStart(file.source, offset), offset).trim() + ' ')?.[0].trim() ??
+    /[\w.]+[( ]+[\w, ]*$|^$/.exec(`${file.source.slice(lineStart(file.source, offset), offset).trim()} `)?.[0].trim() ??
     '';
   const leads = new Set(
     refusals
@@ -192,12 +192,8 @@ function alikeSpots(file: SourceFile, refusals: Decision[]): Spot[] {
 }
 
 /** Two spots in one branch are one decision. */
-function branchOf({ in: file, offset }: Spot): string {
-  const { branches = [], lists = [] } = file.outline ?? {};
-  const around = [...branches.map(({ taken }) => taken), ...lists.flatMap(({ items }) => items)].filter((span) =>
-    isInside(offset, [span]),
-  );
-  return `${file.path} ${maxBy(around, ({ start }) => start)?.start ?? lineOfSpot({ in: file, offset }).line}`;
+function branchOf(spot: Spot): string {
+  return `${spot.in.path} ${blockAround(spot)?.start ?? lineKey(lineOfSpot(spot))}`;
 }
 
 function isInside(offset: number, spans: Span[]): boolean {

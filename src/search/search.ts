@@ -5,6 +5,7 @@ import type { Comparison } from '../exec/trace/types.ts';
 import type { RunResult } from '../exec/types.ts';
 import { subjectOf } from '../inputs/subjects.ts';
 import type { Input } from '../inputs/types.ts';
+import { PROJECT } from '../sandbox/types.ts';
 import { lineKey } from '../source/spots.ts';
 import { distinct, interleave } from '../support/lists.ts';
 import type { Campaign } from './campaign.ts';
@@ -21,6 +22,7 @@ const RESULTS_A_DECISION = 8;
 /** Each costs the whole time limit of a run. */
 const MOST_HANGS = 3;
 const MOST_DEAD_ENDS = 40;
+const LONGEST_PATTERN = 3000;
 const RANKS = ['sure', 'blind', 'spare'] as const;
 
 interface Attempt {
@@ -124,8 +126,14 @@ export class Search {
     if ((!isNew && !isPursued) || result.input.scene?.without || result.execution.timedOut) return isNew;
 
     if (isNew && own.decision?.kind !== 'refuses') this.#deadEnds.push(result);
+    // A hook may compare one part of its input with another, which has no end of outcomes.
+    const sent = JSON.stringify(result.payload);
+    const isEcho = ({ written }: Comparison): boolean =>
+      written.length > LONGEST_PATTERN ||
+      (written.length > PROJECT.length + 1 && sent.includes(written) && !campaign.model.hasToken(written)) ||
+      written.includes('"session_id"');
     const open = (result.trace?.comparisons ?? []).filter(
-      (one) => !campaign.coverage.hasOutcome(outcomeKey(one, !one.result)),
+      (one) => !campaign.coverage.hasOutcome(outcomeKey(one, !one.result)) && !isEcho(one),
     );
     for (const one of open.filter(({ result }) => !result))
       this.#outcomeRows.set(outcomeKey(one, true), () => this.#rowKey(one));

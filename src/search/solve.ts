@@ -79,11 +79,14 @@ export function solutions(target: Comparison, { slot, part }: Origin, others: Co
 
   const held = others.filter((one) => one.result && one !== target && one.pattern !== target.pattern);
   const kept = held.flatMap((one): ((text: string) => boolean)[] => {
-    if (matches(one.pattern, slot.text, 'im') && (one.subject === undefined || originsOf(one, [slot]).length > 0))
-      return [(text) => matches(one.pattern, text, 'im')];
+    const holdsIn = (text: string): boolean =>
+      [text, projectRelative(text)].some((form) => matches(one.pattern, form, 'im'));
     const [origin] = originsOf(one, [slot]);
+    if (holdsIn(slot.text) && (one.subject === undefined || origin)) return [holdsIn];
     const word = one.subject?.toLowerCase() ?? '';
-    return origin?.part && word !== subject.toLowerCase() ? [(text) => indexOfPart(text.toLowerCase(), word) >= 0] : [];
+    if (part && word === subject.toLowerCase())
+      return [(text) => holdsIn(text.slice(part.start, text.length - slot.text.length + part.end))];
+    return origin?.part ? [(text) => indexOfPart(text.toLowerCase(), word) >= 0] : [];
   });
   const lost = (text: string): number => kept.filter((holds) => !holds(text)).length;
   // A test that comes earlier, and holds too, may well decide before this one is made.

@@ -1,13 +1,13 @@
 import { hash } from 'node:crypto';
-import { sortBy } from 'es-toolkit';
+import { partition, sortBy } from 'es-toolkit';
 import type { Comparison } from '../exec/trace/types.ts';
 import type { RunResult } from '../exec/types.ts';
-import { inputFor } from '../inputs/subjects.ts';
+import { inputFor, subjectOf } from '../inputs/subjects.ts';
 import { EVENT_NAMES } from '../protocol/events.ts';
 import { TOOL_NAMES } from '../protocol/tools.ts';
 import { UNKNOWN } from '../source/mapped-text.ts';
 import { LOOKS_LIKE_PATTERN } from '../source/pattern.ts';
-import { lineOfSpot, messagesOf } from '../source/spots.ts';
+import { lineKey, lineOfSpot, messagesOf } from '../source/spots.ts';
 import { distinct, groupBy, interleave } from '../support/lists.ts';
 import { fromAnyDialect, fromGlob } from '../support/patterns/dialect.ts';
 import type { Campaign } from './campaign.ts';
@@ -29,9 +29,13 @@ const PROTOCOL_WORD = new RegExp(
  * each dead end gets the tests that have held in the others, and the scene that they have had.
  */
 export function combinationGoals(deadEnds: RunResult[], campaign: Campaign): Goal[] {
-  const heldIn = ({ trace }: RunResult): string[] =>
-    trace?.comparisons.flatMap((one) => (one.result ? outcomeKey(one) : [])) ?? [];
-  const held = new Set(deadEnds.flatMap(heldIn));
+  const refusing = new Map(
+    campaign.examples.flatMap(({ decision, input }) =>
+      decision?.kind === 'refuses' && decision.comparison
+        ? [[lineKey(decision.comparison), subjectOf(input)?.kind]]
+        : [],
+    ),
+  );
   const settings = distinct(
     deadEnds.flatMap(({ input }) => (input.scene || input.transcript || input.before ? [input] : [])),
     ({ scene, transcript, before }) => JSON.stringify([scene, transcript, before]),
@@ -40,7 +44,13 @@ export function combinationGoals(deadEnds: RunResult[], campaign: Campaign): Goa
     deadEnds.map((parent, index) => {
       const { input, trace } = parent;
       const context = hash('sha1', JSON.stringify(input));
-      const open = trace?.comparisons.filter((one) => !one.result && held.has(outcomeKey(one, true))) ?? [];
+      const known =
+        trace?.comparisons.filter((one) => !one.result && campaign.coverage.hasOutcome(outcomeKey(one, true))) ?? [];
+      // A test that refuses by itself would only do so again, unless a helper makes it for several callers.
+      const [decisive, others] = partition(known, (one) => refusing.has(lineKey(one)));
+      const isInOtherSlot = (one: Comparison): boolean =>
+        refusing.get(lineKey(one)) !== subjectOf(input)?.kind || input.scene !== undefined;
+      const open = [...others, ...distinct(decisive.filter(isInOtherSlot), lineKey)];
       const together = comparisonGoals(parent, open, campaign).filter(({ rank }) => rank === 'sure');
       const moved = settings
         .slice(0, Math.max(1, 4 - index))

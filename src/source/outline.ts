@@ -45,8 +45,6 @@ export interface Name extends Span {
 /** The parts of a script, in terms that fit every language. */
 export interface Outline {
   branches: Branch[];
-  /** Each arm of a shell's `case`, with its patterns. */
-  arms: Span[];
   lists: List[];
   literals: Literal[];
   rows: Row[];
@@ -54,6 +52,8 @@ export interface Outline {
   exits: (Span & { code: number })[];
   /** What a trace counts as run. Of one that holds others, only the start. */
   statements: Span[];
+  /** Each arm of a `case` or `switch`, with its patterns. */
+  arms: Span[];
   /** The blocks that run only after an exception. */
   handlers: Span[];
   /** Each function, with its whole definition. */

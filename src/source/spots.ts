@@ -1,6 +1,8 @@
 import { maxBy, range, sortBy, sumBy } from 'es-toolkit';
+import { distinct } from '../support/lists.ts';
 import { remembered } from '../support/remember.ts';
 import type { Place } from '../support/text/place.ts';
+import type { Span } from '../support/text/spans.ts';
 import { contains, lineStart, textOf } from '../support/text/spans.ts';
 import { UNKNOWN } from './mapped-text.ts';
 import type { SourceFile, SourceModel } from './model.ts';
@@ -80,18 +82,29 @@ const lineStartsOf = remembered(({ source }: SourceFile): number[] => [
 ]);
 
 /** Tells a spot from the hook's others without a line number: its line, and the test or function that it is under. */
-export function anchorOf({ in: file, offset }: Spot): string {
-  const point = { start: offset, end: offset };
-  const { branches = [], arms = [], lists = [], functions = [] } = file.outline ?? {};
-  // The branch of a `case` is its first arm, and another rule may come to stand there.
-  const tests = branches.filter(({ taken }) => !arms.some((arm) => arm.start === taken.start));
-  const around = [
-    ...tests.map(({ taken, condition }) => ({ ...taken, head: condition.start })),
-    ...[...functions, ...arms, ...lists.flatMap(({ items }) => items)].map((span) => ({ ...span, head: span.start })),
-  ].filter((span) => contains(span, point) && lineStart(file.source, span.head) < lineStart(file.source, offset));
-  const head = maxBy(around, ({ start }) => start)?.head;
-  const lines = [head, offset].flatMap((at) => (at === undefined ? [] : lineOf(file, at).slice(0, LONGEST_ANCHOR)));
-  return lines.join(' ').replace(/\s+/g, ' ');
+export function anchorOf(spot: Spot): string {
+  const starts = distinct(
+    [blockAround(spot)?.head ?? spot.offset, spot.offset].map((offset) => lineStart(spot.in.source, offset)),
+  );
+  return starts
+    .map((start) => lineOf(spot.in, start).slice(0, LONGEST_ANCHOR))
+    .join(' ')
+    .replace(/\s+/g, ' ');
+}
+
+/** The innermost branch, arm or function that holds a spot. `head` is where its test or its name stands. */
+export function blockAround({ in: file, offset }: Spot): (Span & { head: number }) | undefined {
+  const { branches = [], arms = [], functions = [] } = file.outline ?? {};
+  const tested = branches.flatMap(({ condition, negated, taken, otherwise }) => {
+    // After `test || exit`, all that follows counts as taken.
+    const block = otherwise && otherwise.start < taken.start ? otherwise : taken;
+    return negated ? { ...block, head: condition.start } : [];
+  });
+  const blocks = [...tested, ...[...arms, ...functions].map(({ start, end }) => ({ start, end, head: start }))];
+  return maxBy(
+    blocks.filter(({ start, end }) => start <= offset && offset < end),
+    ({ start }) => start,
+  );
 }
 
 /** A token, with the fixed parts between its expansions. */
@@ -115,7 +128,7 @@ export const messagesOf = remembered(({ files }: SourceModel): Phrase[] =>
   ),
 );
 
-/** The tokens that an output repeats, the longest first. */
+/** The tokens that an output repeats, those first of which it repeats most. */
 export function messagesIn(model: SourceModel, output: string): Phrase[] {
   const found = messagesOf(model).flatMap((phrase) => {
     const size = sumBy(phrase.parts, (part) => (output.includes(part) ? part.length : 0));

@@ -6,13 +6,13 @@ import { PROJECT } from '../../sandbox/types.ts';
 import type { SourceFile, SourceModel } from '../../source/model.ts';
 import type { SourceLine } from '../../source/spots.ts';
 import { statementKey } from '../../source/spots.ts';
-import { distinct, groupBy } from '../../support/lists.ts';
-import { remembered } from '../../support/remember.ts';
+import { distinct } from '../../support/lists.ts';
 import { staticValue } from '../../support/shell/words.ts';
-import { textOf } from '../../support/text/spans.ts';
 import { equality, membership, textTest } from './comparisons.ts';
 import { noteShellCommand } from './shell-commands.ts';
-import { shellCommands, squeezed } from './shell-records.ts';
+import { offsetOf, statusOf } from './shell-flow.ts';
+import type { ShellCommand } from './shell-records.ts';
+import { shellCommands } from './shell-records.ts';
 import { tracePlanOf } from './tracing.ts';
 import type { Comparison, Trace } from './types.ts';
 
@@ -31,6 +31,12 @@ export function readTrace(records: string, context: TraceContext): Trace {
   const pathOf = memoize((traced: string) => sourcePath(traced, context));
   const all = records.split('\x1e').slice(1);
   const commands = shellCommands(all, tracePlanOf(context.model).expansions, context.exitCode);
+  const fileOf = ({ script }: ShellCommand): SourceFile | undefined =>
+    context.model.files.find(({ path }) => path === pathOf(script));
+  for (const command of commands.values()) {
+    const file = fileOf(command);
+    command.offset = file && offsetOf(command, file);
+  }
   // Code that is given to an interpreter as text belongs to the line that does so.
   let caller: SourceLine = { path: '', line: 1 };
   for (const [index, record] of all.entries()) {
@@ -39,8 +45,11 @@ export function readTrace(records: string, context: TraceContext): Trace {
       const path = pathOf(command.script);
       if (path === undefined) continue;
       caller = command.script ? { path, line: command.line } : caller;
-      trace.lines.push(...(command.script ? withColumns(caller, command.text, context.model) : [caller]));
-      noteShellCommand(trace, caller, command, context);
+      const file = fileOf(command);
+      const { offset } = command;
+      const start = file?.path && offset !== undefined ? file.placeAt(offset) : undefined;
+      trace.lines.push(start ? { path, line: start.line, column: start.column - 1 } : caller);
+      noteShellCommand(trace, caller, file ? { ...command, status: statusOf(command, file) } : command, context);
       continue;
     }
     const [kind, file, line, ...details] = parsed(record);
@@ -50,22 +59,6 @@ export function readTrace(records: string, context: TraceContext): Trace {
   const lastTimes = (sites: SourceLine[]): SourceLine[] => distinct(sites.toReversed(), statementKey).reverse();
   return { ...trace, lines: lastTimes(trace.lines), reads: distinct(trace.reads) };
 }
-
-/** Bash gives a command's text and no column. Of several statements on its line, those that start as it does have run. */
-function withColumns(site: SourceLine, text: string, { files }: SourceModel): SourceLine[] {
-  const file = files.find(({ path }) => path === site.path);
-  const start = squeezed(text.replace(/ \d?[<>].*/s, ''));
-  const alike = ((file && sharedLinesOf(file).get(site.line)) ?? []).filter((one) => one.text.startsWith(start));
-  return alike.length > 0 ? alike.map(({ column }) => ({ ...site, column })) : [site];
-}
-
-const sharedLinesOf = remembered((file: SourceFile): Map<number, { column: number; text: string }[]> => {
-  const statements = (file.outline?.statements ?? []).map((span) => {
-    const { line, column } = file.placeAt(span.start);
-    return { line, column: column - 1, text: squeezed(textOf(file.source, span)) };
-  });
-  return new Map(groupBy(statements, ({ line }) => String(line)).map((some) => [some[0]?.line ?? 0, some]));
-});
 
 /** A hook that is killed may leave half a record. */
 function parsed(record: string): unknown[] {

@@ -12,6 +12,7 @@ import { wordsOf } from '../../support/shell/words.ts';
 import type { Test } from './comparisons.ts';
 import { jqCall, scanFilter } from './jq.ts';
 import type { TraceContext } from './read-trace.ts';
+import { isPiped } from './shell-flow.ts';
 import type { ShellCommand } from './shell-records.ts';
 import { squeezed } from './shell-records.ts';
 import { Expansion } from './shell-words.ts';
@@ -123,13 +124,10 @@ function noteCase(step: Step): void {
   const node = onLine.find(({ word }) => squeezed(command.text) === squeezed(`case ${word.text} in`)) ?? onLine[0];
   if (!node || !file) return;
   const subject = expand.text(node.word);
-  const { line = 0, text = '' } = command.next ?? {};
+  const { offset = -1 } = command.next ?? {};
   const flags = context.model.code.includes('nocasematch') ? 'i' : '';
   for (const { pattern: words, body } of node.items) {
-    const wasTaken =
-      (!site.path || (lineAt(body.pos) <= line && line <= lineAt(body.end))) &&
-      text !== '' &&
-      squeezed(file.source.slice(body.pos, body.end)).startsWith(squeezed(text).slice(0, 6));
+    const wasTaken = body.pos <= offset && offset < body.end;
     let holds = false;
     for (const word of words.filter((one) => one.text !== '*')) {
       const pattern = `^${expand.pattern(word, fromGlob)}$`;
@@ -193,14 +191,14 @@ function noteBracketTest(step: Step, words: CommandArgument[]): void {
 }
 
 /** What a command reads on stdin: a text, a file, or neither where it cannot be told. */
-function inputOf({ command, expand, context }: Step, node: Command): Pick<Test, 'subject' | 'from'> {
+function inputOf({ site, command, expand, context }: Step, node: Command): Pick<Test, 'subject' | 'from'> {
   for (const one of node.redirects) {
     if (one.type === 'HereString') return { subject: expand.text(one.target) };
     if (one.type === 'Redirect' && one.operator === '<') return { from: expand.path(expand.text(one.target) ?? '') };
   }
   const { previous } = command;
-  // Inside a substitution no status shows the pipe.
-  const feeder = previous && (command.isPiped || !command.next) ? nodeOf(previous.text) : undefined;
+  const file = context.model.files.find(({ path }) => path === site.path);
+  const feeder = previous && file && isPiped(command, file) ? nodeOf(previous.text) : undefined;
   if (feeder?.type !== 'Command' || !previous) return {};
   const before = new Expansion(previous, context.payload);
   const last = before.text(feeder.args.at(-1));

@@ -15,19 +15,22 @@ export interface ShellCommand {
   /** The commands around it in the same shell. */
   previous?: ShellCommand;
   next?: ShellCommand;
-  /** It read the output of the previous one. */
-  isPiped?: boolean;
+  /** Where it starts in its file, once that has been looked up. */
+  offset?: number;
 }
 
 /** The commands among a run's records, by their position. */
 export function shellCommands(records: string[], expansions: string[], exitCode: number): Map<number, ShellCommand> {
   const commands = new Map<number, ShellCommand>();
   const latest = new Map<string, ShellCommand>();
+  const callDepths = new Map<string, number>();
   for (const [index, record] of records.entries()) {
     if (record.startsWith('[')) continue;
     const [head = '', ...picked] = record.split('\x1d');
-    const [script = '', line, shell = '', statuses = '', missing, cwd = '', text] = head.split('\x1f');
+    const [script = '', line, place = '', statuses = '', missing, cwd = '', text] = head.split('\x1f');
     if (text === undefined) continue;
+    const [process, depth, calls] = place.split('.');
+    const shell = `${process}.${depth}`;
     const previous = latest.get(shell);
     const command: ShellCommand = {
       script,
@@ -39,11 +42,12 @@ export function shellCommands(records: string[], expansions: string[], exitCode:
       ...valuesOf(picked, expansions),
     };
     // Bash shows a call again as it enters the function.
-    if (previous?.text === text && /^[\w:-]+( |$)/.test(text) && previous.line !== command.line) continue;
+    const isEntry = previous?.text === text && Number(calls) > (callDepths.get(shell) ?? 0);
+    callDepths.set(shell, Number(calls));
+    if (isEntry) continue;
     if (previous) previous.next = command;
     settle(previous, statuses);
     // A subshell that has ended leaves its status to the command that started it.
-    const [process, depth] = shell.split('.');
     const inner = `${process}.${Number(depth) + 1}`;
     settle(latest.get(inner), statuses.includes(' ') ? '' : statuses, true);
     latest.delete(inner);
@@ -74,7 +78,6 @@ function settle(last: ShellCommand | undefined, statuses: string, isSubshell = f
   for (let index = codes.length - 1; index >= 0 && command; index--) {
     if (isSubshell && command.status !== undefined) return;
     command.status = codes[index];
-    command.isPiped = index > 0;
     command = command.previous;
   }
 }

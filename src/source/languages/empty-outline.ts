@@ -7,12 +7,12 @@ export function emptyOutline(source: string, statements: (Span & { preamble: boo
   const firstStatement = first?.start ?? source.length;
   return {
     branches: [],
-    arms: [],
     lists: [],
     literals: [],
     rows: [],
     exits: [],
     statements: [],
+    arms: [],
     handlers: [],
     functions: [],
     definitions: [],

@@ -29,6 +29,9 @@ export function outlineJavaScript(source: string): Outline | undefined {
     if (isTraced(node, parent)) outline.statements.push({ start: span.start, end: span.start });
     if (/Function/.test(node.type)) outline.functions.push({ ...span, name: functionName(node, parent) });
     switch (node.type) {
+      case 'SwitchCase':
+        outline.arms.push(span);
+        break;
       case 'CatchClause':
         outline.handlers.push(span);
         break;

@@ -52,8 +52,8 @@ export function outlineShell(source: string): Outline | undefined {
         addList(node.items.filter(({ pattern }) => pattern.length === 1 && pattern[0]?.text !== '*'));
         break;
       case 'CaseItem':
-        outline.arms.push(span);
         addList(node.pattern);
+        outline.arms.push(span);
         break;
       case 'ArrayValue':
         addList(node.elements);

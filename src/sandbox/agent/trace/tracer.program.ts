@@ -1,8 +1,10 @@
 // Preloaded into every Node process of a traced run. It hands the loader the instrumented text of the hook's own files,
 // and does nothing more until one of them runs.
+
 import fs from 'node:fs';
 import nodeModule from 'node:module';
 import { fileURLToPath } from 'node:url';
+import { escapeRegExp } from 'es-toolkit';
 import { wrap } from '../wrap.ts';
 import { Recorder } from './recorder.ts';
 import { watchBuiltIns } from './watch-built-ins.ts';
@@ -23,7 +25,18 @@ type Load = (url: string, context: unknown, next: (url: string, context: unknown
 const { registerHooks } = nodeModule as { registerHooks?: (hooks: { load: Load }) => void };
 const usesOwnLoader = process.execArgv.some((option) => /^--(import|loader|experimental-loader)/.test(option));
 
-if (registerHooks && !usesOwnLoader) {
+type BunPlugin = { setup(build: { onLoad(files: { filter: RegExp }, load: () => object): void }): void };
+const { Bun } = globalThis as { Bun?: { plugin(plugin: BunPlugin & { name: string }): void } };
+
+if (Bun) {
+  Bun.plugin({
+    name: 'trace',
+    setup(build) {
+      for (const [path, contents] of Object.entries(sources))
+        build.onLoad({ filter: new RegExp(`^${escapeRegExp(path)}$`) }, () => ({ contents, loader: 'ts' }));
+    },
+  });
+} else if (registerHooks && !usesOwnLoader) {
   registerHooks({
     load(url, context, next) {
       const source = takeSource(url);

@@ -10,7 +10,7 @@ import type { World } from '../world.ts';
 /** Past this a trace is cut off. Its start is what guides the search. */
 const MOST_BYTES = 4 * 1024 * 1024;
 
-/** Gets the tracers into bash, Python and Node, and collects what they record. All append to one file. */
+/** Gets the tracers into bash, Python, Node and Bun, and collects what they record. All append to one file. */
 export class Tracers {
   readonly #programs = dirname(process.argv[1] ?? '');
   readonly #folder: string;
@@ -30,6 +30,7 @@ export class Tracers {
       HOOK_TRACE_SOURCES: join(folder, 'sources.json'),
       BASH_ENV: env.BASH_ENV ?? join(folder, 'tracer.bash'),
       PYTHONPATH: [join(this.#programs, 'python'), env.PYTHONPATH].filter(Boolean).join(delimiter),
+      BUN_OPTIONS: `--preload=${join(this.#programs, 'tracer.cjs')}`,
       NODE_OPTIONS: `--require ${JSON.stringify(join(this.#programs, 'tracer.cjs'))} ${env.NODE_OPTIONS ?? ''}`,
     };
   }

@@ -126,7 +126,7 @@ function isProgram(name: string): boolean {
 
 function pathOf(given: unknown): string | undefined {
   if (given instanceof URL) return given.protocol === 'file:' ? fileURLToPath(given) : undefined;
-  return typeof given === 'string' ? resolve(given) : undefined;
+  return typeof given === 'string' ? resolve(process.cwd(), given) : undefined;
 }
 
 function observed<T extends object>(target: T, note: (key: string) => void): T {

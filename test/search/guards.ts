@@ -24,8 +24,8 @@ ${body}
 `;
 const raw = String.raw;
 
-/** Guards that nothing in the corpus wakes as it stands: each needs something that only its source tells. */
-export const SLEEPERS = {
+/** Guards that nothing in the corpus makes refuse as it stands. */
+export const GUARDS = {
   'a case pattern': { script: sh('case "$cmd" in *"zonk wipe"*|*zonk\\ melt*) no ;; esac') },
   'POSIX classes in a variable': {
     script: sh(`re='(^|[;&[:space:]])zonk[[:space:]]+-[[:alpha:]]*x'\n[[ $cmd =~ $re ]] && no`),

@@ -1,11 +1,12 @@
 import { symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { discover } from '../../src/discover/discover.ts';
+import { executorFor } from '../../src/exec/executor.ts';
 import { runHook } from '../../src/exec/run.ts';
-import { WarmGate } from '../../src/exec/warm/gate.ts';
 import { warmStartOf } from '../../src/exec/warm/start.ts';
 import { packageFile } from '../../src/package-files.ts';
 import { findProgram } from '../../src/sandbox/plan/toolchains.ts';
+import { modelOf } from '../../src/source/model.ts';
 import { jsonReport, makeProject, scratchFolder, writeFiles } from '../helpers/project.ts';
 import { ALL_BACKENDS, sandboxFor } from '../helpers/sandbox.ts';
 
@@ -72,39 +73,41 @@ async function bench({ run, ...files }, backend) {
   const sandbox = await sandboxFor(project.root, { backend, show: [packageFile('node_modules')] });
   const cold = (launch) => sandbox.run({ ...launch, pathFolders: [TSX.replace(/\/tsx$/, '')] });
   const [hook] = project.hooks;
-  const send = async (through, text) => {
-    const input = { event: 'PreToolUse', fields: { tool_name: 'Bash', tool_input: { command: text } } };
-    return (await runHook(through, project, hook, input)).execution;
+  const inputOf = (text) => ({ event: 'PreToolUse', fields: { tool_name: 'Bash', tool_input: { command: text } } });
+  const send = async (text, options) => (await runHook(cold, project, hook, inputOf(text), options)).execution;
+  const executor = executorFor(sandbox, project, hook, true);
+  return {
+    send,
+    execute: (text) => executor.run(inputOf(text)),
+    warm: await warmStartOf(hook, modelOf(hook, project)),
   };
-  return { cold, send, warm: await warmStartOf(hook) };
 }
 
 describe.each(ALL_BACKENDS.slice(-2))('under %s', (backend) => {
   test.each(Object.entries(HOOKS))('%s answers warm as it does cold', async (_, hook) => {
-    const { cold, send, warm } = await bench(hook, backend);
+    const { send, warm } = await bench(hook, backend);
     for (const command of COMMANDS) {
-      const real = await send(cold, command);
+      const real = await send(command);
       const expected = {
         exitCode: real.exitCode,
         stdout: real.stdout,
         ...(real.exitCode !== 1 && { stderr: real.stderr }),
       };
-      expect(await send((launch) => cold({ ...launch, warm }), command)).toMatchObject({ ...expected, warm: true });
+      expect(await send(command, { warm })).toMatchObject({ ...expected, warm: true });
     }
   });
 });
 
 test('a hook that answers differently warm goes back to cold starts, and no warm answer counts', async () => {
   const source = "globalThis.runs = `${globalThis.runs ?? ''}I`; console.log(globalThis.runs);\n";
-  const { cold, send, warm } = await bench({ run: 'node', 'guard.js': source });
-  const gate = new WarmGate(cold, Promise.resolve(warm));
-  for (const command of COMMANDS) expect(await send(gate.run, command)).toMatchObject({ stdout: 'I\n' });
+  const { execute } = await bench({ run: 'node', 'guard.js': source });
+  for (const command of COMMANDS) expect((await execute(command)).execution).toMatchObject({ stdout: 'I\n' });
 });
 
 test('a hook that hangs warm is started cold', async () => {
-  const source = 'import os, time\nif "PYTHONPATH" in os.environ: time.sleep(600)\nprint("cold")\n';
-  const { cold, send, warm } = await bench({ run: 'python3', 'guard.py': source });
-  expect(await send((launch) => cold({ ...launch, warm }), 'ls')).toMatchObject({ stdout: 'cold\n' });
+  const source = 'import os, stat, time\nif stat.S_ISREG(os.fstat(0).st_mode): time.sleep(600)\nprint("cold")\n';
+  const { send, warm } = await bench({ run: 'python3', 'guard.py': source });
+  expect(await send('ls', { warm })).toMatchObject({ stdout: 'cold\n' });
 });
 
 test('a pyenv shim is asked once, and then passed by', async () => {

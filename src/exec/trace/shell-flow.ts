@@ -1,0 +1,59 @@
+import type { SourceFile } from '../../source/model.ts';
+import { lineOfSpot } from '../../source/spots.ts';
+import { remembered } from '../../support/remember.ts';
+import type { Span } from '../../support/text/spans.ts';
+import { textOf } from '../../support/text/spans.ts';
+import type { ShellCommand } from './shell-records.ts';
+import { squeezed } from './shell-records.ts';
+
+// Bash gives a command's text and a line. Where the command stands in the source tells the rest: whether it reads from a
+// pipe, and how a test came out whose status the end of its `if` has overwritten.
+
+interface Statement {
+  start: number;
+  text: string;
+}
+
+const statementsByLine = remembered((file: SourceFile): Map<number, Statement[]> => {
+  const lines = new Map<number, Statement[]>();
+  for (const span of file.outline?.statements ?? []) {
+    const statement = { start: span.start, text: squeezed(textOf(file.source, span).replaceAll('\\\n', '')) };
+    const [first = 0, last = 0] = [span.start, span.end].map((offset) => lineOfSpot({ in: file, offset }).line);
+    for (let line = first; line <= last; line++) lines.set(line, [...(lines.get(line) ?? []), statement]);
+  }
+  return lines;
+});
+
+/** The offset at which a command starts. Of two alike on one line, the first after the command before it. */
+export function offsetOf(command: ShellCommand, file: SourceFile): number | undefined {
+  const start = squeezed(command.text.replace(/ \d?[<>].*/s, ''));
+  const candidates = statementsByLine(file).get(file.path ? command.line : 1) ?? [];
+  const alike = candidates.filter(({ text }) => text.startsWith(start));
+  const { offset: before = -1 } = command.previous ?? {};
+  return (alike.find((one) => one.start > before) ?? alike[0])?.start;
+}
+
+export function isPiped({ offset }: ShellCommand, { source }: SourceFile): boolean {
+  return offset !== undefined && /(?<!\|)\|&?[\s\\]*$/.test(source.slice(Math.max(0, offset - 80), offset));
+}
+
+/** A command's exit status, as far as it can be told. */
+export function statusOf(command: ShellCommand, file: SourceFile): number | undefined {
+  const { offset, status, next, script } = command;
+  if (offset === undefined || (status !== undefined && status !== 0)) return status;
+  const holds = (span: Span, at: number | undefined): boolean => at !== undefined && span.start <= at && at < span.end;
+  const after = next?.script === script ? next.offset : undefined;
+  const { branches = [], functions = [], statements = [] } = file.outline ?? {};
+  const branch = branches.findLast(
+    ({ condition }) =>
+      holds(condition, offset) &&
+      /\b(if|elif)[\s\\]+$/.test(file.source.slice(Math.max(0, condition.start - 20), condition.start)),
+  );
+  if (branch && !holds(branch.condition, after)) {
+    const isNegated = /(^|&&|\|\|)\s*! [^&]*$/.test(file.source.slice(branch.condition.start, offset));
+    return Number(holds(branch.taken, after) === isNegated);
+  }
+  // The caller may be such an `if`.
+  const own = functions.findLast((span) => holds(span, offset));
+  return own && !statements.some(({ start }) => start > offset && start < own.end) ? undefined : status;
+}
