@@ -5,7 +5,7 @@ import type { Project } from '../discover/types.ts';
 import { isCode, relatedFiles } from '../discover/uses/related.ts';
 import { openSandbox } from '../sandbox/open.ts';
 import { isLarge } from '../sandbox/plan/large-folders.ts';
-import { holdsMoreThanTools, isSystems } from '../sandbox/plan/toolchains.ts';
+import { holdsMoreThanTools, isSystems, pathFolders } from '../sandbox/plan/toolchains.ts';
 import type { Sandbox, SandboxOptions } from '../sandbox/types.ts';
 import { claudeFolders, configFolder } from '../support/system/claude-folders.ts';
 import { isWithin } from '../support/system/paths.ts';
@@ -53,6 +53,7 @@ function beyond(project: Project): { hookFolders: string[]; readOnly: string[]; 
   const mustCopy = (path: string): boolean =>
     pluginRoots.includes(path) ||
     claudeFolders(home).some((folder) => isWithin(folder, path) || isWithin(path, folder));
+  const isTooMuch = (path: string): boolean => isSystems(path) || pathFolders().includes(path) || isLarge(path);
   const hookFolders = new Set<string>();
   const readOnly = new Set(files);
   for (const { path, file } of folders) {
@@ -60,7 +61,7 @@ function beyond(project: Project): { hookFolders: string[]; readOnly: string[]; 
       // A script that lies in HOME itself, say, is shown alone.
       if (file) readOnly.add(file);
     } else if (!hookFolders.has(path) && !readOnly.has(path)) {
-      (mustCopy(path) || !(isSystems(path) || isLarge(path)) ? hookFolders : readOnly).add(path);
+      (mustCopy(path) || !isTooMuch(path) ? hookFolders : readOnly).add(path);
     }
   }
   if (isUsers && claudeHome !== configFolder(home)) links[configFolder(home)] = claudeHome;

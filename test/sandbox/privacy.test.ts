@@ -61,6 +61,21 @@ describe.each(ALL_BACKENDS.filter((backend) => backend !== 'none'))('under %s', 
     expect(stdout).toBe('mine\n');
   });
 
+  test('with --user a script is run wherever it lies, and one in HOME itself shows nothing else', async () => {
+    const command = '~/a.sh; ~/bin/b.sh; ~/tools/c.sh';
+    const home = homeWith({
+      '.claude/settings.json': wiring(command),
+      'a.sh': '#!/bin/sh\necho a; cat "$(dirname "$(readlink "$0")")/diary"\n',
+      diary: 'private',
+      'bin/b.sh': '#!/bin/sh\necho b\n',
+      'tools/c.sh': '#!/bin/sh\n. "$(dirname "$0")/../lib/say.sh"\n',
+      'lib/say.sh': 'echo c\n',
+    });
+    vi.stubEnv('PATH', `${home}/bin:${process.env.PATH}`);
+    const { sh } = await opened(makeProject({}), backend, true);
+    expect((await sh(command)).stdout).toBe('a\nb\nc\n');
+  });
+
   test("the real repository's configuration, and the target of a link to no code, stay hidden", async () => {
     const [root, keys] = [makeProject({ files: { '.claude/settings.json': wiring('true') } }), scratchFolder()];
     git(root, 'remote', 'add', 'origin', 'https://private@git.example.invalid/a.git');

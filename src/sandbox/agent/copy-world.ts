@@ -26,9 +26,10 @@ export function copyWorld(plan: Plan): World {
 
   // A space in the project's path breaks some hooks, so its copy's has one too.
   const treePath = at(dirname(plan.tree).includes(' ') ? 'my work' : 'work', basename(plan.tree));
+  // These keep their places beside one another, for a script that names `../lib`.
   const folders = plan.shown
     .filter(({ access }) => access === 'write')
-    .map(({ source, target }, index) => ({ source, target, path: at('other', String(index), basename(target)) }));
+    .map(({ source, target }) => ({ source, target, path: at('other', target) }));
   const copies: [string, string][] = folders.map(({ target, path }) => [target, path]);
   const moves = [...copies, ...otherNames(plan, [...copies, [plan.tree, treePath]])];
   const movePaths = replacer([...moves, [plan.tree, treePath]]);

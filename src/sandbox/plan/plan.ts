@@ -64,6 +64,7 @@ export async function makePlan(site: Site, backend: Backend): Promise<SitePlan> 
   const copied = [tree, ...hookFolders.map(({ target }) => target), ...Object.keys(links)];
   const isAskedFor = (program: string): boolean => show.some((path) => isWithin(program, realpathSync(path)));
   const clients = findProgram('claude').map((path) => realpathSync(path));
+  const holdsHooks = show.some((path) => isWithin(path, MANAGED_SETTINGS));
   const plan: Omit<Plan, 'folder'> = {
     backend,
     method,
@@ -75,7 +76,9 @@ export async function makePlan(site: Site, backend: Backend): Promise<SitePlan> 
     links,
     moved: movedPaths(sources, copied, [home, scratch, ...shown.map(({ target }) => target)]),
     shown,
-    hidden: [MANAGED_SETTINGS, ...(isCopy ? [join(tree, '.git'), ...secrets] : [])].filter(existsSync),
+    hidden: [...(holdsHooks ? [] : [MANAGED_SETTINGS]), ...(isCopy ? [join(tree, '.git'), ...secrets] : [])].filter(
+      existsSync,
+    ),
     homeLinks: mapValues(homeLinks(site, shown), placeOf),
     covered: Object.fromEntries(clients.filter((path) => !isAskedFor(path)).map((path) => [path, 'claude'])),
     env,

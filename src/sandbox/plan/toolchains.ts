@@ -67,7 +67,7 @@ export function findProgram(name: string, moreFolders: string[] = []): string[] 
   return [...pathFolders(), ...moreFolders].map((folder) => join(folder, name)).filter(existsSync);
 }
 
-function pathFolders(): string[] {
+export function pathFolders(): string[] {
   return [...new Set((process.env.PATH ?? '').split(delimiter).filter(isAbsolute))];
 }
 
