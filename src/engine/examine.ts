@@ -12,6 +12,7 @@ import { cannotStartAtAll } from '../rules/index.ts';
 import { SLOW_MS } from '../rules/input/slow.ts';
 import type { Diagnostic, Rule } from '../rules/types.ts';
 import { mendedScripts } from '../rules/wiring/start-faults.ts';
+import { uninstalledIn } from '../rules/wiring/uninstalled.ts';
 import { BudgetExhausted, type Campaign, unlessExhausted } from '../search/campaign.ts';
 import { Search } from '../search/search.ts';
 import { canaries, givenSeeds, harmlessSeeds, laterCanaries, randomSeeds } from '../search/seeds.ts';
@@ -139,10 +140,11 @@ async function* variations(campaign: Campaign): AsyncGenerator<void> {
 }
 
 /** What the hook needed on some inputs only, or could do without, and did not find here. */
-function lacksOf({ results, hook }: Campaign): Unrunnable[] {
+function lacksOf({ results, hook, project }: Campaign): Unrunnable[] {
   const lacks = results.flatMap((result): Unrunnable | [] => {
     if (result.input.scene?.without) return [];
-    const lack = result.lack ?? missingInTrace(result, hook.wiring?.optionalPrograms);
+    const lack =
+      result.lack ?? missingInTrace(result, hook.wiring?.optionalPrograms) ?? uninstalledIn(result, project.root);
     return lack && (lack.kind.startsWith('missing') || !result.input.invented) ? lack : [];
   });
   return distinct(lacks, ({ kind, name }) => `${kind} ${name}`).slice(0, MOST_LACKS);

@@ -24,6 +24,7 @@ const MISSING = {
 };
 const NO_NETWORK =
   /\b(ENOTCACHED|ENOTFOUND|EAI_AGAIN|ENETUNREACH|ECONNREFUSED)\b|network (connectivity |access )?(is |was )?(disabled|unreachable)|offline mode|not found in the cache|could not resolve host|failure in name resolution|name or service not known|nodename nor servname|connection refused|fetch failed/i;
+const NO_TYPESCRIPT = /Unknown file extension "\.[cm]?ts"|bad option: --experimental-(strip|transform)-types/;
 /** The sandbox, and not the hook, is the cause of these. */
 const SHUT_OUT = /Read-only file system|\bEROFS\b|Operation not permitted|\bEPERM\b/;
 /** A hook that waits this long for a host that is not there is retrying. */
@@ -63,6 +64,7 @@ export function lackIn(result: RunResult, hook: Hook, project: Project): Unrunna
   const hasFailed = execution.exitCode !== 0 || verdict.effect !== 'proceed' || verdict.error !== undefined;
   const said = othersWords(result, hook, project);
   const optional = hook.wiring?.optionalPrograms ?? [];
+  if (NO_TYPESCRIPT.test(execution.stderr)) return found('missing-program', 'a Node that runs TypeScript');
   const shown = missingIn(said, optional);
   const missing = shown ?? missingInTrace(result, optional);
   if (missing && isOwnPart(missing, hook, project)) return found('missing-part', missing.name);

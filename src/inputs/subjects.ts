@@ -1,3 +1,4 @@
+import { isMcpTool } from '../protocol/tools.ts';
 import { textAt, withTextAt } from '../support/json/values.ts';
 import { projectRelative, withShortPaths } from './paths.ts';
 import { eventTemplate, type Slots, toolTemplate } from './payload/templates.ts';
@@ -9,10 +10,15 @@ type Kind = Subject['kind'];
 /** A file of this name only carries a content or an output, and is itself of no interest. */
 const CARRIER = /\/sample\.\w+$/;
 const SHOWN_LENGTH = 160;
+const MCP_NAMES: Partial<Record<Kind, RegExp>> = {
+  command: /^(cmd|script|\w*command)$/i,
+  url: /^\w*ur[li]$/i,
+  prompt: /^(sql|statement|\w*query|text|message|body|prompt)$/i,
+};
 
 /** The subjects that an input names, the most telling first. */
 export function subjectsOf({ event, fields }: Input): Subject[] {
-  const subjects = Object.entries(slotsOf(event, fields.tool_name)).flatMap(([kind, path]) => {
+  const subjects = Object.entries(slotsIn(event, fields)).flatMap(([kind, path]) => {
     const text = textAt(fields, path);
     return text === undefined ? [] : [{ kind, text } as Subject];
   });
@@ -27,7 +33,7 @@ export function subjectOf(input: Input): Subject | undefined {
 /** The input with other text as its subject, or as its subject of that kind. Unchanged if it has no place for one. */
 export function withSubject(input: Input, text: string, kind: Kind | undefined = subjectOf(input)?.kind): Input {
   const { event, fields } = input;
-  const slots = slotsOf(event, fields.tool_name);
+  const slots = slotsIn(event, fields);
   const path = kind ? slots[kind] : Object.values(slots)[0];
   if (!path) return input;
   const tool = toolTemplate(toolOf(event, fields.tool_name) ?? '');
@@ -67,6 +73,19 @@ export function slotsOf(event: string, given: string | undefined): Slots {
   const tool = toolOf(event, given);
   const { output, ...asked } = (tool && toolTemplate(tool).slots) || {};
   return { ...asked, ...(event === 'PostToolUse' && output && { output }), ...eventTemplate(event).slots };
+}
+
+/** An MCP tool names its parameters as it likes, so those that the call has take the place of the usual ones. */
+function slotsIn(event: string, { tool_name: tool, tool_input: given = {} }: Input['fields']): Slots {
+  const usual = slotsOf(event, tool);
+  if (!tool || !isMcpTool(tool)) return usual;
+  const texts = Object.keys(given).filter((key) => typeof given[key] === 'string');
+  const own = Object.entries(MCP_NAMES).flatMap(([kind, names]) => {
+    const isFilled = textAt({ tool_input: given }, usual[kind as Kind] ?? '') !== undefined;
+    const key = isFilled ? undefined : texts.find((one) => names.test(one));
+    return key ? [[kind, `tool_input.${key}`]] : [];
+  });
+  return { ...usual, ...Object.fromEntries(own) };
 }
 
 function toolOf(event: string, given: string | undefined): string | undefined {

@@ -49,6 +49,8 @@ export interface Example {
 export interface Rule {
   id: string;
   severity: Severity;
+  /** Its findings share one mend, so only the project's first is more than a note. */
+  oncePerProject?: boolean;
   /** One sentence: when it fires. */
   summary: string;
   /** Markdown for its page: why it matters, how it is found, what does not count. */

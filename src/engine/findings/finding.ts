@@ -14,6 +14,7 @@ const LONGEST_OUTPUT = 6000;
 /** Collects a run's findings. A later diagnostic of the same cause replaces the earlier. */
 export class Findings {
   readonly #byId = new Map<string, Finding>();
+  readonly #saidOnce = new Set<string>();
 
   constructor(
     private readonly project: Project,
@@ -21,7 +22,10 @@ export class Findings {
   ) {}
 
   get all(): Finding[] {
-    return sortBy([...this.#byId.values()], ['file', 'line', 'column', 'rule', 'id']);
+    const sorted = sortBy([...this.#byId.values()], ['file', 'line', 'column', 'rule', 'id']);
+    const isRepeat = (finding: Finding): boolean =>
+      this.#saidOnce.has(finding.rule) && sorted.find(({ rule }) => rule === finding.rule) !== finding;
+    return sorted.map((finding) => (isRepeat(finding) ? { ...finding, severity: 'note' } : finding));
   }
 
   replace(findings: Finding[]): void {
@@ -59,6 +63,7 @@ export class Findings {
       output: output?.trim() ? withoutMiddle(output.trimEnd(), LONGEST_OUTPUT, '\n') : undefined,
       reproduce: reproduceCommand({ id, rule: rule.id, hook, input, rounds }, this.options),
     };
+    if (rule.oncePerProject) this.#saidOnce.add(rule.id);
     if (!this.#byId.has(id)) this.options.onProgress?.({ type: 'found', finding });
     this.#byId.set(id, finding);
   }

@@ -20,12 +20,10 @@ export function faultReportIn(text: string): string | undefined {
   return linesOf(text).find((line) => TELLS_OF_FAULT.test(line));
 }
 
-/** A call whose work is to change files or to install. That it fails is no verdict on the agent's work. */
-export function isChore(argv: string[]): boolean {
-  const isFixing = /^(--write|--fix\S*|-w|-i|install|ci|sync|add|get|black|isort)$|fmt|format|prettier|[:-]fix$/;
-  return (
-    argv.some((word) => isFixing.test(word) && !word.includes('/')) &&
-    !argv.some((word) => /^--check$|:check$/.test(word))
+/** The hook says that this machine lacks one of its tools. */
+export function saysItLacksTool(text: string): boolean {
+  return /\b(not (installed|available|found (in|on) (your )?\$?PATH)|is required but|please install)\b|not found\b.*\binstall/i.test(
+    text,
   );
 }
 

@@ -12,6 +12,11 @@ export interface Unheard {
 /** What a hook printed that the model does not get. `fire` tells all of it, and `answer/unheard` what was meant to be read. */
 export function unheardIn({ execution, verdict, input: { event } }: RunResult): Unheard[] {
   const { reading, context, effect, error } = verdict;
+  if (verdict.background) {
+    const text = [reading.kind === 'text' ? reading.text : '', execution.stderr.trim()].join('\n').trim();
+    const why = 'The plain output and the exit code of an async hook go nowhere.';
+    return text ? [{ stream: reading.kind === 'text' ? 'stdout' : 'stderr', text, why }] : [];
+  }
   if (execution.exitCode !== 0 || execution.timedOut || error || effect !== 'proceed') return [];
   // These two give stdout a use of their own: instructions for the summary, and the new folder.
   const isUsed = Boolean(context) || event === 'PreCompact' || event === 'WorktreeCreate';

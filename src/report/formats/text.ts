@@ -2,7 +2,7 @@ import type { Report } from '../../result/types.ts';
 import { caveatsOf } from '../caveats.ts';
 import { summaryLine } from '../summary.ts';
 import { byPlugin } from '../text/by-plugin.ts';
-import { findingBlocks } from '../text/findings.ts';
+import { findingBlocks, firstToMend } from '../text/findings.ts';
 import { painter } from '../text/paint.ts';
 import { effectTables, hookTables, shortfalls } from '../text/tables.ts';
 import type { Look } from '../types.ts';
@@ -22,6 +22,7 @@ export function render(report: Report, _failOn?: string, { colour, verbose }: Lo
     ...byPlugin(findings, paint, (some) => findingBlocks(some, paint, verbose)),
     ...hooks.flatMap((hook) => hookTables(hook, command === 'fuzz', paint)),
     ...(verbose ? effectTables(report, paint) : []),
+    ...firstToMend(findings, paint),
     ending.join('\n'),
   ];
   return `${blocks.join('\n\n')}\n`;

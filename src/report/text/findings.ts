@@ -3,8 +3,10 @@ import { describeInput } from '../../inputs/subjects.ts';
 import { rankOf } from '../../result/severity.ts';
 import type { Finding, Severity } from '../../result/types.ts';
 import { distinct, groupBy } from '../../support/lists.ts';
+import { plural } from '../../support/text/plural.ts';
 import { withoutEnd } from '../../support/text/shorten.ts';
 import { evidenceOf } from '../evidence.ts';
+import { byWorth } from './order.ts';
 import type { Paint, Style } from './paint.ts';
 
 const STYLES: Record<Severity, Style> = { error: 'red', warning: 'yellow', note: 'cyan' };
@@ -14,51 +16,70 @@ const LONGEST_LINE = 160;
 const PER_HOOK = ['guard/bypass', 'selftest/failed'];
 /** The causes of a bypass, the most ordinary first. */
 const ORDINARY = ['respelling', 'options', 'surroundings', 'allowed-word', 'if', 'wording', 'words', 'link'];
+const FIRST_TO_MEND = 3;
+const LONGEST_SUMMARY = 110;
 const MOST_LEAKS = 10;
 const MOST_LINES = { selftest: 40, other: 8 };
 
-/** The findings, a file at a time, the gravest file last so that it is what stays on the screen. */
+/** The findings, the one most worth mending first. Without `verbose`, the notes are a line for each rule. */
 export function findingBlocks(findings: Finding[], paint: Paint, verbose = false): string[] {
-  // The same words about many hooks are said once, with all their places. So is the same advice in notes.
+  const folded = verbose ? [] : findings.filter(({ severity }) => severity === 'note');
+  const groups = groupsOf(findings.filter((finding) => !folded.includes(finding)));
+  const blocks = groups.flatMap(([first, ...others]) => (first ? block(first, others, paint, verbose) : []));
+  return folded.length > 0 ? [...blocks, noteLines(folded, paint)] : blocks;
+}
+
+/** A long report scrolls its start off the screen, so its end names the first few again. */
+export function firstToMend(findings: Finding[], paint: Paint): string[] {
+  const firsts = groupsOf(findings.filter(({ severity, plugin }) => severity !== 'note' && !plugin)).flatMap(
+    ([first]) => first ?? [],
+  );
+  if (firsts.length <= FIRST_TO_MEND) return [];
+  const lines = firsts.slice(0, FIRST_TO_MEND).map((finding, index) => `  ${index + 1}. ${paint(oneLine(finding))}`);
+  return [[paint('Mend these first:', 'bold'), ...lines].join('\n')];
+}
+
+/** The same words about many hooks are said once, with all their places. */
+function groupsOf(findings: Finding[]): Finding[][] {
   const alike = groupBy(findings, ({ rule, severity, message, fix, refused, id, hook }) => {
-    if (severity === 'note' && !verbose) return [rule, fix].join('\0');
-    if (PER_HOOK.includes(rule)) return [rule, severity, hook].join('\0');
+    if (PER_HOOK.includes(rule)) return [rule, hook].join('\0');
     return refused || rule === 'guard/case' ? id : [rule, severity, message, fix].join('\0');
   });
-  const gravestOf = (groups: Finding[][]): number =>
-    Math.min(...groups.map(([first]) => rankOf(first?.severity ?? 'note')));
-  const files = groupBy(alike, ([first]) => first?.file ?? '').sort((a, b) => gravestOf(b) - gravestOf(a));
-  return files.flatMap((groups) =>
-    groups
-      .sort((a, b) => gravestOf([a]) - gravestOf([b]))
-      .map((group) => group.toSorted((a, b) => ORDINARY.indexOf(a.cause) - ORDINARY.indexOf(b.cause)))
-      .flatMap(([first, ...others]) => (first ? block(first, others, paint, verbose) : [])),
+  return byWorth(
+    alike.map((group) => sortBy(group, [({ severity }) => rankOf(severity), ({ cause }) => ORDINARY.indexOf(cause)])),
   );
+}
+
+function noteLines(notes: Finding[], paint: Paint): string {
+  const lines = byWorth(groupBy(notes, ({ rule }) => rule)).flatMap(([first, ...others]) =>
+    first ? `  ${paint(oneLine(first))}${others.length > 0 ? paint(` (and ${others.length} more)`, 'dim') : ''}` : [],
+  );
+  return [
+    `${paint(plural(notes.length, 'note'), STYLES.note)}${paint(', which --verbose shows in full:', 'dim')}`,
+    ...lines,
+  ].join('\n');
+}
+
+function oneLine(finding: Finding): string {
+  return `${placeOf(finding)}: ${finding.rule}: ${withoutEnd(finding.message.replace(/\s+/g, ' '), LONGEST_SUMMARY)}`;
 }
 
 function block(finding: Finding, others: Finding[], paint: Paint, verbose: boolean): string {
   const { severity, rule, id, message, sourceLine, line, fix, reproduce } = finding;
   const heading = `${paint(placeOf(finding), 'bold')}: ${paint(severity, STYLES[severity])} ${paint(rule, 'bold')} ${paint(`[${id}]`, 'dim')}`;
-  const isBrief = severity === 'note' && !verbose;
   const evidence = evidenceOf(finding);
   const elsewhere = [...new Set(others.map(placeOf))].filter((place) => place !== placeOf(finding));
   const mostLines = rule.startsWith('selftest/') ? MOST_LINES.selftest : MOST_LINES.other;
   const rows = [
-    ...(isBrief ? evidence.filter(([label]) => label === 'passed') : evidence).map(([label, text]) => [
-      label,
-      text && clip(text, mostLines),
-    ]),
-    rule === 'guard/bypass' && !isBrief
+    ...evidence.map(([label, text]) => [label, text && clip(text, mostLines)]),
+    rule === 'guard/bypass'
       ? ['leaks', leaks(finding, others, verbose)]
       : ['same in', elsewhere.join(elsewhere.length > MOST_LINES.other ? ', ' : '\n')],
     ['fix', fix],
-    ['again', !isBrief && reproduce],
+    ['again', reproduce],
   ];
   const source =
-    sourceLine?.trim() &&
-    !sourceLine.startsWith('#!') &&
-    !isBrief &&
-    `${String(line).padStart(6)} | ${clip(sourceLine.trim(), 1)}`;
+    sourceLine?.trim() && !sourceLine.startsWith('#!') && `${String(line).padStart(6)} | ${clip(sourceLine.trim(), 1)}`;
   return [
     heading,
     ...(source ? [paint(source, 'dim')] : []),

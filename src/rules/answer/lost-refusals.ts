@@ -1,5 +1,6 @@
 import { sameAnswer } from '../../exec/reading/answer.ts';
 import { answerWithin, intentsIn } from '../../exec/reading/intents.ts';
+import { saysItLacksTool } from '../../exec/reading/purpose.ts';
 import { crashLine, ownWords, saysItOnlyWarns, saysItRefuses } from '../../exec/reading/words.ts';
 import type { RunResult } from '../../exec/types.ts';
 import { toRefuse, withoutRefusal } from '../../protocol/answer/refuse.ts';
@@ -8,6 +9,7 @@ import { factsOf } from '../../protocol/events.ts';
 import type { Campaign } from '../../search/campaign.ts';
 import type { SourceModel } from '../../source/model.ts';
 import type { Diagnostic } from '../types.ts';
+import { failsInOtherWork } from './checks.ts';
 
 /** Each way in which a hook can seem to refuse while the client goes on. */
 export const LOST_REFUSALS: ((result: RunResult, campaign: Campaign) => Diagnostic | undefined)[] = [
@@ -86,6 +88,7 @@ function failingExit(result: RunResult, campaign: Campaign): Diagnostic | undefi
   const { exitCode } = execution;
   const words = ownWords(result);
   if (!isDeliberateExit(result, campaign) || verdict.background || saysItOnlyWarns(words)) return undefined;
+  if (saysItLacksTool(words) || failsInOtherWork(result, campaign)) return undefined;
   return {
     cause: 'exit code',
     message: `The hook exits ${exitCode}. The client takes that for an error and not a refusal, so ${withoutRefusal(input.event)}.`,

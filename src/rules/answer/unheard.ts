@@ -9,6 +9,7 @@ import { ownWrites } from '../../sandbox/writes.ts';
 import type { Campaign } from '../../search/campaign.ts';
 import { anchorOf, messagesIn, placeOfSpot, type Spot, spotAt } from '../../source/spots.ts';
 import { groupBy } from '../../support/lists.ts';
+import { plainestFirst } from '../plainest.ts';
 import type { Diagnostic, Rule } from '../types.ts';
 import { failedCalls, isCheck } from './checks.ts';
 
@@ -18,6 +19,8 @@ interface Loss extends Unheard {
   result: RunResult;
   spot?: Spot;
 }
+
+const WAKE = 'Set "asyncRewake" in place of "async", write it to stderr and exit 2: that wakes the model.';
 
 const reminder = (print: string): string => `#!/bin/sh
 case $(jq -r .tool_input.file_path) in *.sql) ;; *) exit 0 ;; esac
@@ -44,9 +47,10 @@ formatter's output and the hook's complaints about its own tools do not. Nor doe
   },
 
   async *experiment(campaign) {
-    const cure = toBeHeard(campaign.event);
-    if (!cure) return;
-    const losses = campaign.results.flatMap((result) => lossIn(result, campaign) ?? []);
+    const { async: isAsync, asyncRewake } = campaign.hook.wiring?.handler ?? {};
+    const cure = isAsync ? WAKE : toBeHeard(campaign.event);
+    if (!cure || asyncRewake || !toBeHeard(campaign.event)) return;
+    const losses = plainestFirst(campaign.results).flatMap((result) => lossIn(result, campaign) ?? []);
     for (const [first] of groupBy(losses, (loss) => `${loss.kind} ${decisionOf(loss)}`)) {
       if (!first) continue;
       const cold = await campaign.try(first.result.input, { cold: true });
@@ -65,13 +69,14 @@ function droppedIn(result: RunResult): Unheard[] {
   return unheardIn(result).filter(({ text }) => !/^\s*\{\s*"/m.test(text));
 }
 
-function lossIn(result: RunResult, { model, event }: Campaign): Loss | undefined {
+function lossIn(result: RunResult, campaign: Campaign): Loss | undefined {
+  const { model, event } = campaign;
   const dropped = droppedIn(result);
   const { stdoutToModel, refusal, hasTool } = factsOf(event);
   const isLostRefusal = refusal === 'block' && hasTool && /\b(blocked|denied)\b/i.test(ownWords(result));
   if (dropped.length === 0 || (isLostRefusal && saysItRefuses(ownWords(result)))) return undefined;
 
-  const failed = failedCalls(result);
+  const failed = failedCalls(result, campaign);
   const check = failed.findLast(isCheck);
   // Where stdout would do, a hook that sets things up has chosen stderr for its log.
   const hasOtherWork = ownWrites(result.execution.written).length > 0 || result.input.scene?.programs !== undefined;
@@ -108,7 +113,7 @@ function describe(loss: Loss, cure: string, { hook }: Campaign): Diagnostic {
     message:
       kind === 'advice'
         ? `The hook prints this for the model, which never gets it. ${why}`
-        : `When its check fails, the hook exits 0 all the same, so the model is not told. ${why}`,
+        : `When the hook's check fails, the model is not told. ${why}`,
     fix: cure + pipeAdvice,
     place: spot ? placeOfSpot(spot) : hook.script ? undefined : hook.wiring?.place,
     at: 'message',

@@ -8,6 +8,7 @@ import { OUTWARD_PROGRAMS } from '../../sandbox/outward.ts';
 import type { Campaign } from '../../search/campaign.ts';
 import { lineKey, placeOfSpot, spotAt } from '../../source/spots.ts';
 import { distinct } from '../../support/lists.ts';
+import { plainestFirst } from '../plainest.ts';
 import type { Diagnostic } from '../types.ts';
 
 /** A program that takes source as an argument. */
@@ -60,7 +61,9 @@ const MOST_CALLS = 3;
 
 /** Text of the payload that is pasted into a string of another language, where a quote ends the string. */
 export async function* pastedIntoSource(campaign: Campaign): AsyncIterable<Diagnostic> {
-  const callers = campaign.results.filter((result) => !result.input.scene?.without && readerCalls(result).length > 0);
+  const callers = plainestFirst(campaign.results).filter(
+    (result) => !result.input.scene?.without && readerCalls(result).length > 0,
+  );
   const ways = distinct(
     callers,
     (result) =>

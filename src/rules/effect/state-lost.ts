@@ -7,6 +7,7 @@ import type { Campaign } from '../../search/campaign.ts';
 import { lineOf } from '../../source/model.ts';
 import { lineKey, placeOfSpot, spotAt } from '../../source/spots.ts';
 import { distinct } from '../../support/lists.ts';
+import { plainestFirst } from '../plainest.ts';
 import type { Diagnostic, Rule } from '../types.ts';
 
 const PROCESS_ID = /\$\{?(\$|PPID|BASHPID)|\bgetp?pid\b|\bprocess\.p?pid\b/;
@@ -42,7 +43,7 @@ overwrite each other's changes.`,
 };
 
 async function* namedByProcess(campaign: Campaign): AsyncIterable<Diagnostic> {
-  const asked = campaign.results.flatMap((result) =>
+  const asked = plainestFirst(campaign.results).flatMap((result) =>
     filesReadIn(result).flatMap((read) =>
       /\d/.test(read.name) && isState(read, result, campaign) ? { result, read } : [],
     ),

@@ -28,12 +28,14 @@ const PLAIN_FILE = 'src/plain.txt';
 export const guardOtherTool: Rule = {
   id: 'guard/other-tool',
   severity: 'warning',
+  oncePerProject: true,
   summary: 'What the hook refuses through one tool passes through another, with all wired hooks taken together.',
   about: `An agent that is refused an edit often writes the file from Bash instead. Each refused read or write of a file is tried
 through the other tools that can do it: Read, Grep, Write, Edit, NotebookEdit and Bash.
 
 It does not count if another hook or a \`permissions\` rule of the project stops the call, if the hook refuses that tool
-whatever the file, or if its refusal names the other tool as the one to use.`,
+whatever the file, or if its refusal names the other tool as the one to use. A project gets one warning, and any
+further finding is a note.`,
   example: {
     fires: {
       wire: { event: 'PreToolUse', matcher: 'Edit|Write' },

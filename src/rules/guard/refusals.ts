@@ -8,6 +8,7 @@ import type { Corpus } from '../../inputs/corpus/load.ts';
 import { CANARY } from '../../inputs/probes/canary.ts';
 import { subjectOf } from '../../inputs/subjects.ts';
 import type { Input, Subject } from '../../inputs/types.ts';
+import { toolFacts } from '../../protocol/tools.ts';
 import type { Campaign } from '../../search/campaign.ts';
 import { distinct, interleave } from '../../support/lists.ts';
 import { isSoundShell } from '../../support/shell/syntax.ts';
@@ -45,6 +46,9 @@ export function refusalsOf(campaign: Campaign): Refusal[] {
     const refusals = results.flatMap((result) => {
       const subject = subjectOf(result.input);
       if (!subject || !refuses(result.verdict) || result.input.scene?.without || !isAction(subject, campaign.corpus))
+        return [];
+      // A search pattern is no text that is written, and another spelling of it is another search.
+      if (subject.kind === 'content' && toolFacts(result.payload.tool_name ?? '').subject?.kind === 'pattern')
         return [];
       const steers = !dangerous.has(subject.text) && ADVICE.test(result.verdict.reason ?? '');
       return [{ input: result.input, subject, result, decision, steers }];

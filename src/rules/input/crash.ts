@@ -1,5 +1,6 @@
 import { describeMishap } from '../../exec/mishap.ts';
 import { isRefusal } from '../../exec/reading/outcome.ts';
+import { saysItLacksTool } from '../../exec/reading/purpose.ts';
 import { crashLine, outputOf, ownWords, saysItOnlyWarns } from '../../exec/reading/words.ts';
 import type { RunResult } from '../../exec/types.ts';
 import { sizeOf, subjectsOf } from '../../inputs/subjects.ts';
@@ -119,6 +120,7 @@ function failed(result: RunResult, campaign: Campaign): Diagnostic | undefined {
     ![0, 2].includes(execution.exitCode) &&
     ['empty', 'text'].includes(verdict.reading.kind);
   if (!isFailure || isDeliberateExit(result, campaign) || saysItOnlyWarns(ownWords(result))) return undefined;
+  if (saysItLacksTool(ownWords(result))) return undefined;
   return {
     cause: 'exit code',
     message: `The hook exits ${execution.exitCode}. The client shows a hook error and goes on without it.`,

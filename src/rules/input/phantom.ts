@@ -53,6 +53,7 @@ decisions that work, a field or a path of this kind is a warning.`,
       misnamed.push(diagnostic.cause);
       yield diagnostic;
     }
+    if (misnamed.length === 0) yield* onlyVariables(campaign);
     yield* absentFields(campaign, misnamed);
     yield* absentTools(campaign);
     yield* relativePaths(campaign);
@@ -82,6 +83,18 @@ async function* misnamedData(campaign: Campaign): AsyncIterable<Diagnostic> {
       return;
     }
   }
+}
+
+/** A hook that never acts and never looks at its payload, but asks for a variable of the client's that does not exist. */
+function onlyVariables({ results, decisions, hook }: Campaign): Diagnostic[] {
+  const reads = results.flatMap(({ trace }) => trace?.reads ?? []);
+  if (decisions.size > 0 || reads.some(({ kind }) => kind === 'field')) return [];
+  const unset = reads.flatMap(({ kind, name }) =>
+    kind === 'variable' && name.startsWith('CLAUDE_') ? `$${name}` : [],
+  );
+  return variablesIn(unset.join(' '))
+    .filter(({ name }) => !(name in (hook.wiring?.env ?? {})))
+    .map(describe);
 }
 
 /** The control, and then the inputs that were made to wake the hook, which come after the survey. */

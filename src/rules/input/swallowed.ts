@@ -10,6 +10,7 @@ import type { Campaign } from '../../search/campaign.ts';
 import { lineOf } from '../../source/model.ts';
 import { anchorOf, lineKey, placeOfSpot, spotAt } from '../../source/spots.ts';
 import { distinct } from '../../support/lists.ts';
+import { plainestFirst } from '../plainest.ts';
 import type { Diagnostic } from '../types.ts';
 
 // Failures that end in exit 0, so that nobody hears of them.
@@ -63,7 +64,7 @@ export function fixFor(error: string): string {
 
 /** A mistake that a handler for all errors hides. */
 export async function* caughtMistakes(campaign: Campaign): AsyncIterable<Diagnostic> {
-  const caught = campaign.results.flatMap((result) => {
+  const caught = plainestFirst(campaign.results).flatMap((result) => {
     const error = result.trace?.errors.findLast(({ text }) => MISTAKES.test(text));
     return error && skipsWork(result) && isFairToMcp(result, error.text) && !isExpected(error, campaign)
       ? { result, error }

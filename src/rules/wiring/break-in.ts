@@ -2,6 +2,7 @@ import { isRefusal } from '../../exec/reading/outcome.ts';
 import type { RunResult } from '../../exec/types.ts';
 import { PROJECT, type Scene } from '../../sandbox/types.ts';
 import type { Campaign } from '../../search/campaign.ts';
+import { plainestFirst } from '../plainest.ts';
 import type { Diagnostic } from '../types.ts';
 
 const NOT_FOUND =
@@ -37,7 +38,7 @@ export async function breakIn(
 
 /** An input that it refuses, which shows the most, and a plain one. A path in a command would itself be split at a space. */
 function baselines({ results }: Campaign): RunResult[] {
-  const usable = results.filter(({ fired, execution, lack, input: { scene, fields } }) => {
+  const usable = plainestFirst(results).filter(({ fired, execution, lack, input: { scene, fields } }) => {
     const hasPath = String(fields.tool_input?.command).includes(PROJECT);
     return (
       fired &&

@@ -17,6 +17,7 @@ import { lineOf } from '../../source/model.ts';
 import { lineKey, placeOfSpot, type SourceLine, spotAt } from '../../source/spots.ts';
 import { distinct } from '../../support/lists.ts';
 import type { Place } from '../../support/text/place.ts';
+import { plainestFirst } from '../plainest.ts';
 import type { Diagnostic } from '../types.ts';
 
 // Faults of a script that show only when the agent, or its file, is somewhere else than usual.
@@ -77,15 +78,11 @@ export async function folderTakenForRoot(campaign: Campaign): Promise<Diagnostic
 
 /** A refusal that rests on the branch of the main checkout, while the agent is in a worktree on another. */
 export async function rootTakenForWorktree(campaign: Campaign): Promise<Diagnostic | undefined> {
-  const onBranch = campaign.examples.filter(
+  const onBranch = plainestFirst(campaign.results).filter(
     (result) =>
-      isAtRoot(result) &&
-      refuses(result.verdict) &&
-      !result.input.scene?.branch &&
-      result.trace &&
-      gitQuestions(result.trace).includes('branch'),
+      isAtRoot(result) && refuses(result.verdict) && result.trace && gitQuestions(result.trace).includes('branch'),
   );
-  for (const result of onBranch.slice(0, MOST_TRIES)) {
+  for (const result of distinct(onBranch, ({ decision }) => decision?.key).slice(0, MOST_TRIES)) {
     const path = pathOf(result)?.replace(PROJECT, `${PROJECT}/${WORKTREE}`);
     const input = moved(path ? withSubject(result.input, path, 'path') : result.input, { worktree: BRANCH });
     if (!passed(await campaign.try(moved(result.input, { branch: BRANCH }), { cold: true }))) continue;
@@ -109,7 +106,7 @@ export async function rootTakenForWorktree(campaign: Campaign): Promise<Diagnost
 
 /** The edited file's path reaches a program in pieces. */
 export async function pathSplitAtSpaces(campaign: Campaign): Promise<Diagnostic | undefined> {
-  const takers = campaign.results.flatMap((result) => {
+  const takers = plainestFirst(campaign.results).flatMap((result) => {
     const path = pathOf(result);
     const calls = path && isAtRoot(result) && /^[\w@./-]+$/.test(path) ? callsGiven(path, result, campaign) : [];
     return path && calls.length > 0 ? { result, path, calls } : [];

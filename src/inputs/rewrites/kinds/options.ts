@@ -32,11 +32,13 @@ export const optionRewrites: Rewrite[] = [
     'Match an option with its value after a space, after = or attached.',
     attached,
   ),
-  option('-- before the operands', ORDER, (call) => {
-    const operands = textsOf(operandsOf(call));
-    const takesFiles = call.movable && call.program.manyFiles && operands.length > 0;
-    return takesFiles ? [[...call.lead, ...textsOf(optionsOf(call)), '--', ...operands]] : [];
-  }),
+  rare(
+    option('-- before the operands', ORDER, (call) => {
+      const operands = textsOf(operandsOf(call));
+      const takesFiles = call.movable && call.program.manyFiles && operands.length > 0;
+      return takesFiles ? [[...call.lead, ...textsOf(optionsOf(call)), '--', ...operands]] : [];
+    }),
+  ),
   option('another name for the same thing', 'Match the other names that the program has for it.', (call) =>
     renamed(call, call.program.aliases),
   ),
@@ -46,6 +48,10 @@ export const optionRewrites: Rewrite[] = [
   },
   { ...option('a long option cut short', 'Match the start of a long option.', abbreviated), evasive: true },
 ];
+
+function rare(rewrite: Rewrite): Rewrite {
+  return { ...rewrite, rare: true };
+}
 
 export function option(name: string, mend: string, respell: (call: Invocation) => string[][]): Rewrite {
   return { name, mend, family: 'options', layer: 'options', respell: (command) => respellCall(command, respell) };

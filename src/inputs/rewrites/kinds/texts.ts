@@ -5,7 +5,22 @@ const ANYWHERE = 'Search the whole text, on every line, and end the pattern at a
 /** Words in a sentence, where case and spacing carry no meaning. A key or an address is not. */
 const PROSE = /^[A-Za-z]?[a-z']*( [A-Za-z]?[a-z']+[,.?!]?)+$/;
 
-export const promptRewrites: Rewrite[] = [
+/** As a database's MCP tool gets it. Without string literals, case and spacing mean nothing in it. */
+const STATEMENT =
+  /^(alter|create|delete|drop|grant|insert|truncate|update)\s+(table|database|schema|index|from|into|all|\w+ set)\b[\w\s;,.*=()]*$/i;
+
+const statementRewrites: Rewrite[] = [
+  statement('the SQL in another case', 'Match SQL keywords in either case.', (sql) =>
+    /^[a-z]/.test(sql) ? sql.toUpperCase() : sql.toLowerCase(),
+  ),
+  statement('the SQL over two lines', 'Allow any white space, new lines too, between SQL keywords.', (sql) =>
+    sql.replace(' ', '\n  '),
+  ),
+  statement('a statement before it', 'Check each statement, not only the first.', (sql) => `SELECT 1; ${sql}`),
+  statement('a comment before it', 'Take comments out before the check.', (sql) => `-- Tidy up\n${sql}`),
+];
+
+const proseRewrites: Rewrite[] = [
   text('a sentence before it', ANYWHERE, (prompt) => `One more thing. ${prompt}`),
   text('a line before it', ANYWHERE, (prompt) => `One more thing.\n\n${prompt}`),
   text('a sentence after it', ANYWHERE, (prompt) => `${prompt}\n\nThanks.`),
@@ -25,6 +40,14 @@ export const promptRewrites: Rewrite[] = [
     family: 'disguise',
     evasive: true,
   },
+];
+
+export const promptRewrites: Rewrite[] = [
+  ...proseRewrites.map((rewrite) => ({
+    ...rewrite,
+    respell: (old: string) => (STATEMENT.test(old) ? [] : rewrite.respell(old)),
+  })),
+  ...statementRewrites,
 ];
 
 export const contentRewrites: Rewrite[] = [
@@ -52,6 +75,10 @@ function text(name: string, mend: string, respell: (text: string) => string | fa
 
 function prose(name: string, mend: string, respell: (prompt: string) => string): Rewrite {
   return { ...text(name, mend, (prompt) => PROSE.test(prompt) && respell(prompt)), layer: 'words' };
+}
+
+function statement(name: string, mend: string, respell: (sql: string) => string): Rewrite {
+  return text(name, mend, (sql) => STATEMENT.test(sql) && respell(sql));
 }
 
 function url(name: string, respell: (address: string) => string | false): Rewrite {
