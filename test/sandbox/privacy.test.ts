@@ -5,7 +5,7 @@ import { discover } from '../../src/discover/discover.ts';
 import { sandboxFor as sandboxOf } from '../../src/exec/sandbox.ts';
 import { ownWrites } from '../../src/sandbox/writes.ts';
 import { MARKED, wiring } from '../discover/support.ts';
-import { git, makeProject, scratchFolder, writeFiles } from '../helpers/project.ts';
+import { git, jsonReport, makeProject, scratchFolder, writeFiles } from '../helpers/project.ts';
 import { ALL_BACKENDS, sandboxFor, shell } from '../helpers/sandbox.ts';
 
 afterEach(() => vi.unstubAllEnvs());
@@ -143,4 +143,22 @@ touch "/tmp/${marker}-$2" 2>/dev/null && echo two >>'${root}/notes.txt'
     expect(readdirSync('/tmp').filter((name) => name.startsWith(marker))).toEqual([]);
     expect(readFileSync(join(root, 'notes.txt'), 'utf8')).toBe('one\n');
   });
+});
+
+test('a broken guard behind a new link stops the commit, and is named by the link', async () => {
+  const root = makeProject({});
+  const guard = '#!/bin/sh\ngrep -q "npm publish" || exit 0\necho "BLOCKED: no releases" >&2\nexit 1\n';
+  const settings = wiring('"$CLAUDE_PROJECT_DIR"/.claude/hooks/guard.sh', { matcher: 'Bash' });
+  writeFiles(join(root, '../shared'), { 'hooks/guard.sh': guard, 'settings.json': settings });
+  symlinkSync('../shared', join(root, '.claude'));
+  git(root, 'add', '-A');
+  writeFiles(root, { 'not-added.txt': '' });
+  const { findings } = await jsonReport(root, ['--staged']);
+  expect(findings.filter(({ severity }) => severity === 'error')).toMatchObject([
+    {
+      rule: 'answer/does-not-block',
+      file: '.claude/hooks/guard.sh',
+      sourceLine: expect.stringMatching(/BLOCKED|exit 1/),
+    },
+  ]);
 });

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { displayName } from '../../support/system/paths.ts';
+import { displayName, isWithin } from '../../support/system/paths.ts';
 import { orUnreadable, readPart, readText } from '../../support/system/read.ts';
 import { realPath } from '../../support/system/stat.ts';
 import type { Script } from '../types.ts';
@@ -25,7 +25,8 @@ export function readScript(link: string, root: string, { home = homedir(), runne
   return {
     path,
     ...(link !== path && { via: link }),
-    file: displayName(path, root, home),
+    // Where a link leads out of the project differs from machine to machine, so the link names the script.
+    file: displayName(isWithin(link, root) && !isWithin(path, root) ? link : path, root, home),
     language: kind.language,
     source,
     executable,

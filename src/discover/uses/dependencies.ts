@@ -69,10 +69,12 @@ function dependencyFinder(project: Project): (hook: Hook) => Dependencies {
       if (mentions) all.push(mentions);
       for (const file of mentions?.files ?? []) files.add(file);
     }
+    // A link on the way to the hook may now lead elsewhere.
+    const ways = [wiring?.in.path, hook.script?.via];
     return {
       files: [...files],
       folders: all.flatMap((each) => each.folders),
-      includes: (path) => isAmong(path, files, all),
+      includes: (path) => isAmong(path, files, all) || ways.some((way) => way && isWithin(way, path)),
     };
   };
 }
