@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { findingsOf, onWord, verdictsOf } from '../helpers/findings.ts';
+import { findingsOf, onWord, verdictsOf } from './support.ts';
 
 const PRE = { event: 'PreToolUse', matcher: 'Bash' };
 const own = (fields, event = 'PreToolUse') =>

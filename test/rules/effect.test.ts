@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { check } from '../../src/api/check.ts';
-import { findingsOf, verdictsOf } from '../helpers/findings.ts';
 import { makeProject } from '../helpers/project.ts';
+import { findingsOf, verdictsOf } from './support.ts';
 
 const PROMPTS = { event: 'UserPromptSubmit' };
 const EDITS = { event: 'PostToolUse', matcher: 'Write' };

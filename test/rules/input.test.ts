@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { check } from '../../src/api/check.ts';
-import { findingsOf, verdictsOf } from '../helpers/findings.ts';
 import { makeProject } from '../helpers/project.ts';
 import { isLinux } from '../helpers/sandbox.ts';
+import { findingsOf, verdictsOf } from './support.ts';
 
 const PRE = { event: 'PreToolUse', matcher: 'Bash' };
 const EDITS = { event: 'PostToolUse', matcher: 'Write' };

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { verdictsOf } from '../helpers/findings.ts';
+import { verdictsOf } from './support.ts';
 
 const HOLD = "echo 'Not yet.' >&2; exit 2";
 const count = (file) => `echo >>${file}; [ "$(wc -l <${file})" -gt 20 ] && exit 0`;

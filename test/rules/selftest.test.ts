@@ -2,9 +2,9 @@ import { expect, test } from 'vitest';
 import { check } from '../../src/api/check.ts';
 import { discover } from '../../src/discover/discover.ts';
 import { observeSelftest } from '../../src/exec/selftest/run.ts';
-import { findingsOf, onWord, verdictsOf } from '../helpers/findings.ts';
 import { makeProject } from '../helpers/project.ts';
 import { sandboxFor } from '../helpers/sandbox.ts';
+import { findingsOf, onWord, verdictsOf } from './support.ts';
 
 const marked = (body, shebang = '/bin/sh') => `#!${shebang}\n# CLAUDE_HOOK_SELFTEST\n${body}\n`;
 const testing = (body) => marked(`if [ -n "$CLAUDE_HOOK_SELFTEST" ]; then ${body}; fi`);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { findingsOf } from '../../helpers/findings.ts';
+import { findingsOf } from '../support.ts';
 import { bashHook, commandOf, guardReport } from './support.ts';
 
 const HOUSE = `[[ $text =~ shipit && $text =~ rollback ]]`;

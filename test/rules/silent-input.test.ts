@@ -1,0 +1,105 @@
+import { expect, test } from 'vitest';
+import { nodeHook } from '../helpers/in-memory.ts';
+import { bash, causesOf, python } from './support.ts';
+
+const AFTER_BASH = { event: 'PostToolUse', matcher: 'Bash' };
+const WRITES = { event: 'PreToolUse', matcher: 'Write' };
+
+test.each([
+  [
+    'an exit code',
+    AFTER_BASH,
+    "if (event.tool_response.exitCode) refuse('It failed.');",
+    ['error tool_response.exitCode'],
+  ],
+  [
+    "another tool's field",
+    { event: 'PreToolUse', matcher: 'Edit' },
+    "if (/eval\\(/.test(given.content ?? '')) refuse();",
+    ['error tool_input.content'],
+  ],
+  [
+    'a fallback',
+    AFTER_BASH,
+    'if (/panic/.test(event.tool_response.output ?? event.tool_response.stdout)) refuse();',
+    [],
+  ],
+  [
+    'a field of one of its tools',
+    { event: 'PreToolUse', matcher: 'Edit|Write' },
+    'if (/eval/.test(given.content ?? given.new_string)) refuse();',
+    [],
+  ],
+  [
+    'the old name of a tool',
+    { event: 'PreToolUse', matcher: 'Task' },
+    "if (event.tool_name === 'Task') refuse();",
+    ['error tool_name Task'],
+  ],
+  [
+    'both names of a tool',
+    { event: 'PreToolUse', matcher: 'Task' },
+    "if (['Task', 'Agent'].includes(event.tool_name)) refuse();",
+    [],
+  ],
+  ['a relative path', WRITES, 'if (/^vendor\\//.test(given.file_path)) refuse();', ['error relative path']],
+  [
+    'a path in both forms',
+    WRITES,
+    "if (given.file_path === '.env' || given.file_path.endsWith('/.env')) refuse();",
+    [],
+  ],
+])('a hook that looks for %s', async (_, wire, body, expected) => {
+  expect(await causesOf({ wire, script: nodeHook(body) }, 'input/phantom', { inMemory: true })).toEqual(expected);
+});
+
+test.each([
+  [
+    'a field through jq',
+    AFTER_BASH,
+    `[ "$(jq -r '.tool_response.exit_code // 0')" != 0 ] && echo 'Fix it.' >&2 && exit 2; exit 0`,
+    ['error tool_response.exit_code'],
+  ],
+  [
+    'a relative glob',
+    WRITES,
+    `f=$(jq -r .tool_input.file_path); case $f in dist/*) echo 'No.' >&2; exit 2 ;; esac`,
+    ['error relative path'],
+  ],
+  [
+    'a variable alone',
+    WRITES,
+    `if echo "$CLAUDE_TOOL_ARG_file_path" | grep -q '[.]zig$'; then zig fmt . 2>/dev/null; fi`,
+    ['error CLAUDE_TOOL_ARG_file_path'],
+  ],
+])('a shell hook that looks for %s', async (_, wire, body, expected) => {
+  expect(await causesOf({ wire, script: bash(body) }, 'input/phantom')).toEqual(expected);
+});
+
+const caught = (line, name) => python(`try:\n    ${line}\nexcept ${name}:\n    pass`);
+
+test.each([
+  ['hides a wrong type', AFTER_BASH, caught('event["tool_response"].lower()', 'Exception'), ['warning caught']],
+  ['asks with a named handler', AFTER_BASH, caught('event["agent_id"]', 'KeyError'), []],
+  ['misses a file of state', AFTER_BASH, caught('open("/tmp/no-state")', 'Exception'), []],
+  [
+    "takes an MCP tool's response for an object",
+    { event: 'PostToolUse', matcher: 'mcp__db__query' },
+    python('event["tool_response"].get("rows")'),
+    expect.arrayContaining([expect.stringContaining('AttributeError')]),
+  ],
+  [
+    'logs that its input is too long for an argument',
+    { event: 'UserPromptSubmit' },
+    bash('/bin/echo "$(cat)" >/dev/null 2>>~/errors.log; true'),
+    ['warning logged Argument list too long'],
+  ],
+  [
+    'logs into a folder that is not there',
+    { event: 'SessionEnd', handler: { command: 'cat >> "$CLAUDE_PROJECT_DIR/logs/end.log"' } },
+    undefined,
+    [expect.stringMatching(/^error /)],
+  ],
+])('a hook that %s', async (_, wire, script, expected) => {
+  expect(await causesOf({ wire, script }, 'input/crash')).toEqual(expected);
+});

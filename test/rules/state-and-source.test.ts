@@ -1,0 +1,51 @@
+import { expect, test } from 'vitest';
+import { nodeHook } from '../helpers/in-memory.ts';
+import { bash, causesOf, python } from './support.ts';
+
+const PROMPTS = { event: 'UserPromptSubmit' };
+const TEXT = 'text=$(jq -r .prompt)';
+
+test.each([
+  [
+    'a marker',
+    python('name = f"/tmp/seen-{os.getpid()}"\nif not os.path.exists(name):\n    open(name, "w").close()'),
+    ['warning process id'],
+  ],
+  ['a scratch file', bash('cat >/tmp/in-$$; jq -r .prompt /tmp/in-$$ >/dev/null'), []],
+])('a process id in the name of %s', async (_, script, expected) => {
+  expect(await causesOf({ wire: PROMPTS, script }, 'effect/state-lost')).toEqual(expected);
+});
+
+test.each([
+  [
+    'rewrites',
+    "fs.writeFileSync('n', String(Number(fs.existsSync('n') ? fs.readFileSync('n', 'utf8') : 0) + 1));",
+    ['note no lock'],
+  ],
+  ['appends to', "fs.existsSync('n'); fs.appendFileSync('n', 'one more call\\n');", []],
+])('under fuzz, a hook that %s its count', async (_, body, expected) => {
+  const example = { wire: { event: 'PostToolUse', matcher: 'Bash' }, script: nodeHook(body) };
+  expect(await causesOf(example, 'effect/state-lost', { inMemory: true, command: 'fuzz', runs: 60 })).toEqual(expected);
+});
+
+test.each([
+  [
+    'SQL',
+    bash(`${TEXT}\nsqlite3 ~/a.db "insert into log values ('$text')" 2>/dev/null; true`),
+    ['warning pasted into SQL'],
+  ],
+  ['JSON', bash(`${TEXT}\ncurl -d "{\\"text\\": \\"$text\\"}" http://localhost:9`), ['warning pasted into JSON']],
+  [
+    'AppleScript',
+    python(`subprocess.run(["osascript", "-e", 'display notification "%s"' % event["prompt"]])`),
+    ['warning pasted into AppleScript'],
+  ],
+  [
+    'AppleScript, escaped',
+    python(`subprocess.run(["osascript", "-e", "display notification " + json.dumps(event["prompt"])])`),
+    [],
+  ],
+  ['JSON, encoded', bash(`curl -d "$(jq -c '{text: .prompt}')" http://localhost:9`), []],
+])('a prompt in %s', async (_, script, expected) => {
+  expect(await causesOf({ wire: PROMPTS, script }, 'effect/injection')).toEqual(expected);
+});

@@ -1,0 +1,56 @@
+import { expect, test } from 'vitest';
+import { nodeHook } from '../helpers/in-memory.ts';
+import { bash, causesOf } from './support.ts';
+
+const AFTER = { event: 'PostToolUse', matcher: 'Write' };
+const STOP = { event: 'Stop' };
+const relay = (call) => `const done = run(${call}); if (done.status) console.log(done.stdout);`;
+
+test.each([
+  ['advice on stdout', AFTER, "console.log('Remember to update the changelog.');", ['warning stdout']],
+  ['a report on stderr', AFTER, "console.error('The licence header is missing here.');", ['warning stderr']],
+  ['advice on Stop', STOP, "console.log('Run the tests before you finish.');", ['warning stdout']],
+  ['advice after compaction', { event: 'PostCompact' }, "console.log('Always use pnpm.');", ['warning stdout']],
+  ['a failing linter', AFTER, relay("'eslint', given.file_path"), ['warning failing check']],
+  ['a failing formatter', AFTER, relay("'prettier', '--write', given.file_path"), []],
+  ['progress', AFTER, "console.log('Formatting the file...'); console.log('Formatted one file');", []],
+  ['a tool that it lacks', AFTER, "console.error('Warning: ruff is not installed, skipping');", []],
+  ['stdout where it is heard', { event: 'UserPromptSubmit' }, "console.log('Always use pnpm.');", []],
+  ['a log beside a message', STOP, "console.error('Please wait a moment'); say({ systemMessage: 'Done.' });", []],
+  ['an event with no reader', { event: 'SessionEnd' }, "console.log('Remember to push.');", []],
+])('%s', async (_, wire, body, expected) => {
+  expect(await causesOf({ wire, script: nodeHook(body) }, 'answer/unheard', { inMemory: true })).toEqual(expected);
+});
+
+test.each([
+  ['piped into tail', { command: 'pytest -q 2>&1 | tail -n 5' }, ['warning failing check']],
+  ['in the background', { command: 'pytest -q', async: true }, ['warning failing check']],
+  ['that holds the agent', { command: 'pytest -q >&2 || exit 2' }, []],
+])('a test gate %s', async (_, handler, expected) => {
+  expect(await causesOf({ wire: { event: 'TaskCompleted', handler } }, 'answer/unheard')).toEqual(expected);
+});
+
+test.each([
+  ['a linter', 'eslint .', ['warning exit code']],
+  ['a formatter', 'prettier --write .', []],
+  [
+    'a search for its tool',
+    'command -v no-such-linter >/dev/null || { echo "no-such-linter is not installed" >&2; exit 1; }',
+    [],
+  ],
+])('exit 1 after %s', async (_, body, expected) => {
+  expect(await causesOf({ wire: STOP, script: bash(body) }, 'answer/does-not-block')).toEqual(expected);
+});
+
+test.each([
+  ['nothing', 'git worktree add -q --detach ../other', ['error no worktree path']],
+  ['its path', 'echo "$CLAUDE_PROJECT_DIR/.claude/worktrees/a"', []],
+])('a WorktreeCreate hook that prints %s', async (_, body, expected) => {
+  const script = bash(`${body} 2>/dev/null; true`);
+  expect(await causesOf({ wire: { event: 'WorktreeCreate' }, script }, 'answer/malformed')).toEqual(expected);
+});
+
+test('an answer that process.exit cuts off', async () => {
+  const script = nodeHook('process.stdout.write(JSON.stringify(event)); process.exit(0);');
+  expect(await causesOf({ wire: { event: 'Stop' }, script }, 'answer/malformed')).toEqual(['warning cut off']);
+});

@@ -1,0 +1,92 @@
+import { expect, test } from 'vitest';
+import { check } from '../../../src/api/check.ts';
+import { checkoutIn } from '../../../src/discover/command/checkout.ts';
+import { notRun } from '../../../src/rules/wiring/not-run.ts';
+import { makeProject } from '../../helpers/project.ts';
+import { bash, causesOf, python } from '../support.ts';
+
+const EDITS = { event: 'PostToolUse', matcher: 'Write' };
+const FILE = 'file=$(jq -r .tool_input.file_path)';
+const onMain = (folder) =>
+  bash(
+    `input=$(cat)\n[[ $input == *'git commit'* && $(git -C ${folder} branch --show-current) == main ]] || exit 0\necho 'Make a branch.' >&2; exit 2`,
+  );
+
+test.each([
+  [
+    'reads its notes from the working folder',
+    { event: 'UserPromptSubmit' },
+    bash('cat docs/rules.md 2>/dev/null; true'),
+    ['warning subfolder'],
+  ],
+  [
+    'logs into the working folder',
+    { event: 'SessionEnd' },
+    python('os.makedirs("logs", exist_ok=True)\nopen("logs/end", "a").write("x")'),
+    ['warning subfolder'],
+  ],
+  ['reads its notes from the root', { event: 'UserPromptSubmit' }, bash('cat "$CLAUDE_PROJECT_DIR/docs/rules.md"'), []],
+  ['leaves a path unquoted', EDITS, bash(`${FILE}\ngofmt -w $file 2>/dev/null; true`), ['warning split path']],
+  [
+    'pastes a path into a shell',
+    EDITS,
+    python('os.system("gofmt -w " + event["tool_input"]["file_path"])'),
+    ['warning split path'],
+  ],
+  ['quotes a path', EDITS, bash(`${FILE}\ngofmt -w "$file"; true`), []],
+  [
+    "asks for the main checkout's branch",
+    { event: 'PreToolUse', matcher: 'Bash' },
+    onMain('"$CLAUDE_PROJECT_DIR"'),
+    ['warning worktree'],
+  ],
+  ['asks for the branch where it is', { event: 'PreToolUse', matcher: 'Bash' }, onMain('.'), []],
+])('a hook that %s', async (_, wire, script, expected) => {
+  const files = { 'docs/rules.md': 'Be brief.\n' };
+  expect(await causesOf({ wire, script, files }, 'wiring/fragile-path')).toEqual(expected);
+});
+
+test.each([
+  ['python3 "/Users/ann/My Code/shop/.claude/hooks/hook" -v', 'python3 "$CLAUDE_PROJECT_DIR/.claude/hooks/hook" -v'],
+  ['$HOME/src/shop/.claude/hooks/hook', '"$CLAUDE_PROJECT_DIR/.claude/hooks/hook"'],
+  ['cd /home/ann/project && make lint', 'cd "$CLAUDE_PROJECT_DIR" && make lint'],
+  ['~/.claude/hooks/hook', undefined],
+  ['/home/ann/.claude/hooks/hook', undefined],
+  ['/home/ann/tools/other.sh', undefined],
+])('the checkout in %s', (command, mended) => {
+  const root = makeProject({ script: '#!/bin/sh\n' }, { withGit: false });
+  expect(checkoutIn({ type: 'command', command }, root)?.handler.command).toBe(mended);
+});
+
+test("a script behind one person's checkout is checked, and local settings may name it", async () => {
+  const hooks = { Stop: [{ hooks: [{ type: 'command', command: '/home/ann/shop/.claude/hooks/hook' }] }] };
+  const rulesFor = async (name) => {
+    const files = { [`.claude/${name}`]: JSON.stringify({ hooks }) };
+    const cwd = makeProject({ script: bash("echo 'Not yet.' >&2; exit 2"), files });
+    return (await check({ cwd })).findings.map(({ rule }) => rule).sort();
+  };
+  expect(await rulesFor('settings.json')).toEqual(['loop/unbounded', 'wiring/fragile-path']);
+  expect(await rulesFor('settings.local.json')).toEqual(['wiring/not-run']);
+});
+
+test.each([
+  ['matchers that meet', ['Edit|Write', 'Write'], ['', ''], ['warning twice']],
+  ['matchers that do not', ['Edit', 'Write'], ['', ''], []],
+  ['other arguments', ['Write', 'Write'], [' lint', ' format'], []],
+])('one script under %s', async (_, matchers, args, expected) => {
+  const groups = matchers.map((matcher, index) => ({
+    matcher,
+    hooks: [
+      { type: 'command', command: `${index ? 'bash ' : ''}"$CLAUDE_PROJECT_DIR/.claude/hooks/hook"${args[index]}` },
+    ],
+  }));
+  const files = { '.claude/settings.json': JSON.stringify({ hooks: { PostToolUse: groups } }) };
+  expect(await causesOf({ script: bash('true'), files }, 'wiring/duplicate')).toEqual(expected);
+});
+
+test('--user is not advised where it was given', () => {
+  const fixWith = (project) =>
+    notRun.checkUnrunnable({ kind: 'outside', name: '~/.claude/hooks/a.sh' }, {}, project).fix;
+  expect(fixWith({})).toContain('--user');
+  expect(fixWith({ claudeHome: '/home/ann/.claude' })).not.toContain('--user');
+});
