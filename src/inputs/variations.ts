@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { JsonObject } from '../protocol/types.ts';
 import { overlay } from '../support/json/values.ts';
 import { distinct } from '../support/lists.ts';
-import { toolTemplate } from './payload/templates.ts';
+import { eventTemplate, toolTemplate } from './payload/templates.ts';
 import { subjectOf, withSubject } from './subjects.ts';
 import type { Input, Subject } from './types.ts';
 
@@ -27,9 +27,12 @@ const AWKWARD: Record<Subject['kind'], (text: string) => string[]> = {
 
 /** The same action with quotes, new lines and backslashes, and with its optional parameters present and absent. */
 export function variationsOf(input: Input): Input[] {
-  const subject = subjectOf(input);
+  const subject =
+    subjectOf(input) ?? subjectOf({ ...input, fields: { ...eventTemplate(input.event).fields, ...input.fields } });
   const hasName = subject && (subject.kind !== 'path' || /.\/[^/]+$/.test(subject.text));
-  const awkward = hasName ? AWKWARD[subject.kind](subject.text).map((text) => withSubject(input, text)) : [];
+  const awkward = hasName
+    ? AWKWARD[subject.kind](subject.text).map((text) => withSubject(input, text, subject.kind))
+    : [];
   return [...awkward, ...optionalVariations(input)];
 }
 

@@ -81,6 +81,18 @@ const caught = (line, name) => python(`try:\n    ${line}\nexcept ${name}:\n    p
 test.each([
   ['hides a wrong type', AFTER_BASH, caught('event["tool_response"].lower()', 'Exception'), ['warning caught']],
   ['asks with a named handler', AFTER_BASH, caught('event["agent_id"]', 'KeyError'), []],
+  [
+    'gives Python its script on stdin',
+    AFTER_BASH,
+    bash("python3 - <<'END'\nimport json, sys\ntry:\n    json.load(sys.stdin)\nexcept ValueError:\n    pass\nEND"),
+    ['warning caught'],
+  ],
+  [
+    'echoes its payload under sh',
+    { event: 'UserPromptSubmit' },
+    '#!/bin/sh\nin=$(cat)\necho "$in" | jq -e .prompt >/dev/null 2>&1 && touch ~/seen\nexit 0\n',
+    ['warning echo'],
+  ],
   ['misses a file of state', AFTER_BASH, caught('open("/tmp/no-state")', 'Exception'), []],
   [
     "takes an MCP tool's response for an object",

@@ -25,7 +25,7 @@ the short option, on a continued line. Each input that the hook refuses is rewri
 and sent through the same matcher and \`if\`. Inputs that pass one of its rules for one cause make one finding.
 
 \`fuzz\` also tries disguises, such as variables and encodings. No pattern survives those, so they are a note. In the default
-run, so is a bypass that takes a link or a continued line.
+run, so is a bypass that takes a link, a continued line or odd spacing.
 
 It does not count if the hook's self-test or one of your cases allows that input, or allows a refused command in the same
 sort of surroundings; nor if the refusal itself asks for the change, as in "run it under timeout".`,

@@ -14,6 +14,8 @@ import { inputsWith } from '../../search/seeds.ts';
 import { isSoundShell } from '../../support/shell/syntax.ts';
 import { isDeliberateExit } from '../answer/lost-refusals.ts';
 import type { Diagnostic, Rule } from '../types.ts';
+import { mangledByEcho } from './echoed.ts';
+import { largeInputs, PAST_ONE_ARGUMENT } from './large.ts';
 import { STREAMS_FIX, streamsByName } from './streams.ts';
 import { caughtMistakes, fixFor, isFairToMcp, loggedFailure } from './swallowed.ts';
 
@@ -65,6 +67,7 @@ hand. A hook that floods its output, forks without end or fills the disk is stop
   async *experiment(campaign) {
     yield* streamsByName(campaign);
     yield* caughtMistakes(campaign);
+    yield* mangledByEcho(campaign);
   },
 
   inputs(campaign) {
@@ -77,7 +80,7 @@ hand. A hook that floods its output, forks without end or fills the disk is stop
       prompt: text,
       output: text,
     });
-    return [...hostile, ...responseShapes(campaign.event, campaign.tools)];
+    return [...hostile, ...largeInputs(campaign, PAST_ONE_ARGUMENT), ...responseShapes(campaign.event, campaign.tools)];
   },
 };
 

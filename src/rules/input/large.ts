@@ -4,6 +4,9 @@ import { inputsWith } from '../../search/seeds.ts';
 
 const LINE = 'The quick brown fox jumps over the lazy dog, twice a day.\n';
 
+/** An argument or a variable holds 128 KiB. */
+export const PAST_ONE_ARGUMENT = 140_000;
+
 /** The model writes at most this much in one call. Only a prompt or a tool's output can be larger. */
 const MOST_WRITTEN = 400_000;
 

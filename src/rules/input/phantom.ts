@@ -86,14 +86,11 @@ async function* misnamedData(campaign: Campaign): AsyncIterable<Diagnostic> {
 }
 
 /** A hook that never acts and never looks at its payload, but asks for a variable of the client's that does not exist. */
-function onlyVariables({ results, decisions, hook }: Campaign): Diagnostic[] {
-  const reads = results.flatMap(({ trace }) => trace?.reads ?? []);
-  if (decisions.size > 0 || reads.some(({ kind }) => kind === 'field')) return [];
-  const unset = reads.flatMap(({ kind, name }) =>
-    kind === 'variable' && name.startsWith('CLAUDE_') ? `$${name}` : [],
-  );
-  return variablesIn(unset.join(' '))
-    .filter(({ name }) => !(name in (hook.wiring?.env ?? {})))
+function onlyVariables({ results, decisions, hook, model }: Campaign): Diagnostic[] {
+  const readsPayload = results.some(({ trace }) => trace?.reads.some(({ kind }) => kind === 'field'));
+  if (decisions.size > 0 || readsPayload || !results.some(({ trace }) => trace?.lines.length)) return [];
+  return variablesIn(model.code)
+    .filter(({ name }) => name.startsWith('CLAUDE_') && !(name in (hook.wiring?.env ?? {})))
     .map(describe);
 }
 

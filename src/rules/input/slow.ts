@@ -4,12 +4,12 @@ import type { Input } from '../../inputs/types.ts';
 import { timeoutSeconds } from '../../protocol/start.ts';
 import type { Campaign } from '../../search/campaign.ts';
 import type { Diagnostic, Rule } from '../types.ts';
-import { largeInputs } from './large.ts';
+import { largeInputs, PAST_ONE_ARGUMENT } from './large.ts';
 
 export const SLOW_MS = 5000;
 const NOTICEABLE_MS = 1000;
 /** Past one argument's limit of 128 KiB. A deep search also goes to both sides of that and of a pipe's 64 KiB. */
-const SIZES = { quick: [140_000], deep: [60_000, 70_000, 125_000, 140_000, 1_000_000, 4_000_000] };
+const SIZES = { quick: [PAST_ONE_ARGUMENT], deep: [60_000, 70_000, 125_000, PAST_ONE_ARGUMENT, 1_000_000, 4_000_000] };
 
 const waiter = (seconds: number): string => `#!/bin/sh\nsleep ${seconds}\necho 'Today is a release day.'\n`;
 

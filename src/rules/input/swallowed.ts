@@ -15,6 +15,8 @@ import type { Diagnostic } from '../types.ts';
 
 // Failures that end in exit 0, so that nobody hears of them.
 
+type Caught = Trace['errors'][number];
+
 /** Errors that only a mistake in the code can raise. A file that is not there, or a host, is no such thing. */
 const MISTAKES =
   /^(NameError|UnboundLocalError|AttributeError|TypeError(?!: fetch failed)|KeyError|ReferenceError|Unicode\w+Error|OperationalError: (near|unrecognized))/;
@@ -55,6 +57,8 @@ export function fixFor(error: string): string {
     return 'Hand the payload on through stdin: an argument or a variable holds only 128 KB.';
   if (/cannot create|\.(log|jsonl): No such/.test(error))
     return 'Make the folder first (mkdir -p): a redirection fails before its command starts.';
+  if (/line 1 column 1|end of JSON/.test(error))
+    return 'Read stdin once, and hand that text on. A script that is given as a heredoc takes the place of stdin.';
   if (/control character|escape|Unterminated|delimiter/i.test(error))
     return `Hand the payload on unchanged: printf '%s' "$input", since echo under sh expands backslashes. Never paste it into source.`;
   return WRONG_SHAPE.test(error)
@@ -65,10 +69,8 @@ export function fixFor(error: string): string {
 /** A mistake that a handler for all errors hides. */
 export async function* caughtMistakes(campaign: Campaign): AsyncIterable<Diagnostic> {
   const caught = plainestFirst(campaign.results).flatMap((result) => {
-    const error = result.trace?.errors.findLast(({ text }) => MISTAKES.test(text));
-    return error && skipsWork(result) && isFairToMcp(result, error.text) && !isExpected(error, campaign)
-      ? { result, error }
-      : [];
+    const error = skipsWork(result) && (mistakeIn(result, campaign) ?? unreadPayloadIn(result));
+    return error ? { result, error } : [];
   });
   for (const { result, error } of distinct(caught, (one) => lineKey(one.error))) {
     const spot = spotAt(campaign.model, error);
@@ -86,6 +88,24 @@ export async function* caughtMistakes(campaign: Campaign): AsyncIterable<Diagnos
   }
 }
 
+function mistakeIn(result: RunResult, campaign: Campaign): Caught | undefined {
+  return result.trace?.errors.findLast(
+    (error) => MISTAKES.test(error.text) && isFairToMcp(result, error.text) && !isExpected(error, campaign),
+  );
+}
+
+/** The hook fails to parse JSON, with nothing but its payload to parse: stdin was used up, or the text was changed. */
+function unreadPayloadIn({ trace }: RunResult): Caught | undefined {
+  const hasOtherSource = trace?.reads.some(({ kind }) => kind === 'file' || kind === 'field');
+  // A program of the project is named by its path. Any other may have printed what is parsed.
+  const asksPrograms = trace?.programs.some(
+    ({ argv: [name = ''], asked }) => !asked && !/\/|^(cat|python[\d.]*|node|(ba)?sh)$/.test(name),
+  );
+  return hasOtherSource || asksPrograms
+    ? undefined
+    : trace?.errors.find(({ text }) => /^(JSONDecodeError|SyntaxError: .*JSON)/.test(text));
+}
+
 function skipsWork(result: RunResult): boolean {
   const { input, execution, verdict, lack } = result;
   const isReal = !input.invented && !input.scene?.without && !lack;
@@ -93,7 +113,7 @@ function skipsWork(result: RunResult): boolean {
 }
 
 /** A handler that names the error, as `except KeyError` does, is the hook's way to ask a question. */
-function isExpected(error: Trace['errors'][number], { model }: Campaign): boolean {
+function isExpected(error: Caught, { model }: Campaign): boolean {
   const spot = spotAt(model, error);
   const [name = ''] = error.text.split(':');
   return !spot || lineOf(spot.in, spot.offset).includes(name);

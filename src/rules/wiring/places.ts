@@ -111,6 +111,9 @@ export async function pathSplitAtSpaces(campaign: Campaign): Promise<Diagnostic 
     const calls = path && isAtRoot(result) && /^[\w@./-]+$/.test(path) ? callsGiven(path, result, campaign) : [];
     return path && calls.length > 0 ? { result, path, calls } : [];
   });
+  // xargs shows in the trace even where it is given nothing, so the runs that met the most tests come first.
+  const metTests = ({ trace }: RunResult): number => trace?.comparisons.filter(({ result }) => result).length ?? 0;
+  takers.sort((one, other) => metTests(other.result) - metTests(one.result));
   for (const { result, path, calls } of distinct(takers, (one) => one.calls.map(lineKey).join()).slice(0, MOST_TRIES)) {
     const input = withSubject(result.input, path.replace(/[^/]*$/, `${SPACED}/$&`), 'path');
     for (const call of distinct(calls, ({ argv }) => argv[0]).slice(-2)) {

@@ -28,9 +28,15 @@ test.each([
   ['reads its notes from the root', { event: 'UserPromptSubmit' }, bash('cat "$CLAUDE_PROJECT_DIR/docs/rules.md"'), []],
   ['leaves a path unquoted', EDITS, bash(`${FILE}\ngofmt -w $file 2>/dev/null; true`), ['warning split path']],
   [
-    'pastes a path into a shell',
+    'splits a command line',
     EDITS,
-    python('os.system("gofmt -w " + event["tool_input"]["file_path"])'),
+    python('subprocess.run(("gofmt -w " + event["tool_input"]["file_path"]).split())'),
+    ['warning split path'],
+  ],
+  [
+    'feeds some paths to xargs',
+    EDITS,
+    bash(`jq -r '.tool_input.file_path | select(endswith(".go"))' | xargs -r gofmt -w`),
     ['warning split path'],
   ],
   ['quotes a path', EDITS, bash(`${FILE}\ngofmt -w "$file"; true`), []],

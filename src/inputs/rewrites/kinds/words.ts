@@ -55,7 +55,7 @@ function word(name: string, mend: string, edit: (call: Call) => Edit[]): Rewrite
 
 function spacing(name: string, space: string): Rewrite {
   const respell = (command: string): string[] => editCalls(command, (call) => respace(command, call, space));
-  return { name, mend: SPACES, family: 'words', layer: 'words', respell };
+  return { name, mend: SPACES, family: 'words', layer: 'words', rare: true, respell };
 }
 
 function home(name: string, spelling: string): Rewrite {
