@@ -125,7 +125,7 @@ function fileGoals(read: Read, result: RunResult, { project, hook, model, setup 
   if (!isPlaceable || overlaps || model.files.some((file) => file.path === join(root, asked))) return [];
 
   const isNamedByCall = JSON.stringify(payload.tool_input ?? {}).includes(basename(path));
-  const key = `file ${lineKey(read)} ${isNamedByCall ? '' : name.replace(/\d+/g, '')}`;
+  const key = `file ${lineKey(read)} ${name.replace(/\d+/g, '')}`;
   // What the hook keeps for itself must be as it wrote it.
   if (execution.written.some((one) => `${one.path}/`.startsWith(`${asked}/`)))
     return input.before ? [] : [supply(key, () => [repeated(input, 1)])];

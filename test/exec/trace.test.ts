@@ -4,6 +4,7 @@ import { runHook } from '../../src/exec/run.ts';
 import { withSandbox } from '../../src/exec/sandbox.ts';
 import { needsBash } from '../../src/exec/trace/under-bash.ts';
 import { packageFile } from '../../src/package-files.ts';
+import { findProgram } from '../../src/sandbox/plan/toolchains.ts';
 import { modelOf } from '../../src/source/model.ts';
 import { makeProject } from '../helpers/project.ts';
 
@@ -122,16 +123,22 @@ async function withHook({ script, command, files, show }, use) {
   return withSandbox(project, { show }, (sandbox) => use((command, trace = true) => send(sandbox, command, trace)));
 }
 
-test.for(Object.entries(HOOKS))('%s answers as it does untraced, and its pattern is seen', ([, hook]) =>
-  withHook(hook, async (send) => {
-    for (const command of COMMANDS) {
-      const [plain, traced] = await Promise.all([send(command, false), send(command)]);
-      expect(answerOf(traced)).toEqual(answerOf(plain));
-      expect(plain.execution.exitCode > 0).toBe(command.includes('zonk'));
-      const tests = traced.trace.comparisons.filter(({ written }) => /zonk.+melt/.test(written));
-      expect(tests.map(({ result }) => result)).toEqual([command.includes('zonk')]);
-    }
-  }),
+/** The runtimes that CI does not install are tried where they are on PATH. */
+const withBun = { ...HOOKS.TypeScript, command: `bun ${at('a.ts')}` };
+const OPTIONAL = findProgram('bun').length > 0 ? [['Bun', withBun]] : [];
+
+test.for([...Object.entries(HOOKS), ...OPTIONAL])(
+  '%s answers as it does untraced, and its pattern is seen',
+  ([, hook]) =>
+    withHook(hook, async (send) => {
+      for (const command of COMMANDS) {
+        const [plain, traced] = await Promise.all([send(command, false), send(command)]);
+        expect(answerOf(traced)).toEqual(answerOf(plain));
+        expect(plain.execution.exitCode > 0).toBe(command.includes('zonk'));
+        const tests = traced.trace.comparisons.filter(({ written }) => /zonk.+melt/.test(written));
+        expect(tests.map(({ result }) => result)).toEqual([command.includes('zonk')]);
+      }
+    }),
 );
 
 describe('a trace of bash', () => {

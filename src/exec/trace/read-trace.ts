@@ -43,7 +43,9 @@ export function readTrace(records: string, context: TraceContext): Trace {
     const command = commands.get(index);
     if (command) {
       const path = pathOf(command.script);
-      if (path === undefined) continue;
+      // In a trap of the hook's own, bash goes on showing the command before it.
+      const isStale = command.offset === undefined && command.text === command.previous?.text;
+      if (path === undefined || isStale) continue;
       caller = command.script ? { path, line: command.line } : caller;
       const file = fileOf(command);
       const { offset } = command;

@@ -9,6 +9,8 @@ import { squeezed } from './shell-records.ts';
 // Bash gives a command's text and a line. Where the command stands in the source tells the rest: whether it reads from a
 // pipe, and how a test came out whose status the end of its `if` has overwritten.
 
+const LONGEST_HEAD = 400;
+
 interface Statement {
   start: number;
   text: string;
@@ -17,7 +19,9 @@ interface Statement {
 const statementsByLine = remembered((file: SourceFile): Map<number, Statement[]> => {
   const lines = new Map<number, Statement[]>();
   for (const span of file.outline?.statements ?? []) {
-    const statement = { start: span.start, text: squeezed(textOf(file.source, span).replaceAll('\\\n', '')) };
+    // Of a `case` or a `for`, the outline has only the start.
+    const end = span.end > span.start ? span.end : span.start + LONGEST_HEAD;
+    const statement = { start: span.start, text: squeezed(file.source.slice(span.start, end).replaceAll('\\\n', '')) };
     const [first = 0, last = 0] = [span.start, span.end].map((offset) => lineOfSpot({ in: file, offset }).line);
     for (let line = first; line <= last; line++) lines.set(line, [...(lines.get(line) ?? []), statement]);
   }

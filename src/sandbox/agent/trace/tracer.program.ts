@@ -13,12 +13,14 @@ const sources: Record<string, string> = JSON.parse(fs.readFileSync(process.env.H
 const recorder: Recorder = new Recorder(() => watchBuiltIns(recorder));
 Object.defineProperty(globalThis, '__trace', { value: recorder });
 
-/** Only once, so that a hook that reads its own file gets the real text. */
-function takeSource(file: unknown): string | undefined {
+/** A hook that reads one of its own files gets the real text. */
+function sourceFor(file: unknown): string | undefined {
   const path = file instanceof URL || String(file).startsWith('file:') ? fileURLToPath(file as URL) : String(file);
-  const source = Object.hasOwn(sources, path) ? sources[path] : undefined;
-  delete sources[path];
-  return source;
+  if (!Object.hasOwn(sources, path)) return undefined;
+  const caller = new Error().stack
+    ?.split('\n')
+    .find((frame) => frame.startsWith('    at ') && !frame.includes(__filename));
+  return Object.keys(sources).some((own) => caller?.includes(own)) ? undefined : sources[path];
 }
 
 type Load = (url: string, context: unknown, next: (url: string, context: unknown) => object) => object;
@@ -39,7 +41,7 @@ if (Bun) {
 } else if (registerHooks && !usesOwnLoader) {
   registerHooks({
     load(url, context, next) {
-      const source = takeSource(url);
+      const source = sourceFor(url);
       return { ...next(url, context), ...(source && { source }) };
     },
   });
@@ -47,11 +49,11 @@ if (Bun) {
   // The loaders of older releases, and that of tsx, read through these two.
   const asAsked = (source: string, options: unknown): string | Buffer => (options ? source : Buffer.from(source));
   wrap(fs, 'readFileSync', (real, file, options) => {
-    const source = takeSource(file);
+    const source = sourceFor(file);
     return source === undefined ? real(file, options) : asAsked(source, options);
   });
   wrap(fs.promises, 'readFile', (real, file, options) => {
-    const source = takeSource(file);
+    const source = sourceFor(file);
     return source === undefined ? real(file, options) : Promise.resolve(asAsked(source, options));
   });
 }
