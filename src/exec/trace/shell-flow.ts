@@ -2,7 +2,6 @@ import type { SourceFile } from '../../source/model.ts';
 import { lineOfSpot } from '../../source/spots.ts';
 import { remembered } from '../../support/remember.ts';
 import type { Span } from '../../support/text/spans.ts';
-import { textOf } from '../../support/text/spans.ts';
 import type { ShellCommand } from './shell-records.ts';
 import { squeezed } from './shell-records.ts';
 

@@ -31,6 +31,8 @@ export class Tracers {
       BASH_ENV: env.BASH_ENV ?? join(folder, 'tracer.bash'),
       PYTHONPATH: [join(this.#programs, 'python'), env.PYTHONPATH].filter(Boolean).join(delimiter),
       BUN_OPTIONS: `--preload=${join(this.#programs, 'tracer.cjs')}`,
+      // Bun would keep the tracer's compiled text in HOME.
+      BUN_RUNTIME_TRANSPILER_CACHE_PATH: '0',
       NODE_OPTIONS: `--require ${JSON.stringify(join(this.#programs, 'tracer.cjs'))} ${env.NODE_OPTIONS ?? ''}`,
     };
   }
