@@ -11,6 +11,7 @@ test.each([
   ['a report on stderr', AFTER, "console.error('The licence header is missing here.');", ['warning stderr']],
   ['advice on Stop', STOP, "console.log('Run the tests before you finish.');", ['warning stdout']],
   ['advice after compaction', { event: 'PostCompact' }, "console.log('Always use pnpm.');", ['warning stdout']],
+  ['advice under a key of its own', AFTER, "say({ message: 'Please add a test.' });", ['warning stdout']],
   ['a failing linter', AFTER, relay("'eslint', given.file_path"), ['warning failing check']],
   ['a failing formatter', AFTER, relay("'prettier', '--write', given.file_path"), []],
   ['progress', AFTER, "console.log('Formatting the file...'); console.log('Formatted one file');", []],

@@ -1,5 +1,8 @@
+import { COMMON_OUTPUT } from '../../protocol/answer/reading.ts';
 import { factsOf } from '../../protocol/events.ts';
+import type { JsonObject } from '../../protocol/types.ts';
 import type { RunResult } from '../types.ts';
+import { intentsIn } from './intents.ts';
 
 /** Output that the client drops. */
 export interface Unheard {
@@ -23,9 +26,21 @@ export function unheardIn({ execution, verdict, input: { event } }: RunResult): 
   const stdout = reading.kind === 'text' && !isUsed ? reading.text : '';
   const all: Unheard[] = [
     { stream: 'stdout', text: stdout, why: `On ${event} plain stdout does not reach the model.` },
+    ...(reading.kind === 'json' && !isUsed ? strayTexts(reading.json) : []),
     { stream: 'stderr', text: execution.stderr.trim(), why: 'On exit 0 the model does not see stderr.' },
   ];
   return all.filter(({ text }) => text !== '');
+}
+
+/** Words under a key of the hook's own making, or as the reason for no refusal. */
+function strayTexts(json: JsonObject): Unheard[] {
+  // A misplaced decision or context has its own account, and a payload that is printed back is no message.
+  if (intentsIn(json).length > 0 || 'hook_event_name' in json) return [];
+  return Object.entries(json).flatMap(([key, text]) =>
+    typeof text === 'string' && (key === 'reason' || !(key in COMMON_OUTPUT))
+      ? { stream: 'stdout' as const, text, why: `The model does not get the "${key}" of this answer.` }
+      : [],
+  );
 }
 
 /** How a hook gets words to the model on an event, where it can. */

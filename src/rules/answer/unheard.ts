@@ -32,7 +32,7 @@ export const unheard: Rule = {
   id: 'answer/unheard',
   severity: 'warning',
   summary: 'Advice or a failing check goes where the model never sees it.',
-  about: `With exit 0 the client drops stderr, and on most events plain stdout too. Such a hook looks right in a terminal, and
+  about: `With exit 0 the client drops stderr, and on most events plain stdout too. Nor does it read a \`message\` key. Such a hook looks right in a terminal, and
 changes nothing in a session. The same goes for a test gate whose status is lost, as in \`npm test | tail\`.
 
 It counts when the words tell their reader what to do, or report a fault in the agent's work. Progress, log lines, a

@@ -90,6 +90,15 @@ test.each([
   expect(await causesOf({ script: bash('true'), files }, 'wiring/duplicate')).toEqual(expected);
 });
 
+test('a launcher that finds no interpreter and exits 0 does not make a pass', async () => {
+  const script = bash(
+    '[ -x "$CLAUDE_PROJECT_DIR/.venv/bin/python" ] && exec "$CLAUDE_PROJECT_DIR/.venv/bin/python" "$@"\necho "No venv." >&2',
+  );
+  const handler = { command: '"$CLAUDE_PROJECT_DIR"/.claude/hooks/hook "$CLAUDE_PROJECT_DIR"/end.py' };
+  const example = { wire: { event: 'SessionEnd', handler }, script, files: { 'end.py': 'print(1)\n' } };
+  expect(await causesOf(example, 'wiring/not-run')).toContain('note never started');
+});
+
 test('--user is not advised where it was given', () => {
   const fixWith = (project) =>
     notRun.checkUnrunnable({ kind: 'outside', name: '~/.claude/hooks/a.sh' }, {}, project).fix;
