@@ -16,6 +16,7 @@ export const COMMANDS = {
   pin: 'Write a self-test from what a hook does today',
   new: 'Write a guard or another hook, wired and tested',
   init: 'Wire the tool into pre-commit and CI',
+  'after-edit': 'What the Claude Code plugin runs after an edit',
   explain: "A rule's page",
 };
 

@@ -48,7 +48,7 @@ export function refuseIdleScripts(project: Project, folders: string[], ignores: 
   throw new UserError(lines.join('\n'));
 }
 
-function isScript(path: string): boolean {
+export function isScript(path: string): boolean {
   if (!isFile(path)) return false;
   return hasScriptExtension(path) || Boolean(attempt([], () => readText(path))?.match(/^\uFEFF?#!/));
 }

@@ -36,13 +36,16 @@ export function saveFindings(root: string, report: Report): void {
 
 /** Outside the project, so that no run changes it and the same tree gives the same report. */
 export function savedPath(root: string): string {
-  const given = process.env.XDG_STATE_HOME ?? '';
-  const stateHome = isAbsolute(given) ? given : join(homedir(), '.local', 'state');
   const digest = hash('sha256', root).slice(0, 12);
   const name = basename(root)
     .replace(/[^\w.-]/g, '_')
     .slice(0, 40);
-  return join(stateHome, 'hook-selftests', `${name}-${digest}`, 'findings.json');
+  return join(stateFolder(), `${name}-${digest}`, 'findings.json');
+}
+
+export function stateFolder(): string {
+  const given = process.env.XDG_STATE_HOME ?? '';
+  return join(isAbsolute(given) ? given : join(homedir(), '.local', 'state'), 'hook-selftests');
 }
 
 function whatFits(findings: StoredFinding[]): StoredFinding[] {
