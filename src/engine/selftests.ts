@@ -1,6 +1,7 @@
 import type { Hook } from '../discover/types.ts';
 import { observeSelftest } from '../exec/selftest/run.ts';
 import type { SelftestRun } from '../exec/types.ts';
+import { wasShutOut } from '../exec/unrunnable.ts';
 import type { HookResult } from '../result/types.ts';
 import type { Rule } from '../rules/types.ts';
 import type { Findings } from './findings/finding.ts';
@@ -29,6 +30,7 @@ export function startSelftests(
     if (script?.markerLine === undefined || started.has(script.path)) continue;
     const test = async (): Promise<Tested> => {
       const run = await observeSelftest(sandbox.run, project, script, settings);
+      if (sandbox.backend !== 'unshare' && wasShutOut(run.execution)) return { run, status: 'not-run' };
       let status: Tested['status'] = 'passed';
       for (const rule of rules) {
         for (const diagnostic of rule.checkSelftest?.(run, script) ?? []) {

@@ -3,10 +3,12 @@ import type { Hook, Project } from '../discover/types.ts';
 import { projectRelative } from '../inputs/paths.ts';
 import { factsOf } from '../protocol/events.ts';
 import { NETWORK_PROGRAMS } from '../sandbox/outward.ts';
+import type { Execution } from '../sandbox/types.ts';
 import { modelOf } from '../source/model.ts';
 import { messagesIn } from '../source/spots.ts';
 import { isOwnPart } from './own-parts.ts';
-import { crashLine, ownWords, saysItRefuses } from './reading/words.ts';
+import { crashLine, ownWords, saysItRefuses, withoutEchoes } from './reading/words.ts';
+import type { ProgramCall } from './trace/types.ts';
 import type { RunResult, Unrunnable } from './types.ts';
 
 /** How shells, `env`, Python and Node say that a program or a library is not there. */
@@ -26,7 +28,10 @@ const NO_NETWORK =
   /\b(ENOTCACHED|ENOTFOUND|EAI_AGAIN|ENETUNREACH|ECONNREFUSED)\b|network (connectivity |access )?(is |was )?(disabled|unreachable)|offline mode|not found in the cache|could not resolve host|failure in name resolution|name or service not known|nodename nor servname|connection refused|fetch failed/i;
 const NO_TYPESCRIPT = /Unknown file extension "\.[cm]?ts"|bad option: --experimental-(strip|transform)-types/;
 /** The sandbox, and not the hook, is the cause of these. */
-const SHUT_OUT = /Read-only file system|\bEROFS\b|Operation not permitted|\bEPERM\b/;
+const SHUT_OUT =
+  /Read-only file system|\bEROFS\b|Operation not permitted|\bEPERM\b|^(?=.*(?:Permission denied|\bEACCES\b)).*[ '"‘`]\/(?!bin\/|usr\/bin\/)\w/im;
+/** Programs that fail on a path outside the project only where they may not write there. */
+const WRITERS = /^(touch|mkdir|mktemp|tee|>)$/;
 /** A hook that waits this long for a host that is not there is retrying. */
 const RETRYING_MS = 2000;
 
@@ -79,11 +84,28 @@ export function lackIn(result: RunResult, hook: Hook, project: Project): Unrunna
   const isRetrying = execution.ms > RETRYING_MS;
   if (trace?.hosts.length && (isRetrying || (hasFailed && crashLine(execution.stderr)))) return found('network');
   if (!hasFailed) return undefined;
+  // A hook that cannot keep its count would seem never to let go.
+  if (factsOf(input.event).holdsAgent && wasDeniedWrite(result)) return found('shut-out');
   if (NO_NETWORK.test(said)) return found('network');
   if (SHUT_OUT.test(said)) return found('shut-out');
   // A stand-in answers nothing, which a hook that needs the answer may well fail on.
   const asked = execution.calls.find(({ program }) => NETWORK_PROGRAMS.includes(program));
   return asked && verdict.error && !saysItRefuses(ownWords(result)) ? found('network', asked.program) : undefined;
+}
+
+function wasDeniedWrite({ trace, input }: RunResult): boolean {
+  const hasFailed = ({ argv: [name = '', ...args], status }: ProgramCall): boolean =>
+    Boolean(status) && WRITERS.test(name) && !input.before && args.some((word) => /^\/(?!dev\/)/.test(word));
+  return (
+    trace !== undefined && (trace.programs.some(hasFailed) || trace.errors.some(({ text }) => SHUT_OUT.test(text)))
+  );
+}
+
+/** Whether a self-test failed on something that a sandbox without namespaces forbids. */
+export function wasShutOut({ exitCode, stdout, stderr }: Execution): boolean {
+  return (
+    exitCode !== 0 && [SHUT_OUT, /Network is unreachable|\bENETUNREACH\b/].some((words) => words.test(stdout + stderr))
+  );
 }
 
 /** What was printed, less the input and the hook's own messages: a refusal may well speak of the network. */
@@ -92,10 +114,10 @@ function othersWords(result: RunResult, hook: Hook, project: Project): string {
   // A hook that tells the model in JSON how its tool failed has done its job, unless that was to judge a call.
   const isReport = verdict.reading.kind === 'json' && !factsOf(input.event).hasTool;
   const isHeard = !isReport && (execution.exitCode !== 0 || execution.stdout.startsWith('{'));
-  const said = ownWords({ ...result, execution: { ...execution, stdout: isHeard ? execution.stdout : '' } }).replaceAll(
-    '\\n',
-    '\n',
-  );
+  const said = withoutEchoes({
+    ...result,
+    execution: { ...execution, stdout: isHeard ? execution.stdout : '' },
+  }).replaceAll('\\n', '\n');
   if (![NO_NETWORK, SHUT_OUT].some((words) => words.test(said)) && !missingIn(said)) return said;
   const own = messagesIn(modelOf(hook, project), said).flatMap(({ parts }) => parts);
   return own.reduce((rest, part) => rest.replaceAll(part, ' '), said);

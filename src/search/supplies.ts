@@ -200,6 +200,7 @@ function gitGoals({ input }: RunResult, trace: Trace): Goal[] {
 function programGoals(call: ProgramCall, { input }: RunResult, campaign: Campaign): Goal[] {
   const [name = ''] = call.argv;
   const key = `program ${lineKey(call)} ${name}`;
+  if (name === '>') return [];
   if (call.asked && !call.missing)
     return [supply(`${key} missing`, () => [inScene(input, { without: [name] })], 'spare')];
   const isWanted = call.missing || CHECKERS.has(basename(name)) || NETWORK_PROGRAMS.includes(name);

@@ -23,10 +23,14 @@ const CRASHES = [
 ];
 
 /** What the hook printed, less the input that it may have repeated. */
-export function ownWords({ execution, input }: RunResult): string {
+export function ownWords(result: RunResult): string {
+  return withoutEchoes(result).replace(/permission denied/gi, ' ');
+}
+
+export function withoutEchoes({ execution, input }: RunResult): string {
   const said = `${execution.stderr.slice(0, 20_000)}\n${execution.stdout.slice(0, 20_000)}`;
   const echoed = subjectsOf(input).filter(({ text }) => text.length > 3);
-  return echoed.reduce((rest, { text }) => rest.replaceAll(text, ' '), said).replace(/permission denied/gi, ' ');
+  return echoed.reduce((rest, { text }) => rest.replaceAll(text, ' '), said);
 }
 
 export function saysItRefuses(words: string): boolean {

@@ -149,6 +149,15 @@ function noteCall(step: Step, node: Command): void {
   const { trace, site, command, expand, context } = step;
   for (const one of node.redirects)
     if (one.type === 'Redirect' && one.operator === '<') readFile(step, expand.text(one.target));
+  const target = node.redirects.find((one) => one.type === 'Redirect' && /^>>?$/.test(one.operator));
+  if (command.status === 1 && /^(echo|printf|:)$/.test(node.name?.text ?? '') && target?.type === 'Redirect')
+    trace.programs.push({
+      ...site,
+      argv: ['>', expand.text(target.target) ?? ''],
+      missing: false,
+      asked: true,
+      status: 1,
+    });
   const all = wordsOf(node).flatMap((word) => expand.words(word));
   const isAsked = /^(command -v|which|type|hash) /.test(all.join(' '));
   const isPrefix = (word: string): boolean => WRAPPERS.test(word) || /^(-|\w+=|\d+\w?$)/.test(word);

@@ -38,7 +38,7 @@ export class Runner {
     const scene = launch.scene ?? {};
     const tree = world.tree(scene.spacedPath ?? false);
     const paths = this.#pathsFor(tree.path, launch.project);
-    const props = propsOf(scene, paths);
+    const props = propsOf(scene, paths, world.tmp);
     const outsideTree = props.filter(({ path }) => !isWithin(path, tree.path));
     this.#treeStage.set(tree, layers, props, keep);
     for (const [index, area] of world.areas.entries()) this.#stages[index]?.set(area, [], outsideTree, keep);

@@ -63,11 +63,12 @@ export class Stage {
 }
 
 /** The files, links and folder that a scene puts in, by absolute path. */
-export function propsOf(scene: Scene, { root, fill, fillJson }: Placeholders): Prop[] {
+export function propsOf(scene: Scene, { root, fill, fillJson }: Placeholders, tmp: string): Prop[] {
   const { links = {} } = scene;
   const files = { ...stubFiles(scene), ...scene.files };
   const cwd = startFolder(scene);
-  const pathOf = (name: string): string => resolve(root, fill(name));
+  const pathOf = (name: string): string =>
+    resolve(root, fill(name) === name ? name.replace(/^\/tmp(?=\/)/, () => tmp) : fill(name));
   const needsFolder = pathOf(cwd) !== root;
   return [
     ...(needsFolder ? [{ path: pathOf(cwd), folder: true as const }] : []),
