@@ -30,7 +30,7 @@ type Check = (scope: Scope, options: CheckOptions) => Promise<Report>;
 /** Has `check` look at the working tree or at what is staged, once for each project with its own settings. */
 export async function checkEachProject(options: CheckOptions, check: Check): Promise<CheckedProjects> {
   const began = performance.now();
-  const tree = await openTree(options);
+  const tree = options.tree ?? (await openTree(options));
   try {
     const scope = findScope(options, tree);
     const { outer, nested } = splitScope(scope, options);
@@ -50,6 +50,10 @@ export async function checkEachProject(options: CheckOptions, check: Check): Pro
       const checked = await checkPart(part, { ...optionsFor(part, root, options), seed: report.seed });
       projects.push(checked);
       report = addNestedReport(report, checked.report, part);
+    }
+    if (report.findings.some(({ severity }) => severity !== 'note')) {
+      const { withMends } = await import('../fix/proposals.ts');
+      report = { ...report, findings: tree.restore(withMends(report.findings, scope.project)) };
     }
     const seconds = Math.round(performance.now() - began) / 1000;
     const unstaged = tree.unstaged?.length ? { unstaged: tree.unstaged } : {};

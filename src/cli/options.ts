@@ -74,6 +74,7 @@ const OPTIONS = {
   client: text('PATH', 'Confirm with this Claude Code binary, against a mock model'),
   http: flag('Send inputs to http hooks whose server is on loopback'),
   'no-sandbox': flag('Run hooks unconfined, on a copy: only for a machine that is thrown away'),
+  fix: flag('Apply each mend that holds in the sandbox, and print the diff'),
   watch: flag('Check a hook again whenever it is saved'),
   time: seconds('How long to search (default: 60, or no limit with --runs)'),
   runs: count('How many runs each hook gets'),

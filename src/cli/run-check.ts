@@ -19,6 +19,7 @@ export function checkOptions(paths: string[], options: Options, signal: AbortSig
 
 /** Prints a report and returns its exit code. With `--watch` it prints one on each save, until Ctrl-C. */
 export async function checkOrWatch(wanted: CheckOptions, options: Options): Promise<number> {
+  if (options.fix || options['dry-run']) return (await import('./run-fix.ts')).runFix(wanted, options);
   if (!options.watch) return printReport((await runCheck(wanted)).report, options);
   if (options.staged) throw new UserError('--watch follows the working tree, so it does not go with --staged.');
   const { watch } = await import('./watch.ts');

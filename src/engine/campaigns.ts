@@ -57,6 +57,7 @@ export async function campaignFor(
     signal: options.signal,
     onRun(result, isNew) {
       options.onProgress?.({ type: 'ran', hook: hook.id });
+      if (isNew) options.onRun?.(hook, result);
       onRun?.(result, isNew);
     },
   });

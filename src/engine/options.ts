@@ -1,6 +1,9 @@
+import type { Hook } from '../discover/types.ts';
+import type { RunResult } from '../exec/types.ts';
 import type { Finding } from '../result/types.ts';
 import type { Backend } from '../sandbox/types.ts';
 import type { StoredFinding } from '../store/stored-finding.ts';
+import type { Tree } from './scope/tree.ts';
 
 export interface CheckOptions {
   cwd?: string;
@@ -42,6 +45,10 @@ export interface CheckOptions {
   warm?: boolean;
   /** Ends the run early. What was found so far is still reported. */
   signal?: AbortSignal;
+  /** The files to check, in place of those that `cwd` and `paths` name. */
+  tree?: Tree;
+  /** Hears of the first run of each input. */
+  onRun?: (hook: Hook, result: RunResult) => void;
   onProgress?: (event: ProgressEvent) => void;
 }
 

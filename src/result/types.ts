@@ -2,6 +2,7 @@ import type { Decision } from '../exec/decision.ts';
 import type { Input } from '../inputs/types.ts';
 import type { Backend, Scene } from '../sandbox/types.ts';
 import type { Place } from '../support/text/place.ts';
+import type { Edit } from '../support/text/spans.ts';
 
 export interface HookTables {
   /** For each kind of rewrite tried, how many refused inputs it was tried on and how many it got through. */
@@ -49,6 +50,8 @@ export interface Finding {
   /** What the client would do. */
   message: string;
   fix: string;
+  /** The edits that `--fix` would try. */
+  mend?: ProposedMend;
   event?: string;
   /** The smallest fields that show it, as `fire --input` takes them. */
   input: Input['fields'] | null;
@@ -65,6 +68,35 @@ export interface Finding {
   reproduce: string;
   /** With `--client`: whether the real client did what the finding says. */
   client?: 'confirmed' | 'disagrees';
+}
+
+export interface ProposedMend {
+  description: string;
+  file: string;
+  /** `start` and `end` count UTF-16 units from 0, lines and columns from 1. The end is not included. */
+  edits: (Edit & { line: number; column: number; endLine: number; endColumn: number })[];
+  makesExecutable?: boolean;
+}
+
+/** What `--fix` has done. */
+export interface Mending {
+  isWritten: boolean;
+  mended: Mended[];
+  /** The findings whose mend did not hold in the sandbox. */
+  declined: { finding: string; rule: string; file: string; reason: string }[];
+  diff: string;
+}
+
+export interface Mended {
+  /** Its id. */
+  finding: string;
+  rule: string;
+  file: string;
+  description: string;
+  /** An input that went through before, on one line. */
+  nowRefuses?: string;
+  /** Why the mended hook could only be read here. */
+  notRun?: string;
 }
 
 export interface HookResult extends HookTables {
@@ -100,6 +132,8 @@ export interface Report {
   interrupted: boolean;
   hooks: HookResult[];
   findings: Finding[];
+  /** With `--fix`. */
+  mending?: Mending;
   /** What the hooks of each event add to one call: they run in parallel, so the slowest counts. */
   events: { event: string; tool?: string; hooks: number; addedMs: number }[];
   /** The project's path from the top of its repository, if it lies in a subfolder. */

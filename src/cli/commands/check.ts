@@ -7,7 +7,7 @@ export const command: Command = {
 PATH is a folder, a hook script or a wiring file. The default is the project around the working directory.
 Exit 0: nothing at or above --fail-on (default: error). Exit 1: findings. Exit 2: the job could not be done.`,
   example: 'hook-selftests .claude/hooks/guard.sh --fail-on warning',
-  options: [...REPORT_OPTIONS, ...RUN_OPTIONS, ...INPUT_OPTIONS, 'watch'],
+  options: [...REPORT_OPTIONS, ...RUN_OPTIONS, ...INPUT_OPTIONS, 'watch', 'fix', 'dry-run'],
 
   run: (paths, options, signal) => checkOrWatch(checkOptions(paths, options, signal), options),
 };

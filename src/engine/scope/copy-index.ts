@@ -103,7 +103,7 @@ async function checkOut(entries: Entry[], { from, to }: TreeCopy): Promise<void>
 }
 
 /** Each method takes a path of the working tree, and changes its counterpart in the copy. */
-class TreeCopy {
+export class TreeCopy {
   constructor(
     readonly from: string,
     readonly to: string,
@@ -172,7 +172,7 @@ class TreeCopy {
   }
 }
 
-function isLarge(top: string): boolean {
+export function isLarge(top: string): boolean {
   const paths = [top];
   let bytes = 0;
   for (const path of paths) {

@@ -18,7 +18,10 @@ export function render(report: Report): string {
         tool: { driver: { name: 'hook-selftests', semanticVersion: packageVersion(), rules: RULES.map(descriptorOf) } },
         invocations: [invocationOf(report)],
         columnKind: 'utf16CodeUnits',
-        results: report.findings.map((finding) => resultOf(finding, pathFromTop(finding.file, report))),
+        results: report.findings.map((finding) => ({
+          ...resultOf(finding, pathFromTop(finding.file, report)),
+          ...fixesOf(finding, report),
+        })),
       },
     ],
   };
@@ -61,6 +64,17 @@ function resultOf(finding: Finding, file: string): Result {
     partialFingerprints: { primaryLocationLineHash: id },
     properties: { hook, reproduce },
   };
+}
+
+/** SARIF has no way to change a file's mode. */
+function fixesOf({ mend }: Finding, report: Report): Pick<Result, 'fixes'> {
+  if (!mend?.edits.length) return {};
+  const replacements = mend.edits.map(({ line, column, endLine, endColumn, text }) => ({
+    deletedRegion: { startLine: line, startColumn: column, endLine, endColumn },
+    insertedContent: { text },
+  }));
+  const artifactChanges = [{ artifactLocation: artifactOf(pathFromTop(mend.file, report)), replacements }];
+  return { fixes: [{ description: { text: messageText(mend.description) }, artifactChanges }] };
 }
 
 function artifactOf(file: string): ArtifactLocation {

@@ -3,6 +3,7 @@ import { caveatsOf } from '../caveats.ts';
 import { summaryLine } from '../summary.ts';
 import { byPlugin } from '../text/by-plugin.ts';
 import { findingBlocks, firstToMend } from '../text/findings.ts';
+import { mendingBlocks } from '../text/mending.ts';
 import { painter } from '../text/paint.ts';
 import { effectTables, hookTables, shortfalls } from '../text/tables.ts';
 import type { Look } from '../types.ts';
@@ -23,6 +24,7 @@ export function render(report: Report, _failOn?: string, { colour, verbose }: Lo
     ...hooks.flatMap((hook) => hookTables(hook, command === 'fuzz', paint)),
     ...(verbose ? effectTables(report, paint) : []),
     ...firstToMend(findings, paint),
+    ...mendingBlocks(report, paint),
     ending.join('\n'),
   ];
   return `${blocks.join('\n\n')}\n`;

@@ -76,6 +76,7 @@ function block(finding: Finding, others: Finding[], paint: Paint, verbose: boole
       ? ['leaks', leaks(finding, others, verbose)]
       : ['same in', elsewhere.join(elsewhere.length > MOST_LINES.other ? ', ' : '\n')],
     ['fix', fix],
+    ['--fix', finding.mend && `${finding.mend.description}.`],
     ['again', reproduce],
   ];
   const source =

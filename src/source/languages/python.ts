@@ -166,12 +166,12 @@ function membersOf(node: SyntaxNode): Span[] {
     .map(spanOf);
 }
 
-function childrenOf(node: SyntaxNode): SyntaxNode[] {
+export function childrenOf(node: SyntaxNode): SyntaxNode[] {
   const children: SyntaxNode[] = [];
   for (let child = node.firstChild; child; child = child.nextSibling) children.push(child);
   return children.filter(({ name }) => name !== 'Comment');
 }
 
-function spanOf({ from, to }: SyntaxNode): Span {
+export function spanOf({ from, to }: SyntaxNode): Span {
   return { start: from, end: to };
 }

@@ -1,0 +1,13 @@
+import type { SourceFile } from '../../source/model.ts';
+import { contains, type Span } from '../../support/text/spans.ts';
+
+export function isOwnCode({ test }: SourceFile, span: Span): boolean {
+  return !test.some((part) => contains(part, span));
+}
+
+/** The first of the statements that comes after the preamble, and after a self-test, which gets no input. */
+export function firstAtWork(file: SourceFile, statements: Span[]): Span | undefined {
+  const holdsTest = (statement: Span): boolean => file.test.some((part) => contains(statement, part));
+  const start = Math.max(file.outline?.firstStatement ?? 0, statements.findLast(holdsTest)?.end ?? 0);
+  return statements.find((statement) => statement.start >= start);
+}

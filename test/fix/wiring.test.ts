@@ -1,0 +1,91 @@
+import { expect, test } from 'vitest';
+import { afterCommandMend, afterStaticMend } from './support.ts';
+
+const HANDLER = '{ "type": "command", "command": "true" }';
+const inEvent = (text) => `{ "hooks": { "PreToolUse": ${text} } }\n`;
+const inGroup = (text, matcher = 'Bash') => inEvent(`[{ "matcher": "${matcher}", "hooks": [${text}] }]`);
+const withKeys = (keys, matcher) => inGroup(`{ "type": "command", ${keys}, "command": "true" }`, matcher);
+const mended = (text, rule) => afterStaticMend({ files: { '.claude/settings.json': text } }, `wiring/${rule}`);
+const skill = (lines) => `---\nname: x # kept\nhooks:\n  PreToolUse:\n${lines}\n---\nText.\n`;
+
+test.for([
+  ['invalid', inGroup(`${HANDLER},`), inGroup(HANDLER)],
+  ['invalid', withKeys('"timeout": "10"'), withKeys('"timeout": 10')],
+  ['invalid', withKeys('"timeout": null'), inGroup(HANDLER)],
+  ['invalid', inGroup('{ "command": "true" }'), inGroup(HANDLER)],
+  ['invalid', inGroup('{ "type": "command", "comand": "true" }'), inGroup(HANDLER)],
+  ['invalid', inGroup('"true"'), inGroup(HANDLER)],
+  ['invalid', inEvent(`[${HANDLER}]`), inEvent(`[{ "hooks": [${HANDLER}] }]`)],
+  ['invalid', inEvent('[{ "matcher": "Bash", "type": "command", "command": "true" }]'), inGroup(HANDLER)],
+  ['invalid', inEvent(`{ "matcher": "Bash", "hooks": [${HANDLER}] }`), inGroup(HANDLER)],
+  ['invalid', inGroup(HANDLER).replace('"Bash"', '["Edit", "Write"]'), inGroup(HANDLER, 'Edit|Write')],
+  ['invalid', inGroup(HANDLER).replace('PreToolUse', 'pre_tool_use'), inGroup(HANDLER)],
+  ['invalid', `{ "hooks": ${inGroup(HANDLER).trim()} }\n`, inGroup(HANDLER)],
+  ['invalid', `// Mine.\n${inGroup(HANDLER)}`, undefined],
+  ['timeout-unit', `\uFEFF${withKeys('"timeout": 1500')}`, `\uFEFF${withKeys('"timeout": 1.5')}`],
+  ['unknown-key', withKeys('"timeoutMs": 5000'), withKeys('"timeout": 5')],
+  ['unknown-key', withKeys('"enabled": false'), undefined],
+  ['unknown-key', inEvent(`[{ "hooks": [{ "matcher": "Bash", ${HANDLER.slice(2)}] }]`), inGroup(HANDLER)],
+  ['never-fires', inGroup(HANDLER, 'edit write'), inGroup(HANDLER, 'Edit|Write')],
+  ['never-fires', inGroup(HANDLER, 'mcp__my_notes'), inGroup(HANDLER, 'mcp__my_notes__.*')],
+  ['never-fires', inGroup(HANDLER, 'Bash(git commit:*)'), withKeys('"if": "Bash(git commit:*)"')],
+  ['never-fires', inGroup(HANDLER, 'Bash(git (push|pull).*)'), undefined],
+  ['never-fires', withKeys('"if": "bash(git *)"'), withKeys('"if": "Bash(git *)"')],
+])('%s: %s', ([rule, before, after]) => {
+  expect(mended(before, rule)).toBe(after);
+});
+
+test('a handler is repeated for each alternative in its "if"', () => {
+  const { hooks } = JSON.parse(mended(withKeys('"if": "Edit(*.{ts,js})|Write(.env)"', 'Edit|Write'), 'never-fires'));
+  expect(hooks.PreToolUse[0].hooks.map((one) => one.if)).toEqual(['Edit(*.ts)', 'Edit(*.js)', 'Write(.env)']);
+});
+
+test("what is put around a value has the file's indentation and line ends", () => {
+  const laidOut = (value) => JSON.stringify(value, null, '\t').replaceAll('\n', '\r\n');
+  const handler = JSON.parse(HANDLER);
+  const sound = laidOut({ model: 'é', hooks: { Stop: [{ hooks: [handler] }] } });
+  expect(mended(laidOut({ model: 'é', Stop: [{ hooks: [handler] }] }), 'invalid')).toBe(sound);
+  expect(mended(laidOut({ model: 'é', hooks: { Stop: [handler] } }), 'invalid')).toBe(sound);
+});
+
+test('frontmatter keeps its comments', () => {
+  const before = skill(
+    '    - matcher: Bash(git *) # why\n      hooks:\n        - type: command\n          command: "true"',
+  );
+  const after = before.replace('Bash(git *)', 'Bash').replace('command: "', 'if: Bash(git *)\n          command: "');
+  expect(afterStaticMend({ files: { '.claude/skills/x/SKILL.md': before } }, 'wiring/never-fires')).toBe(after);
+});
+
+const ANCHORED = '"$CLAUDE_PROJECT_DIR"/.claude/hooks/hook';
+
+test.for([
+  ['space', 'sh $CLAUDE_PROJECT_DIR/.claude/hooks/hook', `sh ${ANCHORED}`],
+  ['space', 'cd $(git rev-parse --show-toplevel) && x $FLAGS', 'cd "$(git rev-parse --show-toplevel)" && x $FLAGS'],
+  ['subfolder', 'sh ./.claude/hooks/hook -v', `sh ${ANCHORED} -v`],
+  ['checkout', '/Users/someone/shop/.claude/hooks/hook', ANCHORED],
+  ['checkout', '/Users/someone/.claude/hooks/hook', undefined],
+])('%s: %s', ([cause, before, after]) => {
+  expect(afterCommandMend(before, { rule: 'wiring/fragile-path', cause })).toBe(after);
+});
+
+test.for([
+  ['wiring/cannot-start', 'missing-script', 'sh $CLAUDE_PROJECT_ROOT/bin/go.sh', 'sh "$CLAUDE_PROJECT_DIR"/bin/go.sh'],
+  ['wiring/cannot-start', 'missing-script', '"$CLAUDE_PROJECT_DIR"/.claude/hooks/gone.sh', undefined],
+  ['answer/does-not-block', 'swallowed', `${ANCHORED} 2>/dev/null || true`, ANCHORED],
+  ['answer/does-not-block', 'swallowed', `${ANCHORED} | tee log`, undefined],
+  [
+    'answer/does-not-block',
+    'exit code',
+    'grep -q x && { echo Blocked >&2; exit 1; }',
+    'grep -q x && { echo Blocked >&2; exit 2; }',
+  ],
+  ['portable/shell', 'command', '[[ -f "$x" ]] || exit 2', `bash -c '[[ -f "$x" ]] || exit 2'`],
+  [
+    'input/phantom',
+    'CLAUDE_FILE_PATHS',
+    'prettier --write "$CLAUDE_FILE_PATHS"',
+    `CLAUDE_FILE_PATHS=$(jq -cr '.tool_input.file_path // empty'); prettier --write "$CLAUDE_FILE_PATHS"`,
+  ],
+])('%s, %s: %s', ([rule, cause, before, after]) => {
+  expect(afterCommandMend(before, { rule, cause, files: { 'bin/go.sh': '' } })).toBe(after);
+});
