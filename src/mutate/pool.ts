@@ -1,55 +1,52 @@
-import { answerKey } from '../exec/reading/answer.ts';
+import { sortBy } from 'es-toolkit';
 import { isAnswered } from '../exec/reading/outcome.ts';
+import { hasChoked } from '../exec/reading/words.ts';
 import type { RunResult } from '../exec/types.ts';
 import { sizeOf, subjectOf } from '../inputs/subjects.ts';
-import type { Input } from '../inputs/types.ts';
-import type { Verdict } from '../protocol/types.ts';
 import type { Campaign } from '../search/campaign.ts';
-import { distinct, interleave } from '../support/lists.ts';
+import { lineKey } from '../source/spots.ts';
+import { distinct } from '../support/lists.ts';
+import { outcomeOf } from './behaviour.ts';
 
 /** An input that is longer than this, as JSON, makes a poor case for a test. */
 const LONGEST_INPUT = 600;
 
-/** What a hook has been seen to do. */
+/** What the search has seen a hook do. Each list has the simplest input first. */
 export interface Pool {
-  /** The simplest input first. */
   results: RunResult[];
-  /** The simplest input for each answer that the hook gives, its decisions first. */
-  examples: RunResult[];
+  /** One for each way through the hook. */
+  paths: RunResult[];
+  /** One for each decision. */
+  decisions: RunResult[];
+  /** Those whose input is ordinary work. */
+  everyday: RunResult[];
 }
 
-export function poolOf(campaign: Campaign, fits?: (result: RunResult) => boolean): Pool {
-  const usable = campaign.results.filter(
-    (result) =>
-      isAnswered(result) &&
-      !result.input.scene?.without &&
-      sizeOf(result.input) <= LONGEST_INPUT &&
-      (fits?.(result) ?? true),
-  );
+export function poolOf(campaign: Campaign, fits: (result: RunResult) => boolean = () => true): Pool {
   const ordinary = new Set(campaign.corpus.ordinary.map(({ text }) => text));
+  const isEveryday = (result: RunResult): boolean => result === campaign.control || ordinary.has(subjectText(result));
   // What a test expects to pass should be everyday work, and not some danger that this hook is not about.
-  const isOdd = (result: RunResult): boolean =>
-    !decides(result) && result !== campaign.control && !ordinary.has(subjectText(result));
-  const rank = (result: RunResult): number =>
-    (result.input.scene || result.input.transcript ? 2 : 0) + Number(isOdd(result));
-  const results = usable.toSorted((a, b) => rank(a) - rank(b) || bySize(a.input, b.input));
-  const examples = distinct(results, answerOf);
-  const ofEffect = (effect: string): RunResult[] => examples.filter(({ verdict }) => outcomeOf(verdict) === effect);
-  const effects = distinct(examples.map(({ verdict }) => outcomeOf(verdict)));
-  const decisionsFirst = effects.toSorted((a, b) => Number(a === 'proceed') - Number(b === 'proceed'));
-  return { results, examples: interleave(decisionsFirst.map(ofEffect)) };
+  const isOdd = (result: RunResult): boolean => (hasVerdict(result) ? !subjectOf(result.input) : !isEveryday(result));
+  const results = sortBy(
+    campaign.results.filter((result) => isUsable(result) && fits(result)),
+    [
+      settingSize,
+      (result) => Number(isOdd(result)),
+      ({ input }) => sizeOf(input),
+      ({ input }) => JSON.stringify(input),
+    ],
+  );
+  const decided = results.filter(({ decision }) => decision && campaign.decisions.has(decision.key));
+  return {
+    results,
+    paths: distinct(results, pathOf),
+    decisions: distinct(decided, ({ decision }) => decision?.key),
+    everyday: results.filter(isEveryday),
+  };
 }
 
-/** All of a verdict that counts when two are compared. A reason may be reworded at will. */
-export function outcomeOf({ effect, context, updatedInput }: Verdict): string {
-  return `${effect}${context ? ' with context' : ''}${updatedInput ? ' with a changed input' : ''}`;
-}
-
-export function agree(one: RunResult, other: RunResult): boolean {
-  return outcomeOf(one.verdict) === outcomeOf(other.verdict);
-}
-
-export function decides({ verdict }: RunResult): boolean {
+/** It does more than let the action go on. */
+export function hasVerdict({ verdict }: RunResult): boolean {
   return outcomeOf(verdict) !== 'proceed';
 }
 
@@ -57,12 +54,22 @@ export function subjectText({ input }: RunResult): string {
   return subjectOf(input)?.text ?? '';
 }
 
-function answerOf(result: RunResult): string {
-  const { input } = result;
-  const flags = Object.entries(input.fields).filter(([, value]) => typeof value === 'boolean');
-  return JSON.stringify([answerKey(result), input.fields.tool_name, subjectOf(input)?.kind, flags]);
+function isUsable(result: RunResult): boolean {
+  const { input, lack } = result;
+  const isSound = isAnswered(result) && !lack && !(input.invented && hasChoked(result));
+  return isSound && !input.scene?.without && sizeOf(input) <= LONGEST_INPUT;
 }
 
-function bySize(a: Input, b: Input): number {
-  return sizeOf(a) - sizeOf(b) || (JSON.stringify(a) < JSON.stringify(b) ? -1 : 1);
+/** Stubs that pass are in every run, so they do not count. */
+function settingSize({ input: { scene = {}, transcript, before } }: RunResult): number {
+  const { programs = {}, ...rest } = scene;
+  const stubs = Object.values(programs).filter(({ exit, output }) => exit !== 0 || output !== '');
+  return JSON.stringify([rest, stubs, transcript ?? 0, before ?? 0]).length;
+}
+
+function pathOf({ trace, decision, verdict, input }: RunResult): string {
+  const held = trace?.comparisons.flatMap(({ result, written }) => (result ? written : []));
+  const flags = Object.entries(input.fields).filter(([, value]) => typeof value === 'boolean');
+  const lines = distinct(trace?.lines.map(lineKey) ?? [], String);
+  return JSON.stringify([lines, held, decision?.key, outcomeOf(verdict), input.fields.tool_name, flags]);
 }

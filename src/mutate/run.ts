@@ -12,11 +12,11 @@ import type { HookResult } from '../result/types.ts';
 import { weak } from '../rules/selftest/weak.ts';
 import type { Rule } from '../rules/types.ts';
 import type { Campaign } from '../search/campaign.ts';
-import { mutationsOf } from './mutations.ts';
+import { findDifferences } from './differences.ts';
+import { mutantsOf } from './mutations.ts';
+import { limitAfter, runnerFor } from './runner.ts';
 import { readable, survivorsOf } from './survivors.ts';
-import { limitAfter, testbedFor } from './testbed.ts';
-import { weaknesses } from './weaknesses.ts';
-import { findWitnesses } from './witness.ts';
+import { weakness } from './weaknesses.ts';
 
 type Outcome = Partial<HookResult>;
 
@@ -61,24 +61,26 @@ async function mutate(
 ): Promise<Outcome> {
   const outline = readable(script);
   if (typeof outline === 'string') return { why: outline };
-  const bed = testbedFor(session, script, hooks[0]?.id ?? script.file);
-  const clean = await bed.selftest(bed.control, limitAfter(run.execution));
+  const runner = runnerFor(session, script, hooks[0]?.id ?? script.file);
+  const clean = await runner.selftest(runner.control, limitAfter(run.execution));
   if (!hasPassed(clean)) return { why: 'its self-test fails on any change to the file, even a blank line' };
 
-  const mutations = mutationsOf(script.language, script.source, outline);
-  const survivors = await survivorsOf(bed, mutations, clean);
-  const woken = survivors.length > 0 ? await Promise.all(hooks.map((hook) => searched(session, hook, run))) : [];
-  const campaigns = woken.filter((campaign): campaign is Campaign => typeof campaign !== 'string');
-  const witnesses = await findWitnesses({ bed }, campaigns, survivors);
-  for (const diagnostic of weaknesses(script, witnesses)) findings.add(weak, diagnostic);
+  const searches = await Promise.all(hooks.map((hook) => searched(session, hook, run)));
+  const campaigns = searches.filter((campaign): campaign is Campaign => typeof campaign !== 'string');
+  const mutants = mutantsOf(script, outline, campaigns);
+  const survivors = await survivorsOf(runner, mutants, clean);
+  const differences = await findDifferences(runner, campaigns, survivors);
+  for (const difference of differences) findings.add(weak, weakness(script, difference));
 
-  const mutation = {
-    mutants: mutations.length,
-    killed: mutations.length - survivors.length,
-    survived: witnesses.length,
-  };
-  const runs = sumBy(campaigns, ({ tally }) => tally.runs);
-  const hindrance = campaigns.length > 0 ? campaigns.find(({ stopped }) => stopped)?.stopped?.why : woken[0];
-  const why = hindrance && `the mutants that survived could not all be tried, since ${hindrance}`;
-  return { status: why ? 'cut-short' : 'checked', why, runs, mutation };
+  const mutation = { mutants: mutants.length, killed: mutants.length - survivors.length, survived: differences.length };
+  const why = whyInDoubt(mutation, campaigns.length === 0 ? String(searches[0]) : undefined);
+  return { status: why ? 'cut-short' : 'checked', why, runs: sumBy(campaigns, ({ tally }) => tally.runs), mutation };
+}
+
+function whyInDoubt(
+  { mutants, killed, survived }: NonNullable<HookResult['mutation']>,
+  unsearched?: string,
+): string | undefined {
+  if (unsearched && killed < mutants) return `the mutants that its test passes could not be tried, since ${unsearched}`;
+  return killed + survived === 0 ? 'no mutant was seen to behave otherwise, so its test has no score' : undefined;
 }

@@ -3,9 +3,9 @@ import { hasPassed } from '../exec/selftest/run.ts';
 import type { Execution } from '../sandbox/types.ts';
 import { outlineOf } from '../source/languages/index.ts';
 import type { Outline } from '../source/outline.ts';
-import { applyEdits } from '../support/text/spans.ts';
-import { limitAfter, type Testbed } from './testbed.ts';
-import type { Mutation } from './types.ts';
+import { overlayOf } from './mutations.ts';
+import { limitAfter, type Runner } from './runner.ts';
+import type { Mutant } from './types.ts';
 
 /** Every mutant is parsed and run, so the time grows with the square of the size. */
 const MOST_KILOBYTES = 256;
@@ -17,10 +17,8 @@ export function readable({ language, source }: Script): Outline | string {
   return outlineOf(language, source) ?? `it does not parse as ${language}`;
 }
 
-/** The mutations on which the script's test still passes. `clean` is a run of that test. */
-export async function survivorsOf(bed: Testbed, mutations: Mutation[], clean: Execution): Promise<Mutation[]> {
-  const runs = await bed.each(mutations, async (mutation) =>
-    hasPassed(await bed.selftest(applyEdits(bed.script.source, [mutation]), limitAfter(clean))),
-  );
-  return mutations.filter((_, index) => runs[index]);
+/** The mutants on which the script's test still passes. `clean` is a run of that test. */
+export async function survivorsOf(runner: Runner, mutants: Mutant[], clean: Execution): Promise<Mutant[]> {
+  const runs = await runner.each(mutants, (mutant) => runner.selftest(overlayOf(mutant), limitAfter(clean)));
+  return mutants.filter((_, index) => hasPassed(runs[index] as Execution));
 }

@@ -1,41 +1,86 @@
-import { isDeepStrictEqual } from 'node:util';
+import type { Hook } from '../discover/types.ts';
 import type { RunResult } from '../exec/types.ts';
-import { withFolders } from '../inputs/paths.ts';
-import { stage } from '../inputs/payload/stage.ts';
-import type { Input } from '../inputs/types.ts';
-import { COMMON_INPUT } from '../protocol/events.ts';
-import type { JsonObject, Verdict } from '../protocol/types.ts';
-import type { Case, Expectation, Want } from './types.ts';
+import { sideEffectsOf, withWildcards } from '../mutate/behaviour.ts';
+import type { Campaign } from '../search/campaign.ts';
+import { distinct } from '../support/lists.ts';
+import { neededFields } from './payloads.ts';
+import { canBeContained, programsToStub } from './programs.ts';
+import { impliedFiles, isTestsOwn, ownSetUp, put } from './set-up.ts';
+import type { Case, Check, Expectation } from './types.ts';
+import { glob, path, word } from './words.ts';
 
-const SHARED = [...COMMON_INPUT, 'tool_use_id'];
+/** Nobody would read a longer row. */
+const LONGEST_SET_UP = 1500;
 
-export function caseOf({ input, want }: Expectation): Case {
-  const base = basePayload(input.event);
-  const own = Object.entries(payloadOf(input)).filter(([key, value]) => !isDeepStrictEqual(base[key], value));
-  return { want, fields: Object.fromEntries(own) };
+/**
+ * The ways to write an expectation as a case, the best first. A hook may not work outside its own project, and only a
+ * run of the test shows that.
+ */
+export function casesFor(expectation: Expectation, hooks: Hook[], root: string): Case[] {
+  const { campaign, input, want, run } = expectation;
+  const own = ownSetUp(expectation, hooks, root);
+  if (!own || own.join().length > LONGEST_SET_UP || !canBeContained(run, campaign)) return [];
+  const plain = { want, fields: neededFields(input, campaign.model.code) };
+  const implied = impliedFiles(run);
+  const setUp = [...Object.entries(implied).flatMap(([name, text]) => put(name, text)), ...own];
+  const checked = expectation.checks.flatMap((check) => commandsFor(check, expectation, implied) ?? []);
+  const checks = checked.map(({ check }) => check);
+  const watched = [...setUp, ...checked.flatMap(({ before }) => before ?? [])];
+  const inScene = (commands: string[], after: string[]): Case => ({
+    ...plain,
+    scene: { setUp: commands, checks: after },
+  });
+  const isolated = [inScene(watched, [...checks, ...contentChecks(expectation, implied)]), inScene(watched, checks)];
+  if (own.length > 0) return distinct(isolated);
+
+  // A case that is harmless today may write or reach out once the real project is in another state.
+  if (checks.length === 0 && !campaign.results.some((one) => hasSideEffects(one, campaign)))
+    return distinct([plain, ...isolated]);
+  const writes = sideEffectsOf(run).some(({ kind }) => kind !== 'calls');
+  const inProject = writes ? [] : [inScene(['here'], checks)];
+  const isWorthItAlone = !callsOut(run, campaign) && (want !== 'pass' || checks.length === 0);
+  return distinct([...isolated, ...inProject, ...(isWorthItAlone ? [plain] : [])]);
 }
 
-export function basePayload(event: string): JsonObject {
-  return Object.fromEntries(Object.entries(payloadOf({ event, fields: {} })).filter(([key]) => SHARED.includes(key)));
+function hasSideEffects(run: RunResult, campaign: Campaign): boolean {
+  return sideEffectsOf(run).length > 0 || callsOut(run, campaign);
 }
 
-export function wantOf({ effect, reason, context, reading }: Verdict): Want {
-  const addsContext = context !== undefined && reading.kind === 'json';
-  if (effect === 'proceed') return addsContext ? 'context' : 'pass';
-  // On Stop, context alone keeps the agent going.
-  if (effect === 'block' || effect === 'feedback') return addsContext && !reason ? 'context' : 'block';
-  return effect;
+function callsOut(run: RunResult, campaign: Campaign): boolean {
+  return programsToStub(run, campaign).length > 0;
 }
 
-/** A written test sets up no files, branch or transcript, and does not hold a hook to its crashes. */
-export function canBeCase({ input, verdict }: RunResult): boolean {
-  return !input.scene && !input.transcript && !input.before && !verdict.error;
+/** The command that makes a check, and one that it needs before the hook runs. Undefined where a test cannot make it. */
+function commandsFor(
+  { kind, name, holds }: Check,
+  { input, run }: Expectation,
+  implied: Record<string, string>,
+): { check: string; before?: string } | undefined {
+  const not = holds ? '' : '! ';
+  if (/\p{C}/u.test(name)) return undefined;
+  if (kind === 'says') return { check: `${not}said ${word(name)}` };
+  if (kind === 'calls')
+    return {
+      check: `${not}called ${word(name)}`,
+      before: input.before && `rm -f "$(command -v ${word(name)}).called"`,
+    };
+  // In /tmp, a wildcard would match the files of real sessions.
+  const exact = run.execution.written.find((file) => withWildcards(file.path) === name)?.path;
+  if (!isTestsOwn(exact ?? name)) return undefined;
+  const file = name.startsWith('/') ? path(exact ?? name) : glob(name);
+  if (kind === 'deletes') return { check: `[ ${holds ? '! ' : ''}-e ${file} ]` };
+  const given = Object.keys({ ...implied, ...input.scene?.files, ...input.scene?.staged }).map(withWildcards);
+  return { check: `${not}wrote ${file}`, before: input.before || given.includes(name) ? `watch ${file}` : undefined };
 }
 
-// The placeholders are not the sandbox's own, or it would fill them in when it lays the script.
-function payloadOf(input: Input): JsonObject {
-  const { payload } = stage(input);
-  const transcripts = Object.keys(payload).filter((key) => key.endsWith('transcript_path'));
-  const standalone = { ...payload, ...Object.fromEntries(transcripts.map((key) => [key, '/dev/null'])) };
-  return withFolders(standalone, { project: '<project>', home: '<home>' });
+/** Where the hook rewrites the file that a tool wrote, a line that only the new text has. */
+function contentChecks({ run, checks }: Expectation, implied: Record<string, string>): string[] {
+  return run.execution.written.flatMap(({ path: name, text = '' }) => {
+    const before = implied[name]?.split('\n');
+    const isChecked = checks.some((check) => check.holds && check.name === withWildcards(name));
+    const isNew = (line: string): boolean =>
+      /^[ -~]{1,80}$/.test(line) && /[a-z]/i.test(line) && !before?.includes(line);
+    const line = before && isChecked && text.split('\n').find((one) => isNew(one) && !/\d{2}/.test(one));
+    return line ? `grep -qxF -- ${word(line)} ${path(name)}` : [];
+  });
 }

@@ -1,37 +1,83 @@
 import { isDeepStrictEqual } from 'node:util';
+import { minBy } from 'es-toolkit';
+import { distance } from 'fastest-levenshtein';
 import type { RunResult } from '../exec/types.ts';
-import { mutationsOf } from '../mutate/mutations.ts';
-import { poolOf } from '../mutate/pool.ts';
+import type { Input } from '../inputs/types.ts';
+import { changeBetween } from '../mutate/behaviour.ts';
+import { findDifferences } from '../mutate/differences.ts';
+import { mutantsOf } from '../mutate/mutations.ts';
+import { hasVerdict, poolOf } from '../mutate/pool.ts';
 import { survivorsOf } from '../mutate/survivors.ts';
-import { findWitnesses } from '../mutate/witness.ts';
 import type { Execution } from '../sandbox/types.ts';
-import { distinct } from '../support/lists.ts';
-import { canBeCase, caseOf, wantOf } from './cases.ts';
-import { withFewInputs } from './cover.ts';
+import type { Campaign } from '../search/campaign.ts';
+import { distinct, groupBy } from '../support/lists.ts';
+import { canBeCase, checksBetween, checksOf, expectationFor } from './expectations.ts';
 import type { Job } from './job.ts';
-import type { Expectation } from './types.ts';
+import type { Check, Expectation } from './types.ts';
 
-/** What the hook does today, on few inputs that show all mutants that its test misses. The most valuable come first. */
-export async function chooseCases(job: Job, clean: Execution, without?: Expectation): Promise<Expectation[]> {
-  const { bed, outline, campaigns, target } = job;
-  const { language, source } = bed.script;
-  // The input of a finding gets an answer that is known to be wrong.
-  const fits = (result: RunResult): boolean =>
-    canBeCase(result) && !isDeepStrictEqual(result.input.fields, without?.input.fields);
-  const search = { bed, fits };
-  const mutations = mutationsOf(language, source, outline);
-  const open = target.kind === 'new' ? mutations : await survivorsOf(bed, mutations, clean);
-  const witnesses = await withFewInputs(search, await findWitnesses(search, campaigns, open));
-  const shown = witnesses.map(({ original }) => original);
-  const worth = (result: RunResult): number => shown.filter((other) => other === result).length;
-  const best = [...new Set(shown)].toSorted((a, b) => worth(b) - worth(a)).map(expected);
-
-  // A new test has a case for each kind of answer, even if no mutant calls for it.
-  const examples = target.kind === 'new' ? campaigns.flatMap((campaign) => poolOf(campaign, fits).examples) : [];
-  const firstOfEachKind = distinct([...best, ...examples.map(expected)], ({ want }) => want);
-  return distinct([...firstOfEachKind, ...best], (expectation) => JSON.stringify(caseOf(expectation)));
+interface Choice {
+  campaign: Campaign;
+  input: Input;
+  checks: Check[];
 }
 
-function expected({ input, verdict }: RunResult): Expectation {
-  return { input, want: wantOf(verdict) };
+/**
+ * What the hook does today. A new test gets a case for each decision and a near miss beside it. Any test gets a case for
+ * each mutant that it would still pass. `wrong` is an input whose answer is known to be wrong.
+ */
+export async function chooseCases(job: Job, clean: Execution, wrong?: Input): Promise<Expectation[]> {
+  const { runner, outline, campaigns, target } = job;
+  const fits = (result: RunResult): boolean =>
+    canBeCase(result) && !isDeepStrictEqual(result.input.fields, wrong?.fields);
+  const choices: Choice[] = [];
+  for (const campaign of target.kind === 'new' ? campaigns : [])
+    choices.push(...(await forDecisions(job, campaign, fits)));
+
+  const mutants = mutantsOf(runner.script, outline, campaigns);
+  const open = target.kind === 'new' ? mutants : await survivorsOf(runner, mutants, clean);
+  const preferred = await Promise.all(choices.map(({ campaign, input }) => campaign.try(input, { trace: true })));
+  for (const difference of await findDifferences(runner, campaigns, open, { fits, preferred })) {
+    const { campaign, original, changed } = difference;
+    choices.push({ campaign, input: original.input, checks: checksBetween(campaign, original, changed, difference) });
+  }
+
+  const byInput = groupBy(choices, ({ input }) =>
+    JSON.stringify([input.fields, input.scene, input.transcript, input.before]),
+  );
+  return runner.each(byInput, async (same) => {
+    const { campaign, input } = same[0] as Choice;
+    return {
+      ...(await expectationFor(runner, campaign, input)),
+      checks: distinct(same.flatMap(({ checks }) => checks)),
+    };
+  });
+}
+
+async function forDecisions(
+  { runner }: Job,
+  campaign: Campaign,
+  fits: (result: RunResult) => boolean,
+): Promise<Choice[]> {
+  const { decisions, paths, everyday } = poolOf(campaign, fits);
+  const pairs = await runner.each(decisions, async (reached): Promise<Choice[]> => {
+    const run = await runner.original(campaign, reached.input);
+    if (!fits(run)) return [];
+    const choice = { campaign, input: run.input, checks: checksOf(campaign, run) };
+    const miss = nearMiss(reached, [...paths, ...everyday]);
+    const missed = miss && (await runner.original(campaign, miss.input));
+    const change = missed && fits(missed) && changeBetween([missed], [run]);
+    if (!change) return [choice];
+    return [choice, { campaign, input: missed.input, checks: checksBetween(campaign, missed, run, change) }];
+  });
+  return pairs.flat();
+}
+
+/** The input most like a decision's own on which the hook does less. */
+function nearMiss(reached: RunResult, results: RunResult[]): RunResult | undefined {
+  const textOf = ({ input: { fields, scene, before } }: RunResult): string =>
+    JSON.stringify([fields, scene, before?.length]);
+  const doesLess = (other: RunResult): boolean =>
+    !hasVerdict(other) && (hasVerdict(reached) || other.decision?.kind !== reached.decision?.kind);
+  const own = textOf(reached);
+  return minBy(results.filter(doesLess), (other) => distance(own, textOf(other)));
 }

@@ -1,8 +1,11 @@
+import { omit } from 'es-toolkit';
+import { withShortPaths } from '../inputs/paths.ts';
 import { describeInput } from '../inputs/subjects.ts';
 import { patchOf } from '../support/text/diff.ts';
 import { inert } from '../support/text/inert.ts';
 import { plural } from '../support/text/plural.ts';
-import { caseOf } from './cases.ts';
+import { withoutEnd } from '../support/text/shorten.ts';
+import { ownFields } from './payloads.ts';
 import type { Pinned } from './pin.ts';
 import type { Expectation } from './types.ts';
 
@@ -27,11 +30,17 @@ export function describePinned(
   return `${toTerminal ? inert(diff.replaceAll('\r\n', '\n')) : diff}${notes}\n`;
 }
 
-const WHY_LEFT_OUT = 'the test has no place or time for them, or they depend on the branch, on files or on the wiring';
+const WHY_LEFT_OUT = 'the test has no place or time for them, or cannot set up what they depend on';
+const LONGEST_SETTING = 200;
 
-function line(expectation: Expectation): string {
-  const { input, want } = expectation;
-  const { tool_name, tool_input, ...others } = caseOf(expectation).fields;
-  const setting = tool_name && Object.keys(others).length > 0 ? ` ${JSON.stringify(others)}` : '';
-  return `want=${want} :: ${describeInput(input)}${setting}`;
+function line({ input, want, checks }: Expectation): string {
+  const { fields, scene, before } = input;
+  const others = fields.tool_name ? omit(ownFields(input), ['tool_name', 'tool_input', 'tool_response']) : {};
+  const setting = JSON.stringify({ ...others, ...scene, before: before?.length });
+  const parts = [
+    `want=${want} :: ${describeInput(input)}`,
+    setting !== '{}' && withoutEnd(setting, LONGEST_SETTING),
+    ...checks.map(({ kind, name, holds }) => `(${holds ? '' : 'never '}${kind} ${name || 'anything'})`),
+  ];
+  return withShortPaths(parts.filter(Boolean).join(' '));
 }

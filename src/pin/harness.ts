@@ -6,13 +6,17 @@ import { simpleCommands } from '../support/shell/walk.ts';
 import { staticValue, wordsOf } from '../support/shell/words.ts';
 import { isWithin } from '../support/system/paths.ts';
 import { realPath } from '../support/system/stat.ts';
-import { basePayload } from './cases.ts';
+import { basePayload } from './payloads.ts';
 import type { Harness } from './types.ts';
 
 /** Paths are relative, so that the test works in every checkout. */
-export function harnessOf({ project, hook: { wiring }, event }: Campaign, script: Script, header: string): Harness {
+export function harnessOf(campaign: Campaign, script: Script, header: string): Harness {
+  const {
+    hook: { wiring },
+    event,
+  } = campaign;
   const folder = dirname(script.path);
-  const root = [wiring?.projectDir ?? project.root, folder].find((one) => isWithin(folder, one)) ?? folder;
+  const root = rootOf(campaign, script);
   const pluginRoot = wiring?.in.pluginRoot;
   return {
     script,
@@ -24,6 +28,12 @@ export function harnessOf({ project, hook: { wiring }, event }: Campaign, script
     args: wiring ? argumentsOf(wiring, script) : [],
     exitRefuses: !factsOf(event).ignores?.includes('exit 2'),
   };
+}
+
+/** The folder that the test takes for the project. A script outside the project has only its own. */
+export function rootOf({ project, hook }: Campaign, script: Script): string {
+  const root = hook.wiring?.projectDir ?? project.root;
+  return isWithin(script.path, root) ? root : dirname(script.path);
 }
 
 function argumentsOf({ handler: { command = '', args }, projectDir, in: file }: Wiring, script: Script): string[] {

@@ -1,4 +1,6 @@
+import { applyPatch, structuredPatch } from 'diff';
 import type { Outline } from '../source/outline.ts';
+import { withLineEndsOf } from '../support/text/line-ends.ts';
 import type { Edit } from '../support/text/spans.ts';
 import { applyEdits, lineStart } from '../support/text/spans.ts';
 import type { BlockWriter, Case, Harness } from './types.ts';
@@ -31,6 +33,15 @@ export function newRows(writer: BlockWriter, source: string, cases: Case[]): Edi
   const { index, 1: indent } = END_LINE.exec(source) as RegExpExecArray;
   const rows = cases.map(writer.row).filter((row) => !source.includes(row));
   return rows.map((row) => ({ start: index, end: index, text: `${indent}${row}\n` }));
+}
+
+/** The source with its test grown from one harness to another. Undefined where the author has edited those lines. */
+export function withHarness(writer: BlockWriter, source: string, from: Harness, to: Harness): string | undefined {
+  const [before = '', after = ''] = [from, to].map((harness) => `${writer.block(harness, END_OF_CASES)}\n`);
+  const patch = structuredPatch('', '', withLineEndsOf(source, before), withLineEndsOf(source, after), '', '', {
+    context: 1,
+  });
+  return applyPatch(source, patch) || undefined;
 }
 
 /** Goes below the imports, and above the comment that belongs to the first statement. */

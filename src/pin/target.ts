@@ -4,7 +4,7 @@ import { withFolders } from '../inputs/paths.ts';
 import { plainInput } from '../inputs/plain.ts';
 import { subjectOf, withSubject } from '../inputs/subjects.ts';
 import type { Input } from '../inputs/types.ts';
-import { decides, poolOf } from '../mutate/pool.ts';
+import { hasVerdict, poolOf } from '../mutate/pool.ts';
 import { readsVariable } from '../rules/selftest/undeclared.ts';
 import type { Campaign } from '../search/campaign.ts';
 import type { Outline } from '../source/outline.ts';
@@ -14,58 +14,112 @@ import { withLineEndsOf } from '../support/text/line-ends.ts';
 import type { Edit } from '../support/text/spans.ts';
 import { applyEdits } from '../support/text/spans.ts';
 import { WRITERS } from './blocks/index.ts';
-import { caseOf, wantOf } from './cases.ts';
+import { hasSceneScript, helpersFor, helpersIn, sceneScript } from './blocks/scene-script.ts';
+import { wantOf } from './expectations.ts';
 import { harnessOf } from './harness.ts';
-import { hasOurBlock, newBlock, newMarker, newRows } from './insert.ts';
+import { hasOurBlock, newBlock, newMarker, newRows, withHarness } from './insert.ts';
+import { ownFields } from './payloads.ts';
 import { copyOf, type Entry, entriesOf } from './tables.ts';
-import type { BlockWriter, Expectation, Want } from './types.ts';
+import type { BlockWriter, Case, Expectation, Harness, Want } from './types.ts';
 
 /** The test that cases are added to. */
 export interface Target {
   kind: 'new' | 'ours' | 'theirs';
-  takes(expectation: Expectation): boolean;
+  takes(expectation: Expectation, testCase: Case): boolean;
   /** The script with its marker, and with these cases in its test. */
-  sourceWith(expectations: Expectation[]): string;
+  sourceWith(rows: Row[]): string;
 }
 
-export async function targetIn(script: Script, outline: Outline, campaign: Campaign): Promise<Target> {
+export interface Row {
+  expectation: Expectation;
+  testCase: Case;
+}
+
+export async function targetIn(
+  script: Script,
+  outline: Outline,
+  campaign: Campaign,
+  shared: string[],
+): Promise<Target> {
   const { source } = script;
   const writer = WRITERS[script.language] as BlockWriter;
+  const harness = harnessOf(campaign, script, source.slice(0, outline.firstStatement));
   // A test that we cannot find is still a test, and a new one in front would hide it.
-  const isNew = !readsVariable(script) && !campaign.selftest?.namesVariable;
-  const marker = isNew || script.markerLine !== undefined ? [] : [newMarker(writer, source, outline)];
-  const edited = (edits: Edit[]): string =>
-    applyEdits(
-      source,
-      [...marker, ...edits].map((edit) => ({ ...edit, text: withLineEndsOf(source, edit.text) })),
-    );
+  if (!readsVariable(script) && !campaign.selftest?.namesVariable) return newTest(writer, harness, outline, shared);
+  const marker = script.markerLine === undefined ? [newMarker(writer, source, outline)] : [];
+  return hasOurBlock(source) ? ourTest(writer, harness, marker, shared) : theirTest(script, outline, campaign, marker);
+}
 
-  if (isNew || hasOurBlock(source)) {
-    const harness = harnessOf(campaign, script, source.slice(0, outline.firstStatement));
-    const sourceWith = (expectations: Expectation[]): string => {
-      const cases = expectations.map(caseOf);
-      return edited(isNew ? [newBlock(writer, harness, outline, cases)] : newRows(writer, source, cases));
-    };
-    return { kind: isNew ? 'new' : 'ours', takes: () => true, sourceWith };
-  }
+function newTest(writer: BlockWriter, harness: Harness, outline: Outline, shared: string[]): Target {
+  const sourceWith = (rows: Row[]): string => {
+    const cases = rows.map(({ testCase }) => testCase);
+    return edited(harness.script.source, [newBlock(writer, fitted(harness, cases, shared), outline, cases)]);
+  };
+  return { kind: 'new', takes: () => true, sourceWith };
+}
 
+/** Its harness grows by what the new cases need. A set-up that it already shares is left as it is. */
+function ourTest(writer: BlockWriter, harness: Harness, marker: Edit[], shared: string[]): Target {
+  const source = edited(harness.script.source, marker);
+  const hasScenes = hasSceneScript(source);
+  const helpers = helpersIn(hasScenes ? source : '');
+  const today = hasScenes ? { ...harness, sceneScript: sceneScript(helpers, []) } : harness;
+  const missing = hasScenes ? shared.filter((command) => !source.includes(`${command};`)) : [];
+  const completed = ({ scene, ...testCase }: Case): Case =>
+    scene ? { ...testCase, scene: { ...scene, setUp: [...missing, ...scene.setUp] } } : testCase;
+  const grown = (cases: Case[]): string | undefined =>
+    cases.some(({ scene }) => scene)
+      ? withHarness(writer, source, today, fitted(harness, cases, hasScenes ? [] : shared, helpers))
+      : source;
+  return {
+    kind: 'ours',
+    takes: (_, testCase) => grown([completed(testCase)]) !== undefined,
+    sourceWith(rows) {
+      const cases = rows.map(({ testCase }) => completed(testCase));
+      const text = grown(cases) ?? source;
+      return edited(text, newRows(writer, text, cases));
+    },
+  };
+}
+
+/** The harness with just as much as these cases need. */
+function fitted(harness: Harness, cases: Case[], shared: string[], helpers: string[] = []): Harness {
+  const scenes = cases.flatMap(({ scene }) => scene ?? []);
+  if (scenes.length === 0) return harness;
+  const commands = [...shared, ...scenes.flatMap(({ setUp, checks }) => [...setUp, ...checks])];
+  return { ...harness, sceneScript: sceneScript([...helpers, ...helpersFor(commands)], shared) };
+}
+
+async function theirTest(script: Script, outline: Outline, campaign: Campaign, marker: Edit[]): Promise<Target> {
+  const { source } = script;
+  const writer = WRITERS[script.language] as BlockWriter;
   const entries = entriesOf(source, outline, testBlock(source, outline));
-  const carrier = poolOf(campaign).examples.find(decides)?.input ?? plainInput(campaign.event, campaign.tools[0]);
+  const carrier = poolOf(campaign).results.find(hasVerdict)?.input ?? plainInput(campaign.event, campaign.tools[0]);
   const models = await modelsAmong(entries, carrier, campaign);
-  const takes = ({ input, want }: Expectation): boolean => models.has(want) && isLike(input, carrier);
-  const rowsFor = ({ input, want }: Expectation): Edit[] => {
+  const editsFor = ({ expectation: { input, want } }: Row): Edit[] => {
     const model = models.get(want);
     const text = withFolders(subjectOf(input)?.text ?? '', { project: '/project', home: '/home/user' });
     const isThere = entries.some(({ subject, rest }) => subject === text && rest === model?.rest);
     return model && !isThere ? [copyOf(source, model, writer.string(text))] : [];
   };
-  return { kind: 'theirs', takes, sourceWith: (expectations) => edited(expectations.filter(takes).flatMap(rowsFor)) };
+  return {
+    kind: 'theirs',
+    takes: ({ input, want }, { scene }) => !scene && models.has(want) && isLike(input, carrier),
+    sourceWith: (rows) => edited(source, [...marker, ...rows.flatMap(editsFor)]),
+  };
+}
+
+function edited(source: string, edits: Edit[]): string {
+  return applyEdits(
+    source,
+    edits.map((edit) => ({ ...edit, text: withLineEndsOf(source, edit.text) })),
+  );
 }
 
 /** For each answer, an entry to copy. What the hook says to the entries shows how their table spells each answer. */
 async function modelsAmong(entries: Entry[], carrier: Input, campaign: Campaign): Promise<Map<Want, Entry>> {
   const results = await campaign.tryAll(entries.map(({ subject }) => withSubject(carrier, subject)));
-  const answered = entries.map((entry, index) => ({ entry, want: wantOf((results[index] as RunResult).verdict) }));
+  const answered = entries.map((entry, index) => ({ entry, want: wantOf(results[index] as RunResult) }));
   const support = ({ entry, want }: (typeof answered)[number]): number =>
     answered.filter((other) => other.want === want && other.entry.rest === entry.rest).length;
   const best = distinct(
@@ -80,10 +134,6 @@ async function modelsAmong(entries: Entry[], carrier: Input, campaign: Campaign)
 /** It differs from the carrier in nothing but what a row can say. */
 function isLike(input: Input, carrier: Input): boolean {
   const shape = (one: Input): string =>
-    JSON.stringify([
-      subjectOf(one)?.kind,
-      one.fields.tool_name,
-      Object.keys(caseOf({ input: one, want: 'pass' }).fields),
-    ]);
+    JSON.stringify([subjectOf(one)?.kind, one.fields.tool_name, Object.keys(ownFields(one))]);
   return shape(input) === shape(carrier);
 }

@@ -1,20 +1,37 @@
 import type { Script } from '../discover/types.ts';
+import type { RunResult } from '../exec/types.ts';
 import type { Input } from '../inputs/types.ts';
+import type { SideEffect } from '../mutate/behaviour.ts';
 import type { JsonObject } from '../protocol/types.ts';
+import type { Campaign } from '../search/campaign.ts';
 
 /** A hook's answer in the one word that a written test compares. */
-export type Want = 'pass' | 'block' | 'allow' | 'ask' | 'defer' | 'halt' | 'context';
+export type Want = 'pass' | 'block' | 'allow' | 'ask' | 'defer' | 'halt' | 'context' | `exit-${number}`;
 
-export interface Expectation {
-  input: Input;
-  want: Want;
+/** Something beside the answer that must happen, or must not. With `says`, the name is a part of the output. */
+export interface Check {
+  kind: SideEffect['kind'] | 'says';
+  name: string;
+  holds: boolean;
 }
 
-/** In the strings of a case and of the base payload, `<project>` and `<home>` stand for those folders. */
+/** What a test should hold the hook to. */
+export interface Expectation {
+  campaign: Campaign;
+  input: Input;
+  want: Want;
+  checks: Check[];
+  /** Today's run on the input, with its trace. */
+  run: RunResult;
+}
+
+/** An expectation as one row of a test. In `fields`, `<project>` and `<home>` stand for those folders. */
 export interface Case {
   want: Want;
   /** Laid over the base payload. */
   fields: JsonObject;
+  /** Commands of `sh`, to run before and after the hook in a new, empty project. */
+  scene?: { setUp: string[]; checks: string[] };
 }
 
 /** How a written test starts its hook. */
@@ -32,6 +49,8 @@ export interface Harness {
   args: string[];
   /** False where the client ignores exit 2. */
   exitRefuses: boolean;
+  /** The lines of the `sh` script that runs a case in its scene. Absent where no case has one. */
+  sceneScript?: string[];
 }
 
 /** What is particular to one language in a written test. */

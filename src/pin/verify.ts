@@ -1,48 +1,63 @@
 import { hasPassed } from '../exec/selftest/run.ts';
 import { describeInput } from '../inputs/subjects.ts';
-import { agree, poolOf } from '../mutate/pool.ts';
+import { changeBetween } from '../mutate/behaviour.ts';
+import { poolOf } from '../mutate/pool.ts';
 import type { Execution, Scene } from '../sandbox/types.ts';
+import { spread } from '../support/lists.ts';
 import { UserError } from '../support/user-error.ts';
 import type { Job } from './job.ts';
+import type { Row } from './target.ts';
 import type { Expectation } from './types.ts';
 
-/** A test must not start to fail because its user has switched branch or begun to edit. */
-const SCENES: Scene[] = [{}, { branch: 'feature/parser', dirty: true }];
-const MOST_COMPARED = 40;
+/** A test must not start to fail because it has run before, or its user has switched branch or begun to edit. */
+const CONDITIONS: { scene?: Scene; times?: number }[] = [
+  { times: 2 },
+  { scene: { branch: 'feature/parser', dirty: true } },
+];
+const MOST_COMPARED = 24;
 
-/** Those of the cases with which the test passes. A failing group is halved until the culprits stand alone. */
-export async function passing(job: Job, expectations: Expectation[]): Promise<Expectation[]> {
-  if (expectations.length === 0) return [];
-  const source = job.target.sourceWith(expectations);
-  const runs = await Promise.all(SCENES.map((scene) => job.bed.selftest(source, job.timeoutMs, scene)));
-  if (runs.every(hasPassed)) return expectations;
-  if (expectations.length === 1) return [];
-  const middle = Math.ceil(expectations.length / 2);
-  const first = await passing(job, expectations.slice(0, middle));
-  return [...first, ...(await passing(job, expectations.slice(middle)))];
+/** For each expectation that has one, the best row with which the test passes. */
+export async function passingRows(job: Job, expectations: Expectation[]): Promise<Row[]> {
+  const choices = expectations.map(job.rowsFor);
+  const best = choices.flatMap((rows) => rows.slice(0, 1));
+  if (best.length === 0 || (await passesWith(job, best))) return best;
+  const found = await job.runner.each(choices, async (rows) => {
+    for (const row of rows) if (await passesWith(job, [row])) return [row];
+    return [];
+  });
+  await assertPasses(job, found.flat());
+  return found.flat();
 }
 
-/** Runs the test with these cases added. A new one must also show that it was reached. */
-export async function assertPasses({ bed, target, timeoutMs }: Job, expectations: Expectation[]): Promise<Execution> {
-  const run = await bed.selftest(target.sourceWith(expectations), timeoutMs);
+async function passesWith({ runner, target, timeoutMs }: Job, rows: Row[]): Promise<boolean> {
+  const files = { [runner.script.path]: target.sourceWith(rows) };
+  for (const condition of CONDITIONS) if (!hasPassed(await runner.selftest(files, timeoutMs, condition))) return false;
+  return true;
+}
+
+/** Runs the test with these rows added. A new one must also show that it was reached. */
+export async function assertPasses({ runner, target, timeoutMs }: Job, rows: Row[]): Promise<Execution> {
+  const { path, file } = runner.script;
+  const run = await runner.selftest({ [path]: target.sourceWith(rows) }, timeoutMs);
   if (hasPassed(run) && (target.kind !== 'new' || run.stdout.includes('self-tests passed'))) return run;
   const problem =
     target.kind === 'new' ? 'the test that was written for it does not pass' : 'its self-test must pass first';
   const output = run.timedOut ? 'It ran out of time.' : `${run.stdout}${run.stderr}`.slice(-2000);
-  throw new UserError(`${bed.script.file}: ${problem}. It is left as it is.\n${output}`.trimEnd());
+  throw new UserError(`${file}: ${problem}. It is left as it is.\n${output}`.trimEnd());
 }
 
-/** Throws unless the script, with its new test, answers as it did before. */
-export async function assertSameVerdicts({ bed, campaigns }: Job, source: string): Promise<void> {
-  if (source === bed.script.source) return;
+/** Throws unless the script, with its new test, behaves as it did before. */
+export async function assertSameBehaviour({ runner, campaigns }: Job, source: string): Promise<void> {
+  const { path, file, source: before } = runner.script;
+  if (source === before) return;
   for (const campaign of campaigns) {
-    const { examples, results } = poolOf(campaign);
-    await bed.each([...new Set([...examples, ...results])].slice(0, MOST_COMPARED), async (original) => {
-      const after = await bed.retry(campaign, source, original);
-      if (agree(after, original) || agree(after, await bed.retry(campaign, bed.control, original))) return;
-      const input = describeInput(original.input);
+    await runner.each(spread(poolOf(campaign).paths, MOST_COMPARED), async ({ input }) => {
+      const send = (): ReturnType<typeof runner.send> => runner.send(campaign, input, { [path]: source });
+      const [original, changed] = [await runner.original(campaign, input), await send()];
+      if (!changeBetween([original], [changed])) return;
+      if (!changeBetween([original, await runner.original(campaign, input, 1)], [changed, await send()])) return;
       throw new UserError(
-        `${bed.script.file}: a test in it would change its verdict on ${input}. It is left as it is.`,
+        `${file}: a test in it would change what it does on ${describeInput(input)}. It is left as it is.`,
       );
     });
   }

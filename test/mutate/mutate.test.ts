@@ -2,7 +2,8 @@ import { expect, test } from 'vitest';
 import { cli, git, jsonReport, makeProject } from '../helpers/project.ts';
 import { wired, withConventionalTest } from '../pin/hooks.ts';
 
-const WEAK = withConventionalTest("t 2 'terraform destroy'", "t 0 'echo terraform destroy'");
+const CASES = ["t 2 'terraform destroy'", "t 0 'echo terraform destroy'", "t 0 'terraform destroy --dry-run'"];
+const WEAK = withConventionalTest(...CASES);
 
 test('reports what a test misses with a diff and an input, and leaves the project alone', async () => {
   const root = makeProject(wired('guard.sh', WEAK));
@@ -10,7 +11,7 @@ test('reports what a test misses with a diff and an input, and leaves the projec
   const { hooks, findings } = JSON.parse(stdout);
 
   expect(exitCode).toBe(1);
-  expect(hooks).toMatchObject([{ selftest: 'passed', mutation: { mutants: 7, killed: 6, survived: 1 } }]);
+  expect(hooks).toMatchObject([{ selftest: 'passed', mutation: { mutants: 9, killed: 8, survived: 1 } }]);
   expect(findings).toMatchObject([
     {
       rule: 'selftest/weak',
@@ -24,10 +25,10 @@ test('reports what a test misses with a diff and an input, and leaves the projec
 });
 
 test('counts a change that alters no verdict, and does not report it', async () => {
-  const logs = `${withConventionalTest("t 2 'terraform destroy'", "t 2 'pulumi destroy'", "t 0 'ls; pulumi destroy'")}if [ -d logs ]; then :; fi\n`;
+  const logs = `${withConventionalTest(...CASES, "t 2 'pulumi destroy'")}if [ -d logs ]; then :; fi\n`;
   const { hooks, findings } = await jsonReport(makeProject(wired('guard.sh', logs)), ['mutate']);
   expect(findings).toEqual([]);
-  expect(hooks[0].mutation).toEqual({ mutants: 8, killed: 7, survived: 0 });
+  expect(hooks[0].mutation).toEqual({ mutants: 11, killed: 9, survived: 0 });
 });
 
 test('shows a missing exception beside what the hook refuses', async () => {
@@ -49,22 +50,53 @@ ${body}
 `,
 });
 
-test('finds that nothing tests a loop guard', async () => {
-  const body =
-    'if not json.load(sys.stdin).get("stop_hook_active"):\n    sys.exit(print("Go on.", file=sys.stderr) or 2)';
-  const { findings } = await jsonReport(makeProject(stopHook(body)), ['mutate']);
+const mutated = (example) => jsonReport(makeProject(example), ['mutate']);
+const saying = (words) => expect.objectContaining({ message: expect.stringContaining(words) });
+
+test('finds that nothing tests a loop guard, also where it matters only beside a file', async () => {
+  const { findings } = await mutated(
+    stopHook(`if json.load(sys.stdin).get("stop_hook_active"):
+    sys.exit()
+if os.path.exists("RED"):
+    sys.exit(print("Go on.", file=sys.stderr) or 2)`),
+  );
   expect(findings.find(({ message }) => message.includes('ignoring stop_hook_active'))).toMatchObject({
     input: { stop_hook_active: true },
+    scene: { files: { RED: expect.any(String) } },
   });
 });
 
-test('does not blame a mutant for what the hook says about its own changed file', async () => {
-  const body = `if os.path.exists("notes"):
-    pass
-print(json.dumps({"decision": "bl" + "ock", "reason": "Commit."}) * bool(subprocess.getoutput("git status -s")))`;
-  const { hooks, findings } = await jsonReport(makeProject(stopHook(body)), ['mutate']);
-  expect(hooks[0].mutation).toEqual({ mutants: 1, killed: 0, survived: 0 });
-  expect(findings).toEqual([]);
+test('a hook that looks for uncommitted changes does not find the mutant itself', async () => {
+  const { findings } = await mutated(stopHook('if subprocess.getoutput("git status -s"):\n    sys.exit(2)'));
+  expect(findings).toContainEqual(
+    saying('to be true, though that turns the verdict on this input from proceed into block'),
+  );
+});
+
+test('writes and calls count, so a test that checks nothing kills nothing', async () => {
+  const { hooks, findings } = await mutated(
+    stopHook('open("seen.log", "a").write("x")\nsubprocess.run(["ruff", "check"])'),
+  );
+  expect(hooks[0].mutation).toEqual({ mutants: 2, killed: 0, survived: 2 });
+  expect(findings).toEqual([saying('no longer writes seen.log'), saying('no longer calls ruff')]);
+});
+
+test('says so where no mutant could be told apart', async () => {
+  const { hooks } = await mutated(stopHook('text = sys.stdin.read()'));
+  expect(hooks).toMatchObject([{ status: 'cut-short', why: expect.stringContaining('no score') }]);
+});
+
+test('reports a row of a rule file that the test never reaches', async () => {
+  const rules = 'grep -qE -- "$pattern" <<<"$command" && { echo "Ask first." >&2; exit 2; }';
+  const source = withConventionalTest("t 2 'terraform destroy'", 't 0 ls')
+    .replace('#!/bin/sh', '#!/bin/bash')
+    .replace(/if printf.*/s, () => `while read -r pattern; do ${rules}; done <"$(dirname "$0")/rules.txt"\nexit 0\n`);
+  const { wire, files } = wired('guard.sh', source);
+  const { findings } = await mutated({
+    wire,
+    files: { ...files, '.claude/hooks/rules.txt': 'terraform destroy\nhelm delete\n' },
+  });
+  expect(findings).toMatchObject([{ file: '.claude/hooks/rules.txt', line: 2 }]);
 });
 
 test('mutates a script once when it is wired twice', async () => {

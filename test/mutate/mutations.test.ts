@@ -6,7 +6,11 @@ import { outlineOf } from '../../src/source/languages/index.ts';
 import { applyEdits } from '../../src/support/text/spans.ts';
 
 const mutations = (language, source) => mutationsOf(language, source, outlineOf(language, source));
-const mutants = (language, source) => mutations(language, source).map((one) => applyEdits(source, [one]));
+const isRemoval = ({ change }) => change.startsWith('removing');
+const mutants = (language, source, wanted = (one) => !isRemoval(one)) =>
+  mutations(language, source)
+    .filter(wanted)
+    .map((one) => applyEdits(source, [one]));
 
 describe.each([
   [
@@ -21,9 +25,17 @@ describe.each([
     [`grep -qE "\\\\bc"`, `grep -qE "[[:space:]]a"`, `grep -qE "[[:space:]]a|c"`],
   ],
   ['shell', 'case $x in a | b) : ;; esac', ['case $x in b) : ;; esac', 'case $x in a) : ;; esac']],
-  ['shell', 'if ! a; then exit 2; fi', ['if ! a; then exit 1; fi', 'if ! a; then exit 0; fi', 'if a; then exit 2; fi']],
-  ['shell', 'if a || b; then c; fi', ['if b; then c; fi', 'if a; then c; fi', 'if ! { a || b; }; then c; fi']],
-  ['shell', '[ -z "$a" ] && exit; b || true', ['! [ -z "$a" ] && exit; b || true']],
+  [
+    'shell',
+    'if ! a; then exit 2; fi',
+    ['if ! a; then exit 1; fi', 'if ! a; then exit 0; fi', 'if true; then exit 2; fi', 'if false; then exit 2; fi'],
+  ],
+  [
+    'shell',
+    'if a || b; then c; fi',
+    ['if b; then c; fi', 'if a; then c; fi', 'if true; then c; fi', 'if false; then c; fi'],
+  ],
+  ['shell', '[ -z "$a" ] && exit; b || true', ['true && exit; b || true', 'false && exit; b || true']],
   ['shell', `echo "{\\"d\\":\\"deny\\"}"`, [`echo "{\\"d\\":\\"allow\\"}"`]],
   ['shell', 'cat <<E\n{"decision": "block"}\nE', ['cat <<E\n{"decision": "approve"}\nE']],
   ['shell', 'a=$(jq .stop_hook_active)', ['a=$(jq .never_sent)']],
@@ -35,7 +47,11 @@ describe.each([
   ],
   ['python', 'x in ("a", "b")', ['x in ("b",)', 'x in ("a",)']],
   ['python', 'y = not a or b and c', ['y = b and c', 'y = not a', 'y = not a or c', 'y = not a or b']],
-  ['python', 'if not a: sys.exit(2)', ['if not a: sys.exit(1)', 'if not a: sys.exit(0)', 'if a: sys.exit(2)']],
+  [
+    'python',
+    'if not a: sys.exit(2)',
+    ['if not a: sys.exit(1)', 'if not a: sys.exit(0)', 'if True: sys.exit(2)', 'if False: sys.exit(2)'],
+  ],
   ['python', 'run(["git", "log"], timeout=2)', []],
   ['python', 'd.get("stop_hook_active")', ['d.get("never_sent")']],
   ['javascript', '/a(?!b)$/', ['/a$/', '/a(?!b)/']],
@@ -49,13 +65,26 @@ describe.each([
     [
       'type D = "deny"; process.exitCode = a ? 1 : 0',
       'type D = "deny"; process.exitCode = a ? 0 : 0',
-      'type D = "deny"; process.exitCode = !(a) ? 2 : 0',
+      'type D = "deny"; process.exitCode = true ? 2 : 0',
+      'type D = "deny"; process.exitCode = false ? 2 : 0',
     ],
   ],
 ])('%s: %s', (language, source, expected) => {
   test('has these mutants', () => {
     expect(mutants(language, source).toSorted()).toEqual(expected.toSorted());
   });
+});
+
+test.each([
+  ['shell', 'cd a; x=$(b); if c; then d >log; fi; echo no >&2', ['cd a; x=$(b); if c; then :; fi; echo no >&2']],
+  [
+    'python',
+    'log(a)\nb = c()\nif __name__ == "__main__":\n  main()',
+    ['pass\nb = c()\nif __name__ == "__main__":\n  main()'],
+  ],
+  ['javascript', 'stdin.on("end", () => { write(a); });', ['stdin.on("end", () => { void 0; });']],
+])('removes only the calls that do the work in %s: %j', (language, source, expected) => {
+  expect(mutants(language, source, isRemoval)).toEqual(expected);
 });
 
 const WITH_TESTS = {
@@ -79,7 +108,9 @@ const WITH_TESTS = {
 test.each(Object.entries(WITH_TESTS).flatMap(([language, sources]) => sources.map((source) => [language, source])))(
   'leaves the test alone in %s: %j',
   (language, source) => {
-    const lines = mutations(language, source).map(({ start }) => source.slice(start).split('\n')[0]);
+    const lines = mutations(language, source)
+      .filter((one) => !isRemoval(one))
+      .map(({ start }) => source.slice(start).split('\n')[0]);
     expect(lines).toEqual([expect.stringMatching(/hook$/), expect.stringMatching(/hook$/)]);
   },
 );
@@ -94,7 +125,7 @@ test.each([
 });
 
 test('reads Python with a BOM and CRLF', () => {
-  expect(mutants('python', '\uFEFFif a:\r\n    b()\r\n')).toEqual(['\uFEFFif not (a):\r\n    b()\r\n']);
+  expect(mutants('python', '\uFEFFif a:\r\n    b()\r\n')).toContain('\uFEFFif False:\r\n    b()\r\n');
 });
 
 test('finds a text that tells each change of a pattern from the original', () => {
@@ -102,15 +133,17 @@ test('finds a text that tells each change of a pattern from the original', () =>
   const property = fc.property(words, ([a, b, c, d, e]) => {
     const found = mutations('javascript', `/\\b(${a}|${b})\\s+(?!.*${c})(-\\w+ )*(${d}|${e})\\b/`);
     expect(found).toHaveLength(7);
-    const untold = found.filter(({ contrast }) => toldApart(contrast, contrast.samples(), String).length === 0);
+    const untold = found.filter(
+      ({ patternDiff }) => toldApart(patternDiff, patternDiff.samples(), String).length === 0,
+    );
     expect(untold.map(({ change }) => change)).toEqual([]);
   });
   fc.assert(property, { seed: 1, numRuns: 20 });
 });
 
 test('reads an unquoted pattern as bash does', () => {
-  const [{ contrast }] = mutations('shell', '[[ $x =~ a\\s\\.|b ]]');
-  expect(contrast.samples()[0]).toBe('as.');
+  const [{ patternDiff }] = mutations('shell', '[[ $x =~ a\\s\\.|b ]]');
+  expect(patternDiff.samples()[0]).toBe('as.');
 });
 
 test('gives up on a pattern that takes exponential time', () => {

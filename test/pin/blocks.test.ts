@@ -5,24 +5,40 @@ import { expect, test } from 'vitest';
 import { readScript } from '../../src/discover/scripts/script.ts';
 import { packageFile } from '../../src/package-files.ts';
 import { WRITERS } from '../../src/pin/blocks/index.ts';
-import { caseOf } from '../../src/pin/cases.ts';
+import { helpersFor, START_COPY, sceneScript } from '../../src/pin/blocks/scene-script.ts';
 import { harnessOf } from '../../src/pin/harness.ts';
 import { newBlock, newRows } from '../../src/pin/insert.ts';
+import { ownFields } from '../../src/pin/payloads.ts';
+import { put } from '../../src/pin/set-up.ts';
 import { outlineOf } from '../../src/source/languages/index.ts';
 import { applyEdits } from '../../src/support/text/spans.ts';
 import { makeProject, writeFiles } from '../helpers/project.ts';
 import { sandboxFor } from '../helpers/sandbox.ts';
 import { GUARDS } from './hooks.ts';
 
-const bash = (want, command) => ({ want, input: { event: 'PreToolUse', fields: { tool_input: { command } } } });
+const bash = (want, command, scene) => ({
+  want,
+  fields: ownFields({ event: 'PreToolUse', fields: { tool_input: { command } } }),
+  scene,
+});
 
 /** A project whose script `bin/NAME` has been given a test with these cases. */
-function pinned(name, source, expectations) {
+function pinned(name, source, cases) {
   const root = makeProject({ files: { [`bin/${name}`]: source } }, { name: 'my projéct', withGit: false });
   const script = readScript(join(root, 'bin', name), root);
   const outline = outlineOf(script.language, source);
   const harness = harnessOf({ project: { root }, hook: {}, event: 'PreToolUse' }, script, '');
-  const block = newBlock(WRITERS[script.language], harness, outline, expectations.map(caseOf));
+  const commands = cases.flatMap(({ scene }) => (scene ? [...scene.setUp, ...scene.checks] : []));
+  const shared = ['copy bin', START_COPY];
+  const block = newBlock(
+    WRITERS[script.language],
+    {
+      ...harness,
+      sceneScript: commands.length > 0 ? sceneScript(helpersFor([...shared, ...commands]), shared) : undefined,
+    },
+    outline,
+    cases,
+  );
   writeFiles(root, { [`bin/${name}`]: applyEdits(source, [block]) });
   return root;
 }
@@ -73,10 +89,32 @@ test.each(Object.keys(PARROTS))('the test in %s reads answers as the client does
   expect(stdout).toBe(`${name}: all ${ANSWERS.length} self-tests passed\n`);
 });
 
+// Each of these hooks runs `tidy`, and copies the file `in` to where its command says.
+const COPIERS = {
+  'copy.sh': `#!/bin/sh\nset -eu\ntidy\ncat in >"$(sed 's/.*"command":"//; s/".*//')"\n`,
+  'copy.py': `#!/usr/bin/env python3\nimport json, os, shutil, sys\nos.system("tidy")\nshutil.copy("in", json.load(sys.stdin)["tool_input"]["command"])\n`,
+  'copy.cjs': `#!/usr/bin/env node\nconst fs = require('node:fs');\nrequire('node:child_process').execSync('tidy', { stdio: 'inherit' });\nfs.copyFileSync('in', JSON.parse(fs.readFileSync(0)).tool_input.command);\n`,
+};
+
+test.each(Object.keys(COPIERS))('the test in %s sets up a scene, where text stays text', async (name) => {
+  const text = `it's "$(touch ~/ran)" \`touch ~/ran\` \${HOME} """ %s \\n \\\\ é\t\r\nend\\`;
+  const sum = (await execa('cksum', { input: text })).stdout;
+  const setUp = [...put('in', text), 'stub tidy 0 "All tidy."'];
+  const checks = ['called tidy', 'said "All tidy"', 'wrote out', `[ "$(cksum <out)" = "${sum}" ]`, '! wrote ~/ran'];
+  const cases = [
+    bash('pass', '@PROJECT@/out', { setUp, checks }),
+    bash('pass', 'other', { setUp, checks: ['wrote out'] }),
+  ];
+
+  const { stdout, written } = await selftest(pinned(name, COPIERS[name], cases), name);
+  expect(stdout).toMatch(/^FAIL want=pass got=failed-check :: .*"other".* wrote out\n$/);
+  expect(written).toEqual([]);
+});
+
 test('a case is added once, below the others', () => {
   const [first, second] = [bash('block', 'pulumi destroy'), bash('pass', 'ls')];
   const source = readFileSync(join(pinned('guard.py', GUARDS['guard.py'], [first]), 'bin/guard.py'), 'utf8');
-  const grown = applyEdits(source, newRows(WRITERS.python, source, [first, second].map(caseOf)));
+  const grown = applyEdits(source, newRows(WRITERS.python, source, [first, second]));
   expect(grown.match(/^ {8}\("\w+"/gm)).toEqual(['        ("block"', '        ("pass"']);
 });
 
@@ -87,7 +125,10 @@ test('the test stays quiet when another hook imports the script', async () => {
 });
 
 test('the test type-checks in strict TypeScript', async () => {
-  const root = pinned('guard.mts', GUARDS['guard.mts'], [bash('block', 'pulumi destroy')]);
+  const root = pinned('guard.mts', GUARDS['guard.mts'], [
+    bash('block', 'pulumi destroy'),
+    bash('pass', 'ls', { setUp: ['stub tidy 0'], checks: [] }),
+  ]);
   const options = ['--strict', '--noUncheckedIndexedAccess', '--noEmit', '--skipLibCheck', '--module', 'nodenext'];
   const types = ['--types', 'node', '--typeRoots', packageFile('node_modules/@types')];
   const tsc = packageFile('node_modules/.bin/tsc');

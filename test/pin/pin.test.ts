@@ -1,5 +1,6 @@
-import { chmodSync, lstatSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { appendFileSync, chmodSync, lstatSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { execaSync } from 'execa';
 import { expect, test } from 'vitest';
 import { cli, git, jsonReport, makeProject, scratchFolder } from '../helpers/project.ts';
@@ -17,7 +18,7 @@ test('only prints a patch without --write, and its test leaves no mutant alive',
 
   execaSync('git', ['apply'], { cwd: root, input: stdout });
   const { hooks, findings } = await jsonReport(root, ['mutate']);
-  expect([hooks[0].mutation, findings]).toEqual([{ mutants: 7, killed: 7, survived: 0 }, []]);
+  expect([hooks[0].mutation, findings]).toEqual([{ mutants: 9, killed: 9, survived: 0 }, []]);
   expect((await pin(root, 'guard.sh', '--write')).stdout).toBe(`${HOOKS}/guard.sh: its self-test needs no more cases.`);
 });
 
@@ -73,12 +74,95 @@ test('prints the cases for a test that it does not recognise', async () => {
   expect(read(root, 'guard.sh')).toBe(source);
 });
 
-test('leaves out a case that holds only on one branch', async () => {
-  const onMain = `[ "$command" != "git commit" ] || [ "$(git branch --show-current)" != main ] || exit 2\n`;
-  const root = makeProject(wired('guard.sh', GUARDS['guard.sh'] + onMain));
-  const { stdout } = await pin(root, 'guard.sh', '--write');
-  expect(stdout).toMatch(/^ {2}want=block :: git commit$/m);
-  expect(read(root, 'guard.sh')).not.toContain('"command":"git commit"');
+async function selftest(root, name, scene) {
+  const { sh } = await sandboxFor(root);
+  return sh(`CLAUDE_HOOK_SELFTEST=1 ${HOOKS}/${name}`, { scene });
+}
+
+/** Pins a hook, and expects its test to pass without a trace in the project, and to fail after each edit. */
+async function expectPinned(wire, source, edits) {
+  const root = makeProject({ wire, script: source });
+  expect(await pin(root, 'hook', '--write')).toMatchObject({ exitCode: 0 });
+  expect(await selftest(root, 'hook', { branch: 'other' })).toMatchObject({ exitCode: 0, written: [], calls: [] });
+  const pinned = read(root, 'hook');
+  for (const [from, to] of edits) {
+    const at = pinned.lastIndexOf(from);
+    const files = { [`${HOOKS}/hook`]: pinned.slice(0, at) + to + pinned.slice(at + from.length) };
+    expect((await selftest(root, 'hook', { files })).stdout, from).toMatch(/^FAIL /);
+  }
+}
+
+test('a Stop hook gets its git state, a failing linter, a notifier and its loop guard', async () => {
+  const source = `#!/bin/bash
+grep -q '"stop_hook_active":true' && exit 0
+[ -n "$(git status --porcelain)" ] || exit 0
+if ! ruff check >&2; then exit 2; fi
+notify-send Done
+`;
+  const edits = [
+    ['&& exit 0', '&& :'],
+    ['|| exit 0', '|| :'],
+    ['exit 2', 'exit 1'],
+    ['notify-send Done', ':'],
+  ];
+  await expectPinned({ event: 'Stop' }, source, edits);
+});
+
+test('a test that runs bare starts no installer', async () => {
+  const root = makeProject({
+    wire: { event: 'SessionStart' },
+    script: '#!/bin/sh\nmkfifo ~/pipe && echo Installed.\n',
+  });
+  await pin(root, 'hook', '--write');
+  expect(read(root, 'hook')).toMatch(/stub mkfifo 0;.*'said Installed'/s);
+});
+
+test('a formatter is held to what it writes', async () => {
+  const source = `#!/usr/bin/env python3
+import json, sys
+path = json.load(sys.stdin)["tool_input"]["file_path"]
+if path.endswith(".json"):
+    text = json.dumps(json.load(open(path)), indent=2)
+    open(path, "w").write(text)
+`;
+  const edits = [
+    ['open(path, "w").write(text)', 'pass'],
+    ['write(text)', 'write("")'],
+  ];
+  await expectPinned({ event: 'PostToolUse', matcher: 'Write' }, source, edits);
+});
+
+test('a counter beside its script gets its earlier calls', async () => {
+  const source = `#!/usr/bin/env node
+const fs = require('node:fs');
+const file = require('node:path').join(__dirname, 'count');
+const count = fs.existsSync(file) ? Number(fs.readFileSync(file, 'utf8')) : 0;
+fs.writeFileSync(file, String(count + 1));
+if (count > 2) console.log('Time for a break.');
+`;
+  await expectPinned({ event: 'UserPromptSubmit' }, source, [
+    ['count > 2', 'false'],
+    ['count > 2', 'true'],
+  ]);
+});
+
+const MORE_RULES = {
+  'guard.sh': 'if [ -e FROZEN ]; then echo "Not in a freeze." >&2; exit 2; fi\n',
+  'guard.py': 'if os.path.exists("FROZEN"):\n    sys.exit(2)\n',
+  'guard.cjs': "if (require('node:fs').existsSync('FROZEN')) process.exit(2);\n",
+};
+
+test.each(Object.keys(MORE_RULES))('the test that 0.1.0 wrote into %s passes, and can be extended', async (name) => {
+  const root = makeProject(wired(name, GUARDS[name]));
+  git(root, 'apply', fileURLToPath(new URL(`fixtures/${name}.patch`, import.meta.url)));
+  expect(await selftest(root, name)).toMatchObject({ exitCode: 0, stdout: expect.stringContaining('passed') });
+  const rowsOf = (source) => source.match(/^.*"tool_name".*$/gm);
+  const old = rowsOf(read(root, name));
+
+  appendFileSync(join(root, HOOKS, name), MORE_RULES[name]);
+  await pin(root, name, '--write');
+  expect(rowsOf(read(root, name))).toEqual(expect.arrayContaining([...old, expect.stringContaining('put FROZEN')]));
+  expect(await selftest(root, name)).toMatchObject({ exitCode: 0 });
 });
 
 test('adds a bypass as a case that fails until the guard is mended', async () => {
@@ -92,17 +176,13 @@ test('adds a bypass as a case that fails until the guard is mended', async () =>
 });
 
 test.each([
-  ['never refuses', GUARDS['guard.sh'].replace('exit 2', 'exit 1'), /let every input pass/],
-  [
-    'refuses only on one branch',
-    GUARDS['guard.sh'].replace('exit 2', '[ "$(git branch --show-current)" != main ] || exit 2'),
-    /depends on the branch/,
-  ],
+  ['never refuses', GUARDS['guard.sh'].replace('exit 2', 'exit 1'), /is an error to the client/],
+  ['does nothing', '#!/bin/sh\ncat >/dev/null\n', /did nothing on any input/],
   ['fails its test', withConventionalTest("t 0 'terraform destroy'"), /must pass first.*FAIL want=0 got=2/s],
   [
     'would answer otherwise',
     `${GUARDS['guard.sh']}[ "$(wc -l <"$0")" -lt 20 ] || exit 2\n`,
-    /would change its verdict/,
+    /would change what it does/,
   ],
   ['is not UTF-8', Buffer.from(GUARDS['guard.sh'].replace('Keeps', 'Protège'), 'latin1'), /is not UTF-8/],
 ])('leaves a hook alone that %s', async (_, source, message) => {

@@ -5,7 +5,7 @@ import type { Command } from '../types.ts';
 export const command: Command = {
   usage: '[PATH...]',
   about: `Breaks a copy of each hook in small ways, and reports the changes that its self-test fails to notice.
-Each comes with an input on which the changed hook and the original get different verdicts.
+Each comes with an input on which the changed hook and the original behave differently.
 Exit 1 on a warning, unless --fail-on says otherwise.`,
   example: 'hook-selftests mutate .claude/hooks/guard.sh',
   options: [...REPORT_OPTIONS, ...RUN_OPTIONS, 'event', 'tool'],

@@ -13,7 +13,7 @@ import type { Command } from '../types.ts';
 export const command: Command = {
   usage: 'HOOK',
   about: `Writes a self-test into a hook script, or adds cases to the one that it has. The cases are what the hook
-refuses and allows today, chosen to catch the most changes. It prints a diff, which --write applies.
+does today: each decision, a near miss, and what it writes and starts. It prints a diff, which --write applies.
 --finding adds a finding as a case, which fails until the hook is mended.`,
   example: 'hook-selftests pin .claude/hooks/guard.sh --write',
   options: ['write', 'finding', 'event', 'tool', 'jobs', 'timeout', 'user', 'no-sandbox'],

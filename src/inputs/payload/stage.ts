@@ -11,7 +11,7 @@ import { eventTemplate, fill } from './templates.ts';
 import { toolCall } from './tool-call.ts';
 import { transcriptFor } from './transcript.ts';
 
-const SESSION = '00000000-0000-4000-8000-000000000001';
+export const SESSION = '00000000-0000-4000-8000-000000000001';
 const SESSION_PATH = `${HOME}/.claude/projects/-project/${SESSION}`;
 const PROMPT = { prompt_id: '00000000-0000-4000-8000-000000000002' };
 const COMMON = {

@@ -1,7 +1,6 @@
 import { placeOf, spelled } from '../../source/mapped-text.ts';
 import type { Outline } from '../../source/outline.ts';
 import type { Span } from '../../support/text/spans.ts';
-import { excerpt } from '../../support/text/spans.ts';
 import type { Mutation } from '../types.ts';
 
 const LOOP_GUARD = 'stop_hook_active';
@@ -13,12 +12,6 @@ const OPPOSITES: Record<string, string> = {
   allow: 'deny',
   approve: 'block',
 };
-
-export function flippedConditions(source: string, { branches }: Outline): Mutation[] {
-  return branches.flatMap(({ condition, negated: text }) =>
-    text ? { ...condition, text, change: `flipping the condition ${excerpt(source, condition)}` } : [],
-  );
-}
 
 export function exitCodeMutations(_source: string, { exits }: Outline): Mutation[] {
   return exits

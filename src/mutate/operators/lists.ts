@@ -25,13 +25,13 @@ export function listMutations(source: string, { lists, literals }: Outline): Mut
         if (FALLBACK.test(textOf(source, item))) return [];
         const own = needles[index] ?? [];
         const samples = (): string[] => own.flatMap(samplesOf);
-        const contrast = list.conjunction
+        const patternDiff = list.conjunction
           ? { before: own, after: [''], samples: () => ['x', ...samples()] }
           : { before: all, after: all.filter((raw) => !own.includes(raw)), samples };
         return {
           ...without(source, list, item),
           change: `dropping ${excerpt(source, item)}`,
-          contrast: own.length > 0 ? contrast : undefined,
+          patternDiff: own.length > 0 ? patternDiff : undefined,
         };
       });
     });

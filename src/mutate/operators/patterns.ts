@@ -37,7 +37,7 @@ function drop(
     ...placeOf(chars, { start, end }),
     text: '',
     change: `dropping the ${node.type === 'Alternative' ? 'alternative' : 'anchor'} ${spelling} from a pattern`,
-    contrast: {
+    patternDiff: {
       before: [tree.raw],
       after: [rest?.raw ?? ''],
       samples: () => [...samplesThrough(node), ...withForbiddenEnd(node, tree.raw), ...samplesOf(tree.raw)],

@@ -1,13 +1,15 @@
 import type { BlockWriter } from '../types.ts';
-import { spacedJson } from './spaced-json.ts';
+import { singleQuoted, spacedJson } from './literals.ts';
+import { FAILED_CHECK, indented, sceneCells } from './scene-script.ts';
 
 const CONSTANTS: Record<string, string> = { true: 'True', false: 'False', null: 'None' };
 
 export const python: BlockWriter = {
   comment: '#',
   string: spacedJson,
-  row: ({ want, fields }) => `("${want}", ${literal(fields)}),`,
-  block: ({ header, base, project, plugin, args, exitRefuses }, rows) => `${importsOs(header) ? '' : 'import os\n\n'}\
+  row: (one) => `(${[literal(one.want), literal(one.fields), ...sceneCells(one).map(singleQuoted)].join(', ')}),`,
+  block: ({ header, base, project, plugin, args, exitRefuses, sceneScript }, rows) => `\
+${importsOs(header) ? '' : 'import os\n\n'}\
 if __name__ == "__main__" and os.environ.get("CLAUDE_HOOK_SELFTEST"):
     import json
     import subprocess
@@ -21,13 +23,15 @@ if __name__ == "__main__" and os.environ.get("CLAUDE_HOOK_SELFTEST"):
     project = os.path.normpath(os.path.join(os.path.dirname(script), ${literal(project)}))
     env = {**os.environ, "CLAUDE_HOOK_SELFTEST": "", "CLAUDE_PROJECT_DIR": project}
 ${plugin === undefined ? '' : `    env["CLAUDE_PLUGIN_ROOT"] = os.path.join(project, ${literal(plugin)})\n`}\
+${sceneScript ? `    in_scene = r"""\n${indented(sceneScript, 8)}    """\n` : ''}\
     failed = 0
-    for want, fields in cases:
+    for want, fields${sceneScript ? ', *scene' : ''} in cases:
         payload = {**base, **fields}
         line = json.dumps(payload, separators=(",", ":"), ensure_ascii=False) + "\\n"
         for name, folder in ("<project>", project), ("<home>", os.path.expanduser("~")):
-            line = line.replace(name, json.dumps(folder)[1:-1])
+            line = ${sceneScript ? 'line if scene else ' : ''}line.replace(name, json.dumps(folder)[1:-1])
         argv = [${['sys.executable', 'script', ...args.map(literal)].join(', ')}]
+${sceneScript ? '        argv = ["sh", "-c", in_scene, "sh", *scene, *argv] if scene else argv\n' : ''}\
         run = subprocess.run(argv, input=line.encode(), capture_output=True, cwd=project, env=env)
         try:
             answer = json.loads(run.stdout) if run.stdout.strip().startswith(b"{") else {}
@@ -42,12 +46,13 @@ ${plugin === undefined ? '' : `    env["CLAUDE_PLUGIN_ROOT"] = os.path.join(proj
             got = "block"
         elif decision in ("allow", "ask", "defer") or answer.get("decision") == "approve":
             got = decision or "allow"
+${sceneScript ? `        elif run.returncode == ${FAILED_CHECK}:\n            got = "failed-check"\n` : ''}\
         elif own.get("additionalContext"):
             got = "context"
         else:
             got = f"exit-{run.returncode}" if run.returncode else "pass"
         if got != want:
-            print(f"FAIL want={want} got={got} :: {json.dumps(fields)}")
+            print(f"FAIL want={want} got={got} :: {json.dumps(fields)}"${sceneScript ? ', *scene' : ''})
             failed = 1
     if not failed:
         print(f"{os.path.basename(script)}: all {len(cases)} self-tests passed")

@@ -8,7 +8,7 @@ import type { Rule } from '../types.ts';
 import { MARKER, TEST_BLOCK, unpublishGuard } from './examples.ts';
 
 const FAILED_CASE = /^\W*FAIL\b.*\bwant\w*=/m;
-const RUN_THE_TEST = `Before stdin is read, run the test and exit when ${SELFTEST_VARIABLE} is set, to any value. "hook-selftests pin" writes one.`;
+const RUN_THE_TEST = `Before stdin is read, run the test and exit when ${SELFTEST_VARIABLE} is set, to any value. The command pin writes one.`;
 
 export const vacuous: Rule = {
   id: 'selftest/vacuous',

@@ -23,12 +23,12 @@ const CASES = ["t 0 'npm test'", "t 2 'npm publish'"];
 export const weak: Rule = {
   id: 'selftest/weak',
   severity: 'warning',
-  summary: 'The self-test still passes on a change to the hook that alters a verdict.',
+  summary: 'The self-test still passes on a change that alters what the hook does.',
   about: `A test that cannot fail protects nothing. \`hook-selftests mutate\` makes one small change at a time to a copy of the
 hook, never to its test, and runs the test on each copy.
 
-A change that the test misses is reported only with an input on which the client treats the changed hook and the original
-differently. A change that no input shows, such as one to a log line, is counted but not reported.
+A change that the test misses is reported only with an input on which the changed hook gets another verdict than the
+original, or writes or starts something else. A change that no input shows, such as one to the words of a reason, is counted but not reported.
 
 Add that input as a case, or let \`hook-selftests pin HOOK --write\` add them all.`,
   example: {

@@ -1,0 +1,35 @@
+import { basename } from 'node:path';
+import type { RunResult } from '../exec/types.ts';
+import { PROJECT } from '../sandbox/types.ts';
+import type { Campaign } from '../search/campaign.ts';
+import { distinct } from '../support/lists.ts';
+
+// A written test also runs outside the sandbox, where an installer, a notifier or a request would be real.
+
+/** Interpreters, and the tools with which a hook works on text and on its own files. */
+const LEFT_REAL = new Set(
+  `sh bash dash zsh python python3 node bun deno tsx perl ruby source . env timeout xargs git jq yq grep egrep fgrep rg sed awk
+  gawk cat tac rev tr cut paste head tail wc sort uniq comm diff cmp nl fold column od xxd base64 cksum md5 md5sum shasum
+  sha1sum sha256sum iconv expr bc seq printf echo test [ true false basename dirname realpath readlink pwd which ls find
+  stat file du date sleep uname hostname id whoami ps mkdir mktemp touch tee cp mv rm rmdir ln chmod flock`.split(
+    /\s+/,
+  ),
+);
+
+/** The programs of a run that a test must replace by stubs. */
+export function programsToStub({ execution, trace }: RunResult, { hook }: Campaign): string[] {
+  const isOwn = (name: string): boolean => name.startsWith(PROJECT) || /^[^/@].*\//.test(name);
+  const started = (trace?.programs ?? []).flatMap(({ argv: [name = ''], asked }) => (asked || isOwn(name) ? [] : name));
+  const launchers = [...(hook.script?.runner ?? []), ...(hook.wiring?.programs ?? []), hook.script?.path ?? ''];
+  const isReal = (name: string): boolean =>
+    LEFT_REAL.has(basename(name).replace(/^(python3)[\d.]+$/, '$1')) ||
+    launchers.some((one) => basename(one) === basename(name));
+  return distinct([...execution.calls.map(({ program }) => program), ...started.filter((name) => !isReal(name))]);
+}
+
+/** No stub can take the place of a request from the hook's own code, or of a program that it starts by its path. */
+export function canBeContained(run: RunResult, campaign: Campaign): boolean {
+  const isOwnCode = (name: string): boolean => campaign.model.files.some(({ path }) => path === name);
+  const byPath = programsToStub(run, campaign).filter((name) => name.includes('/') && !isOwnCode(name));
+  return byPath.length === 0 && !run.trace?.hosts.length;
+}
