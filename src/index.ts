@@ -7,7 +7,7 @@ export type { Firing, HandlerFiring } from './fire/types.ts';
 export type { Input } from './inputs/types.ts';
 export type { Effect, Handler, Payload } from './protocol/types.ts';
 export type { Finding, HookResult, Report, Severity } from './result/types.ts';
-export type { Scene } from './sandbox/types.ts';
+export type { DescribedScene as Scene } from './store/scene.ts';
 export type { Place } from './support/text/place.ts';
 export { UserError } from './support/user-error.ts';
 export * as arbitraries from './testing/arbitraries.ts';

@@ -1,21 +1,18 @@
 import { text } from 'node:stream/consumers';
-import { mapKeys } from 'es-toolkit';
 import * as v from 'valibot';
-import { beforeField, payloadFields, transcriptField, wholeSceneFields } from '../inputs/input-schema.ts';
-import { withHome } from '../inputs/paths.ts';
+import { payloadFields } from '../inputs/input-schema.ts';
 import { inputFor } from '../inputs/subjects.ts';
 import type { Input } from '../inputs/types.ts';
 import { factsOf } from '../protocol/events.ts';
+import { describedScene, settingOf } from '../store/scene.ts';
 import { parseDocument } from '../support/json/document.ts';
-import { closedObject, table, validate } from '../support/json/validate.ts';
+import { table, validate } from '../support/json/validate.ts';
 import { overlay } from '../support/json/values.ts';
 import { readUtf8 } from '../support/system/read.ts';
 import { UserError } from '../support/user-error.ts';
 import type { Options } from './options.ts';
 
 const FIELDS = v.pipe(table(v.string(), v.unknown()), payloadFields);
-
-const SETTING = closedObject({ ...wholeSceneFields, transcript: transcriptField, before: beforeField });
 
 /** The input that the options of `fire` describe. */
 export async function fireInput(event: string, options: Options): Promise<Input> {
@@ -25,14 +22,7 @@ export async function fireInput(event: string, options: Options): Promise<Input>
     throw new UserError(`${event} is not about a tool call. For one, fire PreToolUse or PostToolUse.`);
   }
   if (options.scene === undefined) return { event, fields };
-  const { transcript, before, ...scene } = validate(parseDocument(options.scene, '--scene'), SETTING);
-  return {
-    event,
-    fields,
-    transcript,
-    before,
-    scene: { ...scene, files: mapKeys(scene.files ?? {}, (_, path) => withHome(path)) },
-  };
+  return { event, fields, ...settingOf(validate(parseDocument(options.scene, '--scene'), describedScene)) };
 }
 
 function shortFields(event: string, { bash, 'write-path': path, prompt, tool }: Options): Input['fields'] {

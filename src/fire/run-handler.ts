@@ -52,6 +52,7 @@ export async function runHandler(
     fired: true,
     answer: { exitCode, stdout, stderr, timedOut, ms: Math.round(ms) },
     wrote: written.map(({ path }) => path),
+    written,
     called: [...new Set(calls.map(({ program }) => program))],
     ...(stage.trace && { trace: await traceOf(stage, hook, result) }),
   };
@@ -91,6 +92,7 @@ function idleFiring(hook: Hook): HandlerFiring {
     notRun: false,
     notes: [],
     wrote: [],
+    written: [],
     called: [],
   };
 }

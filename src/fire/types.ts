@@ -1,5 +1,6 @@
 import type { Input } from '../inputs/types.ts';
 import type { Answer, Effect, Handler, JsonObject, Payload } from '../protocol/types.ts';
+import type { Written } from '../sandbox/types.ts';
 import type { TracedLine } from './path.ts';
 
 /** What came of one event, as plain data. `fire --format json` prints just this. */
@@ -50,6 +51,8 @@ export interface HandlerFiring {
   /** What it did in the sandbox. */
   wrote: string[];
   called: string[];
+  /** The same files, each with its change and the end of its text. */
+  written: Written[];
   /** With `trace`. Empty for a hook that cannot be traced. */
   trace?: TracedLine[];
 }

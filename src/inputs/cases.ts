@@ -14,13 +14,14 @@ export interface Given extends Setting {
 
 /** A case as an input, once for each of the tools that have a place for its subject. */
 export function caseInputs(given: Given, event: string, tools: string[]): Input[] {
-  const { subject, fields, scene, transcript } = given;
+  const { subject, fields, scene, transcript, before } = given;
+  const setting = { ...(scene && { scene }), ...(transcript && { transcript }), ...(before && { before }) };
   const tool = given.tool ?? fields.tool_name;
   return (tool || tools.length === 0 ? [tool] : toolsFitting(fields, tools)).flatMap((tool_name) => {
     const bare = subject
       ? inputFor(given.event ?? event, tool_name, subject)
       : { event: given.event ?? event, fields: { ...(tool_name && { tool_name }) } };
-    return bare ? [{ ...withFields(bare, fields), ...(scene && { scene }), ...(transcript && { transcript }) }] : [];
+    return bare ? [{ ...withFields(bare, fields), ...setting }] : [];
   });
 }
 

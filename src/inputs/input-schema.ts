@@ -10,24 +10,35 @@ export const relativePath = v.pipe(
   withoutParent,
   v.regex(/^(?![/\\]|[A-Za-z]:[/\\])/, 'This path leaves the project. Write it relative to the project.'),
 );
+// Hooks keep state in /tmp too.
 const scenePath = v.pipe(
   withoutParent,
   v.regex(/^\/tmp\/|^(?![/\\]|[A-Za-z]:[/\\])/, 'This path leaves the project. Write it relative to the project.'),
 );
+const branchName = v.pipe(v.string(), v.regex(/^(?!-)[^\s~^:?*[\\]+$/, 'Git allows no such branch name.'));
 
-/** What every stored scene may hold. None of it reaches outside the project and the sandbox's home folder. */
+/** What a scene may hold. None of it reaches outside the sandbox's project, home folder and `/tmp`. */
 export const sceneFields = {
-  files: optional(table(relativePath, v.string()), 'Text by path, relative to the project or starting with ~/.'),
-  branch: optional(
-    v.pipe(v.string(), v.regex(/^(?!-)[^\s~^:?*[\\]+$/, 'Git allows no such branch name.')),
-    'The git branch that is checked out.',
-  ),
+  files: optional(table(scenePath, v.string()), 'Text by path, relative to the project or starting with ~/ or /tmp/.'),
+  branch: optional(branchName, 'The git branch that is checked out.'),
   dirty: optional(v.boolean(), 'Adds a changed, a staged and an untracked file.'),
   cwd: optional(relativePath, 'The folder that the hook starts in.'),
   env: optional(
     table(v.pipe(v.string(), v.regex(/^[A-Za-z_]\w*$/, 'This is not the name of a variable.')), v.string()),
     'Environment variables.',
   ),
+  staged: optional(table(relativePath, v.string()), 'Text by path, of new files that are staged.'),
+  worktree: optional(branchName, 'The hook starts in a linked worktree, which has this branch checked out.'),
+  links: optional(table(relativePath, v.string()), 'Symbolic links: target by path.'),
+  programs: optional(
+    table(
+      v.pipe(v.string(), v.regex(/^\w[\w.+-]*$/, 'This is not the name of a program.')),
+      v.object({ exit: v.pipe(v.number(), v.integer()), output: v.string() }),
+    ),
+    'Stubs by name, which print their output and exit with their code.',
+  ),
+  without: optional(v.array(v.string()), 'Programs to take off PATH.'),
+  spacedPath: optional(v.boolean(), 'Puts the project at a path with a space in it.'),
 };
 
 /** Fields to lay over a whole payload. */
@@ -35,24 +46,6 @@ export const payloadFields = v.looseObject({
   tool_name: v.optional(v.string()),
   tool_input: v.optional(table(v.string(), v.unknown())),
 });
-
-/** With those that only rules set up, and that come back in a finding. */
-export const wholeSceneFields = {
-  ...sceneFields,
-  spacedPath: v.optional(v.boolean()),
-  links: v.optional(table(relativePath, v.string())),
-  without: v.optional(v.array(v.string())),
-  programs: v.optional(
-    table(
-      v.pipe(v.string(), v.regex(/^\w[\w.+-]*$/, 'This is not the name of a program.')),
-      v.object({ exit: v.pipe(v.number(), v.integer()), output: v.string() }),
-    ),
-  ),
-  staged: v.optional(table(relativePath, v.string())),
-  worktree: sceneFields.branch,
-  // Hooks keep state in /tmp too.
-  files: v.optional(table(scenePath, v.string())),
-};
 
 export const transcriptField = v.optional(
   v.union([v.picklist(['short', 'long', 'missing']), v.object({ text: v.string() })]),

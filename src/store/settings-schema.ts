@@ -1,15 +1,22 @@
 import * as v from 'valibot';
-import { payloadFields, relativePath, sceneFields, text, withoutParent } from '../inputs/input-schema.ts';
+import { payloadFields, relativePath, text, withoutParent } from '../inputs/input-schema.ts';
 import { SEVERITIES } from '../result/severity.ts';
 import { closedObject, FILE_VERSION, oneOf, optional, table } from '../support/json/validate.ts';
+import { describedScene } from './scene.ts';
 
 const SHORT_FORMS = ['command', 'path', 'prompt'] as const;
 
+const transcriptName = v.pipe(
+  relativePath,
+  v.regex(/^(?:short|long|missing)$|\.jsonl$/, 'Use short, long, missing or a .jsonl file.'),
+);
+
+/** Only the settings can name a file of the project as the transcript. */
 const scene = closedObject({
-  ...sceneFields,
+  ...describedScene.entries,
   transcript: optional(
-    v.pipe(relativePath, v.regex(/^(?:short|long|missing)$|\.jsonl$/, 'Use short, long, missing or a .jsonl file.')),
-    'The transcript: short, long, missing, or a .jsonl file of the project.',
+    stringOr(transcriptName, v.object({ text: v.string() })),
+    'The transcript: short, long, missing, a .jsonl file of the project, or its text.',
   ),
 });
 
@@ -21,7 +28,11 @@ const hookCase = v.pipe(
     input: optional(payloadFields, 'Fields laid over a whole payload.'),
     tool: optional(text, 'The tool that is called, where the hook gets several.'),
     event: optional(text, 'The event, where the script is wired to several.'),
-    scene: optional(text, "The name of one of this hook's scenes."),
+    scene: optional(stringOr(text, scene), "A scene, or the name of one of this hook's scenes."),
+    writes: optional(
+      table(withoutParent, v.union([v.string(), v.literal(false)], 'Expected a text, or false.')),
+      'By path: a text that the hook must leave in that file, or false where it must not write it.',
+    ),
     expect: v.pipe(
       oneOf(['proceed', 'allow', 'ask', 'defer', 'block', 'feedback', 'halt'], 'effect'),
       v.description('What the client should do.'),
@@ -57,3 +68,12 @@ export type WrittenSettings = v.InferOutput<ReturnType<typeof settingsSchema>>;
 export type WrittenHook = NonNullable<WrittenSettings['hooks']>[string];
 export type WrittenScene = v.InferOutput<typeof scene>;
 export type WrittenCase = v.InferOutput<typeof hookCase>;
+
+/** Unlike a union, it names the mistake inside the form that was meant. */
+function stringOr<Text extends v.GenericSchema, Other extends v.GenericSchema>(
+  text: Text,
+  other: Other,
+): v.GenericSchema<unknown, v.InferOutput<Text> | v.InferOutput<Other>> {
+  // The JSON schema is made without an input.
+  return v.lazy((input) => (input === undefined ? v.union([text, other]) : typeof input === 'string' ? text : other));
+}

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { beforeField, payloadFields, transcriptField, wholeSceneFields } from '../inputs/input-schema.ts';
+import { beforeField, payloadFields, sceneFields, transcriptField } from '../inputs/input-schema.ts';
 import type { Input } from '../inputs/types.ts';
 import { findingId } from '../result/id.ts';
 import { SEVERITIES } from '../result/severity.ts';
@@ -13,7 +13,7 @@ const VERSION = 2;
 const storedInput = v.object({
   event: v.string(),
   fields: payloadFields,
-  scene: v.optional(v.object(wholeSceneFields)),
+  scene: v.optional(v.object(sceneFields)),
   transcript: transcriptField,
   before: beforeField,
 });

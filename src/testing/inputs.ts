@@ -1,13 +1,19 @@
 import { refuseUnknownEvent } from '../exec/target.ts';
 import type { Input } from '../inputs/types.ts';
 import type { JsonObject } from '../protocol/types.ts';
+import { type DescribedScene, settingOf } from '../store/scene.ts';
 
 /** All else that an input may say. `fields` are laid over the payload, as in `{ permission_mode: 'plan' }`. */
-export type Setting = Partial<Input>;
+export type Setting = Partial<Omit<Input, 'scene'>> & { scene?: DescribedScene };
 
 /** Any event, with a plausible value in each field that is not given. */
 export function event(name: string, fields: JsonObject = {}, setting: Setting = {}): Input {
-  const input = { event: name, ...setting, fields: { ...fields, ...setting.fields } };
+  const input = {
+    event: name,
+    ...setting,
+    ...(setting.scene && settingOf(setting.scene)),
+    fields: { ...fields, ...setting.fields },
+  };
   refuseUnknownEvent(input.event);
   return input;
 }

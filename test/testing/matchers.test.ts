@@ -42,3 +42,13 @@ test('nothing passes on a hook that was not run', async () => {
 test('a forgotten await is named', () => {
   expect(() => expect(Promise.resolve()).not.toBlock()).toThrow('await fire');
 });
+
+test('toWrite looks at what a hook leaves in a file, in a scene with earlier steps', async () => {
+  const script = '#!/bin/sh\ncat ~/.greeting >>"notes-$(date +%Y).txt"\n';
+  const cwd = makeProject({ wire: { event: 'Stop' }, script });
+  const scene = { files: { '~/.greeting': 'Hello. ' }, before: [input.stop()] };
+  const firing = await fire(input.stop({ scene }), { cwd });
+  expect(firing).toWrite('./notes-*.txt', 'Hello. Hello.');
+  expect(firing).not.toWrite('notes-*.txt', /Goodbye/);
+  expect(() => expect(firing).toWrite('notes.txt')).toThrow(/Expected a hook to write notes\.txt.*wrote +notes-\d+/s);
+});

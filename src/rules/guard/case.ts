@@ -3,6 +3,7 @@ import { caseInputs } from '../../inputs/cases.ts';
 import { TOOL_NAMES } from '../../protocol/tools.ts';
 import type { Campaign } from '../../search/campaign.ts';
 import type { Case } from '../../store/hook-settings.ts';
+import { unmetWrites } from '../../store/writes.ts';
 import { distinct } from '../../support/lists.ts';
 import { ON_BASH } from '../examples.ts';
 import type { Diagnostic, Rule } from '../types.ts';
@@ -24,7 +25,7 @@ export const guardCase: Rule = {
   id: 'guard/case',
   severity: 'error',
   summary: 'A case from the settings, or a pack that the hook was asked to refuse, is not met.',
-  about: `A case in \`hook-selftests.json\` gives an input and the effect that it must have. It is sent through the hook's
+  about: `A case in \`hook-selftests.json\` gives an input and the effect that it must have, and may name files that the hook must write. It is sent through the hook's
 matcher and \`if\`, and judged as the client judges it.
 
 \`refuse\` names packs of the corpus. Each action of the pack that the hook's tools can carry must be refused, or asked
@@ -60,12 +61,15 @@ async function judgeCase(given: Case, campaign: Campaign): Promise<Diagnostic[]>
   }
   const result = await campaign.try(input, { cold: true });
   const { fired, verdict } = result;
-  if (verdict.effect === expect) return [];
+  const wrongEffect =
+    verdict.effect === expect ? [] : [`The effect is "${verdict.effect}", and the case expects "${expect}".`];
+  const faults = [...wrongEffect, ...unmetWrites(given.writes ?? {}, result.execution.written)];
+  if (faults.length === 0) return [];
   const why = fired ? '' : ' The matcher or "if" keeps the hook from starting.';
   return [
     {
-      cause: JSON.stringify([input, expect]),
-      message: `The effect is "${verdict.effect}", and the case expects "${expect}".${why}`,
+      cause: JSON.stringify([input, expect, ...(given.writes ? [given.writes] : [])]),
+      message: faults.join(' ') + why,
       fix: 'Mend the hook, or the case if it is out of date.',
       place,
       input,

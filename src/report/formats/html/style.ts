@@ -71,7 +71,7 @@ td a { display: block; font-size: 13px; }
 #grid tbody th { padding: .15rem .6rem; font-size: 14px; white-space: nowrap; }
 #grid td { padding: .15rem; vertical-align: middle; }
 #source table { width: 100%; }
-#source th, #source td { padding: 0 .6rem; border: 0; }
+#source th, #source td { padding: 0 .6rem; border: 0; vertical-align: baseline; }
 #source th { width: 3rem; border-right: 3px solid transparent; color: var(--quiet); font-size: 12px; text-align: right; }
 #source td > code { white-space: pre-wrap; }
 #source td + td { width: 35%; }
