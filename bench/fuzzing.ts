@@ -42,7 +42,7 @@ function lackFor({ name, runner }: Guard): string | undefined {
 }
 
 /** The guard is ours and the payload harmless, so this side needs no sandbox. It generates and judges nothing. */
-function serialLoop(command: string, root: string): number {
+export function serialLoop(command: string, root: string): number {
   const input = JSON.stringify(stage(plainInput('PreToolUse', 'Bash')).payload);
   const start = (): void => {
     const { status, stderr } = spawnSync('/bin/sh', ['-c', command], {

@@ -1,8 +1,9 @@
-// npm run bench -- [--time SECONDS] [--collection PATH] [fuzzing|committing|starting|growing ...]
+// npm run bench -- [--time SECONDS] [--collection PATH] [fuzzing|committing|history|starting|growing ...]
 import { availableParallelism } from 'node:os';
 import { parseArgs } from 'node:util';
 import { committing } from './committing.ts';
 import { fuzzing } from './fuzzing.ts';
+import { history } from './history.ts';
 import type { Row } from './measure.ts';
 import { growing, starting } from './scaling.ts';
 
@@ -17,6 +18,7 @@ const parts: Record<string, () => Iterable<Row | string> | AsyncIterable<Row>> =
     values.collection
       ? committing(values.collection)
       : ['Self-tests and --changed: left out. Name a checkout of marked hooks with --collection.'],
+  history,
   starting,
   growing,
 };

@@ -10,6 +10,7 @@ export const COMMANDS = {
   fire: 'Send one event, and explain what the client would do',
   list: 'Every hook, its wiring and its self-test',
   effects: 'What each hook reads, writes, starts and sends',
+  history: 'What the guards would say to your past tool calls',
   replay: 'One finding again',
   accept: "Write today's findings to the baseline",
   mutate: 'Break each hook, and see what its self-test misses',

@@ -88,6 +88,8 @@ const OPTIONS = {
   hook: text('ID', 'Only this hook, by the id that "list" shows'),
   rounds: count('Send the event this many times, with state kept', 1, 1000),
   trace: flag('Show the lines that each hook runs, and what it finds there'),
+  against: text('REF', "List only the calls that this commit's guards treat otherwise"),
+  'all-calls': { ...flag('List every call, and more of each'), flag: 'verbose' },
   write: flag('Apply the change'),
   finding: text('ID', 'Add this finding as a case'),
   refuse: list('COMMAND', 'A command that the guard refuses'),

@@ -9,15 +9,13 @@ export interface Progress {
   end(): void;
 }
 
-/** One line on stderr that keeps changing, on a terminal only. */
 export function startProgress(isDeep: boolean): Progress {
-  if (!process.stderr.isTTY || process.env.TERM === 'dumb') return { hear() {}, end() {} };
   const began = performance.now();
   const counts = { ran: 0, found: 0, done: 0 };
   const kinds = new Map<string, number>();
   let plan = { hooks: 0, seed: 0 };
 
-  const draw = (): void => {
+  const end = statusLine(() => {
     const seconds = (performance.now() - began) / 1000;
     const parts = [
       `${counts.done}/${plan.hooks} hooks`,
@@ -27,24 +25,25 @@ export function startProgress(isDeep: boolean): Progress {
       `${Math.floor(seconds)} s`,
       isDeep && `seed ${plan.seed}`,
     ];
-    process.stderr.write(
-      CLEAR_LINE +
-        parts
-          .filter(Boolean)
-          .join(', ')
-          .slice(0, (process.stderr.columns || 80) - 1),
-    );
-  };
-  const timer = setInterval(draw, REDRAW_MS).unref();
+    return parts.filter(Boolean).join(', ');
+  });
   return {
     hear(event) {
       if (event.type === 'planned') plan = event;
       else if (event.type === 'kinds') kinds.set(event.hook, event.tried);
       else counts[event.type]++;
     },
-    end() {
-      clearInterval(timer);
-      process.stderr.write(CLEAR_LINE);
-    },
+    end,
+  };
+}
+
+/** One line on stderr that keeps changing, on a terminal only. Returns a function that ends it. */
+export function statusLine(text: () => string): () => void {
+  if (!process.stderr.isTTY || process.env.TERM === 'dumb') return () => {};
+  const draw = (): boolean => process.stderr.write(CLEAR_LINE + text().slice(0, (process.stderr.columns || 80) - 1));
+  const timer = setInterval(draw, REDRAW_MS).unref();
+  return () => {
+    clearInterval(timer);
+    process.stderr.write(CLEAR_LINE);
   };
 }
