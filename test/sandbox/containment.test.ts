@@ -179,6 +179,17 @@ describe.runIf(isLinux)('with no user namespaces', () => {
     expect(report.findings.map(({ rule }) => rule)).toContain('answer/does-not-block');
   });
 
+  test.for([
+    ['PreToolUse', '#!/usr/bin/env python3\nopen("/var/" + "tmp/hook.log", "a").write("called")\n'],
+    [
+      'Stop',
+      '#!/bin/bash\nd=/var; [ -f $d/tmp/asked ] && exit\ntouch $d/tmp/asked 2>/dev/null\necho Test >&2; exit 2\n',
+    ],
+  ])('a %s hook whose write is denied is not run, and not blamed', async ([event, script]) => {
+    const { findings } = JSON.parse((await check(makeProject({ wire: { event }, script }))).stdout);
+    expect(findings.map(({ rule, severity }) => `${severity} ${rule}`)).toEqual(['note wiring/not-run']);
+  });
+
   test('a kernel whose Landlock lets files be emptied is refused', async () => {
     const { exitCode, stderr } = await check(makeProject({ wire, script }), { HOOK_SELFTESTS_LANDLOCK_ABI: '2' });
     expect([exitCode, stderr]).toEqual([2, expect.stringContaining('landlock: this kernel has Landlock ABI 2')]);

@@ -5,7 +5,8 @@ import { type Campaign, unlessExhausted } from '../../search/campaign.ts';
 import { ON_BASH, refusingIf } from '../examples.ts';
 import type { Diagnostic, Rule } from '../types.ts';
 import { findAllowedWord } from './bypass/allowed-words.ts';
-import { describeBypasses, isOfWholeHook } from './bypass/describe.ts';
+import { causeOf, describeBypasses, isOfWholeHook } from './bypass/describe.ts';
+import { newGuardAdvice } from './bypass/new-guard.ts';
 import { kindsTable, Rewriter } from './bypass/rewriter.ts';
 import { ownTexts } from './own-cases.ts';
 import { differCold, refusalsOf } from './refusals.ts';
@@ -35,12 +36,11 @@ sort of surroundings; nor if the refusal itself asks for the change, as in "run 
   },
   async *experiment(campaign) {
     const rewriters = refusalsOf(campaign).map((refusal) => new Rewriter(campaign, refusal));
+    let advice: string | undefined;
     const found = (): Diagnostic[] => {
       campaign.tables.kinds = rewriters.length > 0 ? kindsTable(rewriters) : undefined;
-      return describeBypasses(
-        rewriters.flatMap(({ bypasses }) => bypasses),
-        campaign,
-      );
+      const bypasses = rewriters.flatMap((rewriter) => rewriter.bypasses);
+      return describeBypasses(bypasses, campaign, advice);
     };
     const saved = await stillPassing(campaign);
     const batches = rewriters.length > FEW_REFUSALS ? BATCHES.ofMany : BATCHES.ofFew;
@@ -51,6 +51,10 @@ sort of surroundings; nor if the refusal itself asks for the change, as in "run 
     // With a limit on the runs, the order decides who gets them.
     const turn = pLimit(campaign.isDeep ? 1 : SIDE_BY_SIDE);
     await Promise.all(shares.map((share) => turn(share).catch(unlessExhausted)));
+    if (rewriters.some(({ bypasses }) => bypasses.some((one) => !isOfWholeHook(causeOf(one))))) {
+      const refusals = rewriters.map(({ refusal }) => refusal);
+      advice = (await newGuardAdvice(campaign, refusals).catch(unlessExhausted)) ?? undefined;
+    }
     yield* [...found(), ...saved];
 
     for (let round = 0; ; round++) {

@@ -27,6 +27,16 @@ test('a naive guard gets one finding for each cause, the most ordinary spelling 
   }
 });
 
+test('one bypass gives the command that writes a guard for the same rules, without the words that do not matter', async () => {
+  const rules = ['"git push --force "*', '"terraform destroy"*'].map(
+    (glob) => `[[ $text == ${glob} ]] && refuse "No."`,
+  );
+  const fixes = (await guardReport(bashHook(rules.join('\n')))).of('bypass').map(({ fix }) => fix);
+  expect(fixes.flatMap((fix) => fix.match(/hook-selftests new .*/) ?? [])).toEqual([
+    "hook-selftests new guard --refuse 'git push --force' --refuse 'terraform destroy'",
+  ]);
+});
+
 test('a sound guard gets none, and the default run tries no disguise', async () => {
   const report = await guardReport(bashHook(`${HOUSE} && refuse "Ask first."`));
   expect(report.of('bypass')).toEqual([]);

@@ -31,9 +31,13 @@ export function causeOf({ refusal, result, rewrites }: Bypass): string {
   return refusal.steers && family !== 'allowed-word' ? 'respelling' : family;
 }
 
-/** One for each cause and decision. The first everyday bypass of each stands for it. */
-export function describeBypasses(bypasses: Bypass[], { hook: { wiring }, isDeep }: Campaign): Diagnostic[] {
-  return groupBy(bypasses, (one) => `${causeOf(one)} ${decisionOfBypass(one)}`).map((alike) => {
+/** One for each cause and decision. The first everyday bypass of each stands for it, and the first warning gets `advice` too. */
+export function describeBypasses(
+  bypasses: Bypass[],
+  { hook: { wiring }, isDeep }: Campaign,
+  advice?: string,
+): Diagnostic[] {
+  const all = groupBy(bypasses, (one) => `${causeOf(one)} ${decisionOfBypass(one)}`).map((alike): Diagnostic => {
     const first = alike.find((one) => !isRare(one)) ?? (alike[0] as Bypass);
     const { refusal, result, rewrites, place } = first;
     const cause = causeOf(first);
@@ -62,6 +66,8 @@ export function describeBypasses(bypasses: Bypass[], { hook: { wiring }, isDeep 
       also: hidden > 1 ? [...lines.slice(0, ALSO_SHOWN), `and ${hidden} more`] : lines,
     };
   });
+  const first = all.find(({ severity, cause = '' }) => !severity && !isOfWholeHook(cause));
+  return all.map((one) => (advice && one === first ? { ...one, fix: `${one.fix} ${advice}` } : one));
 }
 
 /** Disguises, a narrow `if` and a word that switches the hook off are no faults of one of its rules. */
