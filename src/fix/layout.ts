@@ -61,3 +61,11 @@ export function nested(
   const inner = text.replace(/\n(?=.)/g, `\n${step}`);
   return replacement(members, `${opening}\n${indent}${step}${inner}\n${indent}${closing}`);
 }
+
+/** A statement with members between brackets: a line each if it starts its own, and else all on one. */
+export function spreadOver(source: string, statement: Span, opening: string, members: string[], closing: string): Edit {
+  if (!startsLine(source, statement.start)) return replacement(statement, opening + members.join(', ') + closing);
+  const indent = indentAt(source, statement.start);
+  const lines = members.map((member) => `${indent}${indentStep(source)}${member},\n`);
+  return replacement(statement, `${opening}\n${lines.join('')}${indent}${closing}`);
+}

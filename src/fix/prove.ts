@@ -62,7 +62,8 @@ export async function prove(
       continue;
     }
     reason = await wrongBehaviour(bench, trial, effects);
-    if (!reason) return { state: trial.state, mended: applied.map((one) => mendedOf(one, trial)) };
+    if (!reason)
+      return { state: trial.state, mended: applied.map((one) => mendedOf(one, trial, proposals.includes(one))) };
     break;
   }
   show(copy, draft, state.draft);
@@ -160,7 +161,11 @@ async function wrongBehaviour({ options }: Bench, trial: Trial, effects: Mend['e
   return pairs.flatMap((pair) => wrongVerdict(pair, effects, project) ?? [])[0] ?? '';
 }
 
-function mendedOf({ problem: { finding, hook }, mend }: Proposal, { before, after }: Trial): Mended {
+function mendedOf(
+  { problem: { finding, hook }, mend }: Proposal,
+  { before, after }: Trial,
+  isFirstStep: boolean,
+): Mended {
   const all = pairsOf(before, after);
   const own = all.filter((pair) => [pair.before?.hook.id, pair.after.hook.id].includes(hook?.id));
   const pairs = own.length > 0 ? own : all;
@@ -170,7 +175,7 @@ function mendedOf({ problem: { finding, hook }, mend }: Proposal, { before, afte
     rule: finding.rule,
     file: mend.change.file,
     description: mend.description,
-    nowRefuses: pairs.map(newRefusal).find(Boolean),
+    nowRefuses: isFirstStep ? pairs.map(newRefusal).find(Boolean) : undefined,
     notRun: unrun?.after.result?.why,
   };
 }

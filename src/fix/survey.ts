@@ -50,8 +50,10 @@ export async function survey(
   // A project in a subfolder has its own ids.
   const placeOf = ({ wiring, script }: Hook): string => JSON.stringify([wiring?.in.path, wiring?.path, script?.path]);
   const outcomes = new Map(project.hooks.map((hook) => [placeOf(hook), new Map<string, Outcome>()]));
-  const onRun = (hook: Hook, result: RunResult): void =>
-    void outcomes.get(placeOf(hook))?.set(JSON.stringify(result.input), outcomeOf(result));
+  const onRun = (hook: Hook, result: RunResult): void => {
+    // A rule may forge what the client never sends.
+    if (!result.input.forged) outcomes.get(placeOf(hook))?.set(JSON.stringify(result.input), outcomeOf(result));
+  };
   const report = await check({ ...options, tree, onRun });
 
   const checked = project.hooks.filter(({ id }) => options.only?.includes(id) ?? true);

@@ -71,7 +71,8 @@ mends('answer/ignored', 'lost', [
   [`${PYTHON}say({«"decision": "allow"→»})\n`],
 ]);
 
-const context = (text) => `{"hookSpecificOutput": {"hookEventName": "PreToolUse", "additionalContext": ${text}}}`;
+const context = (text) =>
+  `{"hookSpecificOutput": {\n        "hookEventName": "PreToolUse",\n        "additionalContext": ${text},\n    }}`;
 
 mends('answer/unheard', 'stderr', [
   [
@@ -81,6 +82,10 @@ mends('answer/unheard', 'stderr', [
   [
     `${SH}x=$(jq .a)\n«→{ »echo "Run $x."« >&2→»\necho again« >&2→; } | jq -Rs '{hookSpecificOutput: {hookEventName: "PreToolUse", additionalContext: .}}'»\n`,
     { output: 'Run it.\nagain', at: '"Run' },
+  ],
+  [
+    `${NODE}const advice = 'Run the tests.';\n«console.error(advice)→console.log(JSON.stringify({ hookSpecificOutput: {\n  hookEventName: 'PreToolUse',\n  additionalContext: advice,\n} }))»;\n`,
+    { output: 'Run the tests.', at: "'Run" },
   ],
   [`${SH}echo 'Use trash.' >&2\nexit 2\n`, { output: 'Use trash.', at: "'Use" }],
 ]);
@@ -94,6 +99,10 @@ mends('input/crash', 'streams', [
 mends('input/phantom', 'user_prompt', [
   [`${SH}jq -r '.«user_prompt→prompt» // ""'\n`, { event: 'UserPromptSubmit' }],
   [`${PYTHON}user_prompt = data.get("«user_prompt→prompt»", "")\n`, { event: 'UserPromptSubmit' }],
+]);
+
+mends('input/phantom', 'tool_name Task', [
+  [`${SH}case $tool in Bash|«Task→Agent») echo 'Task done' ;; esac\n`, { at: 'Task)' }],
 ]);
 
 const stop = { event: 'Stop' };

@@ -62,7 +62,7 @@ test.for([
   ['space', 'sh $CLAUDE_PROJECT_DIR/.claude/hooks/hook', `sh ${ANCHORED}`],
   ['space', 'cd $(git rev-parse --show-toplevel) && x $FLAGS', 'cd "$(git rev-parse --show-toplevel)" && x $FLAGS'],
   ['subfolder', 'sh ./.claude/hooks/hook -v', `sh ${ANCHORED} -v`],
-  ['checkout', '/Users/someone/shop/.claude/hooks/hook', ANCHORED],
+  ['checkout', '/Users/someone/shop/.claude/hooks/hook', '"$CLAUDE_PROJECT_DIR/.claude/hooks/hook"'],
   ['checkout', '/Users/someone/.claude/hooks/hook', undefined],
 ])('%s: %s', ([cause, before, after]) => {
   expect(afterCommandMend(before, { rule: 'wiring/fragile-path', cause })).toBe(after);
@@ -84,7 +84,7 @@ test.for([
     'input/phantom',
     'CLAUDE_FILE_PATHS',
     'prettier --write "$CLAUDE_FILE_PATHS"',
-    `CLAUDE_FILE_PATHS=$(jq -cr '.tool_input.file_path // empty'); prettier --write "$CLAUDE_FILE_PATHS"`,
+    `CLAUDE_FILE_PATHS=$(jq -cr ".tool_input.file_path // empty"); prettier --write "$CLAUDE_FILE_PATHS"`,
   ],
 ])('%s, %s: %s', ([rule, cause, before, after]) => {
   expect(afterCommandMend(before, { rule, cause, files: { 'bin/go.sh': '' } })).toBe(after);

@@ -2,7 +2,7 @@ import type { CallExpression, Node, ObjectExpression, VariableDeclaration } from
 import { programOf, spanOf, walk } from '../../source/languages/javascript.ts';
 import type { SourceFile } from '../../source/model.ts';
 import { type Edit, textOf } from '../../support/text/spans.ts';
-import { insertion, linesAfter, linesBefore, replacement, separatorAt } from '../layout.ts';
+import { insertion, linesAfter, linesBefore, replacement, separatorAt, spreadOver } from '../layout.ts';
 import { firstAtWork, isOwnCode } from './start.ts';
 import type { Code, Member, ObjectLiteral, Print } from './types.ts';
 
@@ -75,9 +75,9 @@ export function javascriptCode(file: SourceFile): Code {
     const values = prints.flatMap(({ value }) => (value ? textOf(source, value) : []));
     if (values.length < prints.length) return [];
     const context = values.length > 1 ? `[${values.join(', ')}].join(${quoted('\\n')})` : values[0];
-    const answer = `{ hookSpecificOutput: { hookEventName: ${quoted(event)}, additionalContext: ${context} } }`;
+    const members = [`hookEventName: ${quoted(event)}`, `additionalContext: ${context}`];
     const whole = { start: prints[0]?.start ?? 0, end: prints.at(-1)?.end ?? 0 };
-    return [replacement(whole, `console.log(JSON.stringify(${answer}))${end}`)];
+    return [spreadOver(source, whole, 'console.log(JSON.stringify({ hookSpecificOutput: {', members, `} }))${end}`)];
   }
 
   function streamByNumber({ callee, arguments: [name] }: CallExpression): Edit[] {

@@ -3,7 +3,7 @@ import { parser } from '@lezer/python';
 import { childrenOf, spanOf } from '../../source/languages/python.ts';
 import type { SourceFile } from '../../source/model.ts';
 import { type Edit, type Span, textOf } from '../../support/text/spans.ts';
-import { indentStep, insertion, linesAfter, linesBefore, removal, replacement } from '../layout.ts';
+import { indentStep, insertion, linesAfter, linesBefore, removal, replacement, spreadOver } from '../layout.ts';
 import { firstAtWork, isOwnCode } from './start.ts';
 import type { Code, Member, ObjectLiteral, Print } from './types.ts';
 
@@ -74,9 +74,12 @@ export function pythonCode(file: SourceFile): Code {
     if (values.length < prints.length) return [];
     const texts = values.map((value) => (/^[rf]?(["']).*\1$/s.test(value) ? value : `str(${value})`));
     const context = texts.length > 1 ? `"\\n".join([${texts.join(', ')}])` : texts[0];
-    const answer = `{"hookSpecificOutput": {"hookEventName": "${event}", "additionalContext": ${context}}}`;
+    const members = [`"hookEventName": "${event}"`, `"additionalContext": ${context}`];
     const whole = { start: prints[0]?.start ?? 0, end: prints.at(-1)?.end ?? 0 };
-    return [...imports('json'), replacement(whole, `print(json.dumps(${answer}))`)];
+    return [
+      ...imports('json'),
+      spreadOver(source, whole, 'print(json.dumps({"hookSpecificOutput": {', members, '}}))'),
+    ];
   }
 
   function stdinByNumber(call: SyntaxNode): Edit[] {

@@ -11,8 +11,8 @@ import { NotEditable } from '../wiring/editor.ts';
 import { properAnswer } from './answers.ts';
 import { seconds, soundEntries } from './entries.ts';
 import { liveCondition, liveMatcher } from './filters.ts';
-import { realField, streamsByNumber, todaysToolName, variablesFromPayload } from './input.ts';
-import { anchoredPaths, fromRoot, quotedFolders } from './paths.ts';
+import { realField, realToolName, streamsByNumber, variablesFromPayload } from './input.ts';
+import { anchoredPaths, anyCheckout, fromRoot, quotedFolders } from './paths.ts';
 import { asContext, encoded, jsonOnStdout, noiseOnStderr } from './prints.ts';
 import { exitTwo, exitTwoAfterWords, loopGuard, reasonOnStderr, unsilenced, waitedFor } from './refusals.ts';
 import { marker, plainLineEnds, runBit, shebang, underBash } from './scripts.ts';
@@ -31,7 +31,7 @@ const MENDERS: Record<string, Record<string, Mender[]>> = {
   'answer/no-reason': { stderr: [reasonOnStderr], json: [properAnswer] },
   'answer/unheard': { stdout: [asContext], stderr: [asContext] },
   'input/crash': { streams: [streamsByNumber] },
-  'input/phantom': { '*': [variablesFromPayload, realField, todaysToolName] },
+  'input/phantom': { '*': [variablesFromPayload, realField, realToolName] },
   'loop/unbounded': { holds: [loopGuard] },
   'portable/shell': { '*': [underBash] },
   'selftest/undeclared': { '*': [marker] },
@@ -43,7 +43,7 @@ const MENDERS: Record<string, Record<string, Mender[]>> = {
     'plugin-root': [anchoredPaths],
     'bare-name': [anchoredPaths],
   },
-  'wiring/fragile-path': { space: [quotedFolders], subfolder: [anchoredPaths, fromRoot], checkout: [anchoredPaths] },
+  'wiring/fragile-path': { space: [quotedFolders], subfolder: [anchoredPaths, fromRoot], checkout: [anyCheckout] },
   'wiring/invalid': { '*': [soundEntries] },
   'wiring/never-fires': { matcher: [liveMatcher], if: [liveCondition] },
   'wiring/timeout-unit': { '*': [seconds] },

@@ -7,7 +7,7 @@ import { withPayload } from '../code/shell.ts';
 import { isOwnCode } from '../code/start.ts';
 import { replacement } from '../layout.ts';
 import type { Mend, Problem } from '../types.ts';
-import { type Site, sitesOf } from './site.ts';
+import { nearest, type Site, sitesOf } from './site.ts';
 
 export function* streamsByNumber(problem: Problem): Iterable<Mend> {
   for (const site of sitesOf(problem))
@@ -22,7 +22,7 @@ export function* variablesFromPayload(problem: Problem): Iterable<Mend> {
     const phantoms = variablesIn(site.file.source).filter(({ name }) => isUsed(name) && !(name in env));
     if (!phantoms.some(({ name }) => name === problem.finding.cause)) continue;
     const edits = withPayload(site.file, phantoms.length, (payload) =>
-      phantoms.map(({ name, real }) => `${name}=$(${payload}jq -cr '.${real} // empty')`),
+      phantoms.map(({ name, real }) => `${name}=$(${payload}jq -cr ".${real} // empty")`),
     );
     yield* site.mend(`Read ${phantoms.map(({ name }) => name).join(' and ')} from the JSON on stdin`, edits, 'wakes');
   }
@@ -44,16 +44,17 @@ export function* realField(problem: Problem): Iterable<Mend> {
 }
 
 /** A matcher still takes a tool's former name, but the payload has today's. */
-export function* todaysToolName(problem: Problem): Iterable<Mend> {
-  const { cause, message } = problem.finding;
-  const isNamed = (name: string): boolean => new RegExp(`\\b${name}\\b`).test(`${cause} ${message}`);
-  for (const tool of TOOL_NAMES) {
-    const former = namesOf(tool).filter((name) => name !== tool && isNamed(name));
-    for (const site of former.length > 0 ? sitesOf(problem) : []) {
-      const uses = site.file.tokens.filter(({ text }) => former.includes(text));
-      const edits = uses.map((use) => replacement(use, textOf(site.file.source, use).replace(use.text, tool)));
-      yield* site.mend(`Compare with ${tool}, as the payload names it`, edits, 'wakes');
-    }
+export function* realToolName(problem: Problem): Iterable<Mend> {
+  const [, name] = /^tool_name (\w+)$/.exec(problem.finding.cause) ?? [];
+  const tool = TOOL_NAMES.find((one) => name && [...namesOf(one), one.toLowerCase()].includes(name));
+  const [site] = tool ? sitesOf(problem) : [];
+  if (!site || !tool) return;
+  const word = new RegExp(`\\b${name}\\b`);
+  // A message may use the word too.
+  const uses = site.file.tokens.filter(({ text }) => word.test(text) && !text.includes(' '));
+  for (const use of nearest(site, uses)) {
+    const edit = replacement(use, textOf(site.file.source, use).replace(word, tool));
+    yield* site.mend(`Compare with ${tool}, as the payload names it`, [edit], 'wakes');
   }
 }
 

@@ -1,12 +1,13 @@
 import { join } from 'node:path';
 import type { SyntaxNode, WordPart } from 'unbash';
+import { checkoutIn } from '../../discover/command/checkout.ts';
 import type { Wiring } from '../../discover/types.ts';
 import { quote } from '../../support/shell/quote.ts';
 import { simpleCommands, syntaxNodes } from '../../support/shell/walk.ts';
 import { wordsOf } from '../../support/shell/words.ts';
 import { isWithin } from '../../support/system/paths.ts';
 import { isFile, realPath } from '../../support/system/stat.ts';
-import { type Edit, textOf } from '../../support/text/spans.ts';
+import type { Edit } from '../../support/text/spans.ts';
 import { spanOf } from '../code/shell.ts';
 import { isOwnCode } from '../code/start.ts';
 import { insertion, replacement } from '../layout.ts';
@@ -15,9 +16,7 @@ import { WiringEditor } from '../wiring/editor.ts';
 import { commandChange, type Site, sitesOf } from './site.ts';
 
 const FOLDER_VARIABLES = ['CLAUDE_PROJECT_DIR', 'CLAUDE_PLUGIN_ROOT', 'CLAUDE_PLUGIN_DATA', 'PWD', '0', 'BASH_SOURCE'];
-const PRINTS_A_FOLDER = /\b(pwd|git rev-parse --show-toplevel)\b/;
-/** One person's home folder, or the folder that a container keeps its checkout in. */
-const CHECKOUT = /^(\/(Users|home|workspaces?|mnt|opt|srv|root)\/|~\/|\$\{?HOME\b|[A-Z]:\/)/;
+const PATH_PROGRAMS = ['cd', 'dirname', 'realpath', 'readlink'];
 
 /** Puts double quotes around each expansion that holds the project's path. */
 export function* quotedFolders(problem: Problem): Iterable<Mend> {
@@ -30,21 +29,10 @@ export function* quotedFolders(problem: Problem): Iterable<Mend> {
 function unquotedFolders({ file }: Site): WordPart[] {
   const nodes = syntaxNodes(file.source).filter((node) => isOwnCode(file, spanOf(node)));
   const names = new Set(FOLDER_VARIABLES);
-  const holdsFolder = (node: SyntaxNode): boolean =>
-    syntaxNodes(node).some(
-      (part) =>
-        names.has(variableOf(part)) ||
-        (part.type === 'Command' && PRINTS_A_FOLDER.test(textOf(file.source, spanOf(part)))),
-    );
-  // A value with a space of its own is a list of words, which is meant to be split.
-  const isOnePath = (node: SyntaxNode): boolean =>
-    syntaxNodes(node).every((part) =>
-      part.type === 'Command'
-        ? /^(cd|pwd|dirname|realpath|readlink|git)$/.test(part.name?.value ?? '') &&
-          (part.name?.value !== 'git' || part.args[0]?.text === 'rev-parse')
-        : !(part.type === 'Literal' && part.text.includes(' ')),
-    );
-  const isFolderPath = (node: SyntaxNode): boolean => holdsFolder(node) && isOnePath(node);
+  const isFolderPath = (value: SyntaxNode): boolean => {
+    const parts = syntaxNodes(value);
+    return parts.some((part) => names.has(variableOf(part)) || printsFolder(part)) && parts.every(keepsOnePath);
+  };
   for (const node of nodes)
     if (node.type === 'Assignment' && node.value.type === 'Word' && isFolderPath(node.value)) names.add(node.name);
 
@@ -56,6 +44,17 @@ function unquotedFolders({ file }: Site): WordPart[] {
     ])
     .flatMap((word) => (word.type === 'Word' && word.parts) || [])
     .filter((part) => /^(Simple|Parameter|Command)Expansion$/.test(part.type) && isFolderPath(part));
+}
+
+function printsFolder(node: SyntaxNode): boolean {
+  if (node.type !== 'Command') return false;
+  return node.name?.value === 'pwd' || node.args.some(({ text }) => text === '--show-toplevel');
+}
+
+/** A value with a space of its own, or what another program prints, may be a list that is meant to be split. */
+function keepsOnePath(node: SyntaxNode): boolean {
+  if (node.type === 'Command') return printsFolder(node) || PATH_PROGRAMS.includes(node.name?.value ?? '');
+  return node.type !== 'Literal' || !node.text.includes(' ');
 }
 
 function variableOf(node: SyntaxNode): string {
@@ -90,6 +89,18 @@ export function* anchoredPaths({ hook, finding }: Problem): Iterable<Mend> {
   if (edits.length > 0) yield { ...mend, change: commandChange(wiring, edits) };
 }
 
+export function* anyCheckout({ hook }: Problem): Iterable<Mend> {
+  const { wiring } = hook ?? {};
+  const { command, args = [] } = (wiring && checkoutIn(wiring.handler, wiring.projectDir)?.handler) ?? {};
+  if (!wiring || !command) return;
+  const editor = new WiringEditor(wiring.in);
+  const edits = [
+    editor.set([...wiring.path, 'command'], command),
+    ...args.map((arg, index) => editor.set([...wiring.path, 'args', index], arg)),
+  ];
+  yield { description: 'Start the path from CLAUDE_PROJECT_DIR', change: editor.change(...edits) };
+}
+
 /** For a script that looks for its own files from the root too. */
 export function* fromRoot({ hook }: Problem): Iterable<Mend> {
   const { wiring } = hook ?? {};
@@ -108,16 +119,12 @@ function meantPath(word: string, wiring: Wiring, cause: string): string | undefi
   if (cause === 'subfolder') return /^[\w.]/.test(word) && isStarted(word) ? join('/', word) : undefined;
 
   const steps = word.split('/');
-  if (word.startsWith('/') && isWithin(word, root)) return word.slice(root.length).replace(/\/$/, '');
-  // The user's own set-up lies there on every machine.
-  const isForeign =
-    CHECKOUT.test(word) && !/^(~|\$\{?HOME\}?|\/\w+\/[^/]+)\/\.claude\//.test(word.replace(/^\/workspaces?/, ''));
-  const isMissing = wiring.missingScript?.endsWith(steps.at(-1) || '\0') || /^\$\{CLAUDE_PLUGIN_ROOT\}/.test(word);
-  if (CHECKOUT.test(word) ? !isForeign : !isMissing && !(cause === 'bare-name' && wiring.programs.includes(word)))
-    return undefined;
-  // A bare name at the end of a foreign path is the same file only by chance.
-  const tails = steps.map((_, index) => steps.slice(index).join('/')).slice(0, isForeign ? -1 : undefined);
-  const usual = steps.length === 1 ? ['bin', '.claude/hooks', 'hooks'].map((folder) => `${folder}/${word}`) : [];
-  const found = [...tails, ...usual].find((tail) => !/^[/$~]|\.\./.test(tail) && isFile(join(root, tail)));
-  return found && join('/', found);
+  const isMissing = wiring.missingScript?.endsWith(steps.at(-1) || '\0') || word.startsWith('${CLAUDE_PLUGIN_ROOT}');
+  const isBare = cause === 'bare-name' && wiring.programs.includes(word);
+  if (!(isMissing || isBare) || /^(\/|~|\$\{?HOME\b)/.test(word)) return undefined;
+  // Only the start may be wrong. A file of the same name in another folder may be another script.
+  const path = word.startsWith('$') ? steps.slice(1).join('/') : word;
+  const usual = ['bin', '.claude/hooks', 'hooks'].map((folder) => join(folder, path));
+  const found = [path, ...(word.includes('/') ? [] : usual)].find((one) => isFile(join(root, one)));
+  return found && isWithin(join(root, found), root) ? join('/', found) : undefined;
 }
