@@ -1,4 +1,5 @@
-import { sortBy } from 'es-toolkit';
+import { sortBy, sumBy } from 'es-toolkit';
+import { shrink } from '../engine/shrink.ts';
 import { isAnswered } from '../exec/reading/outcome.ts';
 import { hasChoked } from '../exec/reading/words.ts';
 import type { RunResult } from '../exec/types.ts';
@@ -20,6 +21,24 @@ export interface Pool {
   decisions: RunResult[];
   /** Those whose input is ordinary work. */
   everyday: RunResult[];
+}
+
+/** The search may have come upon a decision in a scene that it does not need. This adds a run without it. */
+export async function addPlainRuns(campaign: Campaign): Promise<void> {
+  const plain = await Promise.all(
+    poolOf(campaign).decisions.map(async (reached) => {
+      let plainest = reached;
+      if (settingSize(reached) > 0 || reached.input.fields.agent_id) {
+        await shrink(reached.input, async (input) => {
+          const result = await campaign.try(input, { trace: true });
+          if (result.decision?.key === reached.decision?.key) plainest = result;
+          return plainest === result;
+        });
+      }
+      return plainest;
+    }),
+  );
+  campaign.results.push(...plain.filter((result) => !campaign.results.includes(result)));
 }
 
 export function poolOf(campaign: Campaign, fits: (result: RunResult) => boolean = () => true): Pool {
@@ -64,7 +83,8 @@ function isUsable(result: RunResult): boolean {
 function settingSize({ input: { scene = {}, transcript, before } }: RunResult): number {
   const { programs = {}, ...rest } = scene;
   const stubs = Object.values(programs).filter(({ exit, output }) => exit !== 0 || output !== '');
-  return JSON.stringify([rest, stubs, transcript ?? 0, before ?? 0]).length;
+  const parts = [...Object.entries(rest), ...stubs, transcript, ...(before ?? [])];
+  return sumBy(parts, (part) => JSON.stringify(part)?.length ?? 0);
 }
 
 function pathOf({ trace, decision, verdict, input }: RunResult): string {

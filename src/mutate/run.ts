@@ -14,6 +14,7 @@ import type { Rule } from '../rules/types.ts';
 import type { Campaign } from '../search/campaign.ts';
 import { findDifferences } from './differences.ts';
 import { mutantsOf } from './mutations.ts';
+import { addPlainRuns } from './pool.ts';
 import { limitAfter, runnerFor } from './runner.ts';
 import { readable, survivorsOf } from './survivors.ts';
 import { weakness } from './weaknesses.ts';
@@ -67,6 +68,7 @@ async function mutate(
 
   const searches = await Promise.all(hooks.map((hook) => searched(session, hook, run)));
   const campaigns = searches.filter((campaign): campaign is Campaign => typeof campaign !== 'string');
+  await Promise.all(campaigns.map(addPlainRuns));
   const mutants = mutantsOf(script, outline, campaigns);
   const survivors = await survivorsOf(runner, mutants, clean);
   const differences = await findDifferences(runner, campaigns, survivors);

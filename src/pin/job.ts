@@ -5,7 +5,7 @@ import { Findings } from '../engine/findings/finding.ts';
 import { selftestLimitMs } from '../engine/options.ts';
 import { startSelftests } from '../engine/selftests.ts';
 import type { Session } from '../engine/session.ts';
-import { poolOf } from '../mutate/pool.ts';
+import { addPlainRuns, poolOf } from '../mutate/pool.ts';
 import { type Runner, runnerFor } from '../mutate/runner.ts';
 import { readable } from '../mutate/survivors.ts';
 import type { Campaign } from '../search/campaign.ts';
@@ -44,6 +44,7 @@ export async function prepareJob(session: Session, hooks: Hook[], finding?: Stor
   const searches = await Promise.all(hooks.map(async (hook) => searched(session, hook, (await selftestOf(hook)).run)));
   const usable: Campaign[] = searches.filter((campaign) => typeof campaign !== 'string');
   if (usable.length === 0) throw refuse(String(searches[0]));
+  await Promise.all(usable.map(addPlainRuns));
   const event = finding?.input?.event ?? options.event;
   const candidates = usable.filter((campaign) => campaign.event === (event ?? campaign.event));
   const campaign = maxBy(candidates, decisionCount);
