@@ -17,10 +17,12 @@ export function answerFor(findings: Finding[]): string {
   const gravestFirst = sortBy(findings, [({ severity }) => rankOf(severity)]);
   const shown = distinct(gravestFirst, ({ rule, file }) => `${rule} ${file}`).slice(0, MOST_SHOWN);
   const rest = findings.length - shown.length;
+  const mendable = findings.filter(({ mend }) => mend).length;
   const lines = [
     `hook-selftests ran the hooks that this edit affects, and has ${plural(findings.length, 'new finding')}:`,
     ...shown.flatMap(linesOf),
     ...(rest > 0 ? [`Run hook-selftests for the other ${rest}.`] : []),
+    ...(mendable > 0 ? [`hook-selftests --fix FILE can mend ${mendable}.`] : []),
   ];
   const additionalContext = lines.map(oneLine).join('\n');
   return `${JSON.stringify({ hookSpecificOutput: { hookEventName: 'PostToolUse', additionalContext } })}\n`;

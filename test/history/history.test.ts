@@ -130,6 +130,16 @@ sys.exit(2 if os.path.exists(json.load(sys.stdin)["tool_input"].get("file_path",
   expect(git(root, 'status', '--short')).toBe('?? .claude/hooks/new');
 });
 
+test("--user adds the user's own guards, which see no conversation", async () => {
+  const root = makeProject({});
+  const options = after(root, [bash('ls')]);
+  const command = 'if grep -rqs tool_use ~/.claude/projects; then echo Seen; else echo Unseen; fi >&2; exit 2';
+  const hooks = { PreToolUse: [{ hooks: [{ type: 'command', command }] }] };
+  writeFiles(options.env.HOME, { '.claude/settings.json': JSON.stringify({ hooks }) });
+  const { decisions } = await jsonReport(root, ['history', '--user'], options);
+  expect(decisions).toMatchObject([{ action: 'refuses', reason: 'Unseen', count: 1 }]);
+});
+
 test('what cannot be done is exit 2, with the cause', async () => {
   const root = makeProject({ wire, script: pythonGuard(['sudo']) });
   const stop = makeProject({ wire: { event: 'Stop' }, script: '#!/bin/sh\n' });

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { packageFile } from '../../src/package-files.ts';
@@ -15,12 +15,12 @@ const readJson = (path) => JSON.parse(readFileSync(path, 'utf8'));
 const { command } = readJson(join(PLUGIN, 'hooks/hooks.json')).hooks.PostToolUse[0].hooks[0];
 
 /** Writes a file as Claude would, and starts the plugin's hook as the client would. */
-function editorIn(root, { PATH = process.env.PATH } = {}) {
-  const env = { PATH, HOME: scratchFolder(), CLAUDE_PLUGIN_DATA: scratchFolder() };
+function editorIn(root, { PATH = process.env.PATH, HOME = scratchFolder() } = {}) {
+  const env = { PATH, HOME, CLAUDE_PLUGIN_DATA: scratchFolder(), HOOK_SELFTESTS_MANAGED_DIR: scratchFolder() };
   return async (name, content, more = {}) => {
-    const file_path = join(root, name);
+    const file_path = resolve(root, name);
     const originalFile = existsSync(file_path) ? readFileSync(file_path, 'utf8') : null;
-    writeFiles(root, { [name]: content });
+    writeFiles('/', { [file_path]: content });
     const payload = { session_id: 'one', tool_input: { content, file_path }, tool_response: { originalFile }, ...more };
     const { stdout } = await execa('/bin/sh', ['-c', command], {
       cwd: root,
@@ -45,6 +45,7 @@ test('a new fault is told with its mend, once to each author', async () => {
   const told = await edit(GUARD, guardThatExits(1));
   expect(told).toMatch(/guard\.sh:3: error answer\/does-not-block: .*\n {2}input: .*deploy-now.*\n {2}fix: .*exit 2/);
   expect(told).not.toContain('selftest/missing');
+  expect(told).toContain('--fix FILE can mend 1.');
   expect(await edit(GUARD, `${guardThatExits(1)}# Again\n`)).toBe('');
   expect(await edit(GUARD, guardThatExits(1), { agent_id: 'a1' })).toContain('answer/does-not-block');
 });
@@ -71,6 +72,13 @@ test('an edit of the settings checks the file, and runs only the hooks whose wir
   expect(await edit(SETTINGS, settingsWith({}, { permissions: { allow: ['Bash(ls)'] } }))).toBe('');
   expect(await edit(SETTINGS, settingsWith({ timeout: 20 }))).toContain('answer/does-not-block');
   expect(await edit(SETTINGS, settingsWith({ timeout: '20' }))).toContain('error wiring/invalid');
+});
+
+test("a hook of the user's own is checked", async () => {
+  const HOME = scratchFolder();
+  writeFiles(HOME, { [SETTINGS]: settingsWith({ command: `sh ~/${GUARD}` }) });
+  const told = await editorIn(projectWith({}), { HOME })(join(HOME, GUARD), guardThatExits(1));
+  expect(told).toContain('guard.sh:3: error answer/does-not-block');
 });
 
 test('a script is checked before anything wires it', async () => {
