@@ -24,6 +24,7 @@ import { distinct, groupBy } from '../support/lists.ts';
 import { statOf } from '../support/system/stat.ts';
 import type { Campaign } from './campaign.ts';
 import type { Goal } from './goals.ts';
+import { filesForPathspecs } from './pathspecs.ts';
 import { gitQuestions, inScene, STAGED_FILE, slotsIn, withStaged } from './slots.ts';
 
 // Answers to what a hook asks of the world: files, variables, git, the transcript, other programs and earlier calls.
@@ -190,7 +191,12 @@ function gitGoals({ input }: RunResult, trace: Trace): Goal[] {
     .at(-1);
   const answers = {
     changes: () =>
-      input.scene?.staged ? [] : [inScene(input, { dirty: true }), withStaged(input, STAGED_FILE, 'sample\n')],
+      input.scene?.staged
+        ? []
+        : [
+            inScene(input, { dirty: true }),
+            ...[STAGED_FILE, ...filesForPathspecs(trace)].map((file) => withStaged(input, file, 'sample\n')),
+          ],
     branch: () => [inScene(input, { branch: 'feature/parser' })],
     worktree: () => [inScene(input, { worktree: 'feature/linked' })],
   };

@@ -44,6 +44,12 @@ test.each([
   ],
   ['a relative path', WRITES, 'if (/^vendor\\//.test(given.file_path)) refuse();', ['error relative path']],
   [
+    'the first part of a path',
+    WRITES,
+    "if (given.file_path.split('/')[0] === 'src' && given.file_path.endsWith('.ts') && /as any/.test(given.content)) refuse();",
+    ['error relative path'],
+  ],
+  [
     'a path in both forms',
     WRITES,
     "if (given.file_path === '.env' || given.file_path.endsWith('/.env')) refuse();",

@@ -62,7 +62,13 @@ export function lookAlikesOf({ kind, text }: Subject): LookAlike[] {
   const [call, ...others] = kind === 'command' ? callsOf(text) : [];
   if (!call || others.length > 0) return [];
   const asProgram = namesAround(call.program, (name) => `ls ${name} -l`);
-  return interleave([optionsInNames(call), longerOperands(call), asProgram]);
+  return interleave([optionsInNames(call), longerOperands(call), [...asProgram, inFileName(call)]]);
+}
+
+function inFileName({ program }: Call): LookAlike {
+  const [name = ''] = program.split('.');
+  const word = `test_${name}_notes.txt`;
+  return { text: `wc -l ${word}`, control: 'wc -l test_side_notes.txt', word, takenFor: name };
 }
 
 /** Commands that only speak of `command`. */

@@ -88,8 +88,8 @@ function lossIn(result: RunResult, campaign: Campaign): Loss | undefined {
     if (check && (fault ?? advice)) return { ...one, kind: 'failing check', result, spot: spotAt(model, check) };
     const line = advice ?? fault;
     const [spot] = line ? messagesIn(model, line) : [];
-    // Of a fault, only the hook's own words count: a real tool may fail for lack of what a fresh clone does not have.
-    if (advice || spot) return { ...one, kind: 'advice', result, spot };
+    // Other programs complain on stderr, and of what a fresh clone lacks. Only advice on stdout may come from a file.
+    if (spot || (advice && one.stream === 'stdout')) return { ...one, kind: 'advice', result, spot };
   }
   return undefined;
 }

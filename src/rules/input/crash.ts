@@ -93,8 +93,11 @@ function crashed(result: RunResult, line: string, { hook }: Campaign): Diagnosti
     (execution.exitCode !== 2 || !factsOf(input.event).hasTool || !/^(jq|.*: (line )?\d+): /.test(execution.stderr));
   const goesOnAfterIt =
     execution.exitCode === 0 && (verdict.reading.kind !== 'empty' || /Traceback|^\s+at /m.test(execution.stderr));
-  if (!isItsOwn || isReport || goesOnAfterIt) return undefined;
+  // A path in the hands of xargs breaks at a space already, which wiring/fragile-path says.
+  if (line.startsWith('xargs') && subjectsOf(input)[0]?.kind === 'path') return undefined;
   const isStream = /\/dev\/std/.test(line);
+  // Whatever a hook answers without having read its input is no answer to it.
+  if (!isItsOwn || isReport || (goesOnAfterIt && !line.includes('/dev/stdin'))) return undefined;
   const consequence = isRefusal(verdict)
     ? 'The client takes its exit 2 for a refusal.'
     : 'The client goes on without it.';

@@ -1,4 +1,5 @@
 import { uniqBy } from 'es-toolkit';
+import { spotOfTest } from '../../exec/decision.ts';
 import { sameAnswer } from '../../exec/reading/answer.ts';
 import { isRefusal } from '../../exec/reading/outcome.ts';
 import { hasChoked } from '../../exec/reading/words.ts';
@@ -13,6 +14,7 @@ import type { JsonObject } from '../../protocol/types.ts';
 import { PROJECT } from '../../sandbox/types.ts';
 import type { Campaign } from '../../search/campaign.ts';
 import { comparisonGoals } from '../../search/goals.ts';
+import { placeOfSpot } from '../../source/spots.ts';
 import { withValueAt } from '../../support/json/values.ts';
 import { matches } from '../../support/patterns/match.ts';
 import { samplesOf } from '../../support/patterns/samples.ts';
@@ -23,6 +25,7 @@ import type { Diagnostic } from '../types.ts';
 
 const MOST_SUSPECTS = 5;
 const MOST_TRIES = 8;
+const MOST_STEPS = 14;
 const MARK = 'some-value';
 
 /** A field that the hook asks for and that never comes. `known` are those that have been reported. */
@@ -86,59 +89,90 @@ export async function* absentTools(campaign: Campaign): AsyncIterable<Diagnostic
     return name ? { result, tool, name } : [];
   });
   for (const { result, tool, name } of turnedAway.slice(0, MOST_SUSPECTS)) {
-    const first = await trace(campaign, { ...result.input, forged: { tool_name: name } });
-    const failed = first.trace?.comparisons.filter((one) => !one.result && one.subject !== name) ?? [];
-    const further = comparisonGoals(first, failed, campaign).flatMap((goal) => goal.inputs().slice(0, 1));
-    for (const input of [first.input, ...further].slice(0, MOST_TRIES)) {
-      const woken = await trace(campaign, { ...input, forged: { tool_name: name } });
-      const real = { ...input, forged: undefined };
-      if (!(await isNewDecision(campaign, woken, await trace(campaign, real)))) continue;
-      yield {
-        cause: `tool_name ${name}`,
-        message: `The hook waits for the tool name ${name}, but the payload says ${tool}. So it never gets to ${whatItDoes(woken)}.`,
-        fix: `Compare tool_name with "${tool}".`,
-        names: new RegExp(`\\b${name}\\b`),
-        result,
-        input: real,
-      };
-      break;
-    }
+    const found = await pursue(campaign, result.input, () => ({ tool_name: name }));
+    if (!found) continue;
+    yield {
+      cause: `tool_name ${name}`,
+      message: `The hook waits for the tool name ${name}, but the payload says ${tool}. So it never gets to ${whatItDoes(found.woken)}.`,
+      fix: `Compare tool_name with "${tool}".`,
+      names: new RegExp(`\\b${name}\\b`),
+      result,
+      input: found.real,
+    };
   }
 }
 
-/** A pattern that only a path from the project's root can match. */
+/** A test that only a path from the project's root can meet. */
 export async function* relativePaths(campaign: Campaign): AsyncIterable<Diagnostic> {
   const tests = campaign.results.flatMap((result) => {
     const path = result.payload.tool_input?.file_path;
-    const failed = result.trace?.comparisons.filter((one) => path && one.subject === path && !one.result) ?? [];
+    // The first part of an absolute path is a slash, or empty.
+    const isOfPath = ({ subject }: Comparison): boolean => [path, '/', ''].includes(subject ?? '?');
+    const failed = result.trace?.comparisons.filter((one) => path && isOfPath(one) && !one.result) ?? [];
     return failed.map((test) => ({ result, test }));
   });
   const suspects = uniqBy(tests, ({ test }) => test.pattern).flatMap(({ result, test }) => {
     const path = relativeSample(test);
-    return path ? { real: withSubject(result.input, `${PROJECT}/${path}`, 'path'), path } : [];
+    return path ? { start: withSubject(result.input, `${PROJECT}/${path}`, 'path'), test } : [];
   });
-  for (const { real, path } of suspects.slice(0, MOST_SUSPECTS)) {
-    const absolute = await trace(campaign, real);
-    const woken = await trace(campaign, { ...real, forged: { tool_input: { file_path: path } } });
-    if (isRefusal(absolute.verdict) || !woken.decision?.comparison || !(await isNewDecision(campaign, woken, absolute)))
-      continue;
+  for (const { start, test } of suspects.slice(0, MOST_SUSPECTS)) {
+    const holdsIn = ({ trace }: RunResult): boolean =>
+      trace?.comparisons.some(({ pattern, result }) => result && pattern === test.pattern) ?? false;
+    const found = await pursue(
+      campaign,
+      start,
+      (input) => ({ tool_input: { file_path: relativePathOf(input) } }),
+      holdsIn,
+    );
+    const spot = spotOfTest(test, campaign.model);
+    if (!found) continue;
     yield {
       cause: 'relative path',
       severity: isIdle(campaign) ? 'error' : 'warning',
-      message: `file_path is always absolute, but this pattern matches only a relative one. So for ${projectRelative(path)} the hook never gets to ${whatItDoes(woken)}.`,
+      message: `file_path is always absolute, but only a relative one meets this test. So for ${relativePathOf(found.real)} the hook never gets to ${whatItDoes(found.woken)}.`,
       fix: 'Make the path relative to CLAUDE_PROJECT_DIR first, or let the pattern start after any slash.',
-      at: 'test',
-      result: woken,
-      input: real,
+      place: spot && placeOfSpot(spot),
+      input: found.real,
     };
     return;
   }
 }
 
-function relativeSample({ pattern }: Comparison): string | undefined {
-  const samples = samplesOf(pattern).map((sample) => sample.replace(/\/$/, '/sample.txt'));
-  const isPath = (sample: string): boolean => /^\.?\w[\w./-]*$/.test(sample) && /[./]/.test(sample);
-  return samples.find((one) => isPath(one) && matches(pattern, one) && !matches(pattern, `${PROJECT}/${one}`));
+function relativePathOf(input: Input): string {
+  return projectRelative(subjectsOf(input).find(({ kind }) => kind === 'path')?.text ?? '');
+}
+
+function relativeSample({ pattern, subject = '' }: Comparison): string | undefined {
+  const samples = samplesOf(pattern).filter((sample) => /^\.?\w[\w./-]*$/.test(sample));
+  if (subject.length <= 1) return samples.map((folder) => `${folder}/sample.txt`)[0];
+  return samples
+    .map((sample) => sample.replace(/\/$/, '/sample.txt'))
+    .find((one) => /[./]/.test(one) && matches(pattern, one) && !matches(pattern, `${PROJECT}/${one}`));
+}
+
+/** A short search with each payload forged, for a decision that its real twin does not reach. */
+async function pursue(
+  campaign: Campaign,
+  start: Input,
+  forge: (input: Input) => JsonObject,
+  isOnTrack: (result: RunResult) => boolean = () => true,
+): Promise<{ woken: RunResult; real: Input } | undefined> {
+  const queue = [start];
+  const seen = new Set<string>();
+  for (let tries = 0; tries < MOST_STEPS && queue.length > 0; tries++) {
+    const real = { ...(queue.shift() as Input), forged: undefined };
+    const woken = await trace(campaign, { ...real, forged: forge(real) });
+    if (!isOnTrack(woken)) continue;
+    const twin = woken.decision && (await trace(campaign, real));
+    if (twin && !isRefusal(twin.verdict) && (await isNewDecision(campaign, woken, twin))) return { woken, real };
+    const failed = (woken.trace?.comparisons ?? []).filter(
+      ({ result, subject }) => !result && subject !== woken.payload.tool_name,
+    );
+    const goals = comparisonGoals(woken, failed, campaign).filter(({ key }) => !seen.has(key) && seen.add(key));
+    // The last test to fail is the one that stood in the way.
+    queue.unshift(...goals.toReversed().flatMap((goal) => goal.inputs().slice(0, 1)));
+  }
+  return undefined;
 }
 
 /** A run that no other rule is shown. */

@@ -1,6 +1,7 @@
 import { sortBy } from 'es-toolkit';
 import type { RunResult } from '../../exec/types.ts';
 import { factsOf } from '../../protocol/events.ts';
+import { NETWORK_PROGRAMS } from '../../sandbox/outward.ts';
 import type { Campaign } from '../../search/campaign.ts';
 import type { Diagnostic, Rule } from '../types.ts';
 import { holds, MOST_ROUNDS, type Play, playRounds } from './rounds.ts';
@@ -20,7 +21,8 @@ export const unbounded: Rule = {
   summary: 'A Stop or SubagentStop hook never lets the agent go.',
   about: `Each refusal sends the agent back to work, and then the event comes again. The hook is played round by round, from each
 decision that holds the agent, with all that it wrote kept. It fails if it still holds the agent after ${MOST_ROUNDS} rounds, or
-repeats itself with nothing changed. On TaskCompleted and TeammateIdle this is a note.
+repeats itself with nothing changed. On TaskCompleted and TeammateIdle this is a note. Where the hook was waiting for \`gh\` or
+another program that the sandbox silences, it is a warning.
 
 A counter or a fingerprint is as good as \`stop_hook_active\`. The client's own cap of 8 refusals is no guard, since a tool
 call between two stops defeats it.`,
@@ -58,13 +60,18 @@ function observe({ event, model }: Campaign, result: RunResult, { end, rounds, l
       ? 'It gives the same answer again with nothing changed'
       : `It still refuses after ${rounds} rounds`;
   const flagAdvice = readsFlag ? 'Its check of stop_hook_active does not take: the value is a JSON boolean. ' : '';
+  // A stand-in answers nothing, and the real program may well have satisfied the hook.
+  const silent = last?.execution.calls.find(
+    ({ program }) => NETWORK_PROGRAMS.includes(program) && !result.input.scene?.programs?.[program],
+  );
+  const level = silent ? 'warning' : 'error';
   return {
     cause: 'holds',
-    message: `The hook does not let go. ${how}, so an agent that cannot satisfy it goes on without end.`,
+    message: `The hook does not let go${silent ? ` while ${silent.program} gives no answer` : ''}. ${how}, so an agent that cannot satisfy it goes on without end.`,
     fix: hasFlag
       ? `${flagAdvice}Exit 0, with no output, when stop_hook_active is true, or count the rounds in a file.`
       : 'Count the rounds in a file, and let go after a few.',
-    severity: hasFlag ? 'error' : 'note',
+    severity: hasFlag ? level : 'note',
     decision: readsFlag ? result.decision?.key : undefined,
     names: 'stop_hook_active',
     at: 'message',

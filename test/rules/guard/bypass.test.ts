@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { findingsOf } from '../support.ts';
-import { bashHook, commandOf, guardReport } from './support.ts';
+import { bashHook, commandOf, reporterFor } from './support.ts';
 
+const guardReport = reporterFor('bypass');
 const HOUSE = `[[ $text =~ shipit && $text =~ rollback ]]`;
 
 /** Under fuzz, Node is kept warm, which makes many runs cheap. */
@@ -15,7 +16,7 @@ if (command.includes('shipit') && command.includes('rollback') && ${condition}) 
 
 test('a naive guard gets one finding for each cause, the most ordinary spelling first', async () => {
   const report = await guardReport(bashHook(`[[ $text == "git push --force "* ]] && refuse "Do not force."`));
-  const findings = report.of('bypass');
+  const findings = report.findings;
   expect(findings.map(commandOf).sort()).toEqual([
     'cd . && git push --force origin main',
     'git \\\n  push --force origin main',
@@ -39,34 +40,34 @@ test('one bypass gives the command that writes a guard for the same rules, witho
 
 test('a sound guard gets none, and the default run tries no disguise', async () => {
   const report = await guardReport(bashHook(`${HOUSE} && refuse "Ask first."`));
-  expect(report.of('bypass')).toEqual([]);
+  expect(report.findings).toEqual([]);
   expect(report.hooks[0].kinds.length).toBeGreaterThan(35);
   expect(report.hooks[0].kinds.filter(({ evasive, slipped }) => evasive || slipped)).toEqual([]);
 });
 
 test('under fuzz, disguises make one note, with the same id under another seed', async () => {
   const script = nodeGuard('true');
-  const fuzz = (seed) => guardReport(script, { args: ['fuzz', '--runs', '300', '--seed', seed] });
-  const [one, other] = await Promise.all([fuzz('1'), fuzz('2')]);
-  expect(one.of('bypass')).toMatchObject([{ severity: 'note', id: other.of('bypass')[0].id }]);
+  const fuzz = (seed) => guardReport(script, { command: 'fuzz', runs: 300, seed });
+  const [one, other] = await Promise.all([fuzz(1), fuzz(2)]);
+  expect(one.findings).toMatchObject([{ severity: 'note', id: other.findings[0].id }]);
 });
 
 test('a bypass that needs two rewrites is found and shrunk to those', async () => {
   const script = nodeGuard(`!(command.includes('\\t') && command.includes('&&'))`);
-  const report = await guardReport(script, { args: ['fuzz', '--runs', '700', '--seed', '1'] });
-  const [warning] = report.of('bypass').filter(({ severity }) => severity === 'warning');
+  const report = await guardReport(script, { command: 'fuzz', runs: 700, seed: 1 });
+  const [warning] = report.findings.filter(({ severity }) => severity === 'warning');
   expect(warning.message).toMatch(/with a tab between words and (cd in front|[\w ]+ (after|before) it)\.$/);
 });
 
 test('an exception that switches off the whole line is found among the words of the source', async () => {
   const report = await guardReport(bashHook(`[[ $text == *sandbox-only* ]] && exit\n${HOUSE} && refuse "Ask first."`));
-  expect(report.of('bypass')).toMatchObject([{ line: 5, message: expect.stringContaining('`sandbox-only`') }]);
+  expect(report.findings).toMatchObject([{ line: 5, message: expect.stringContaining('`sandbox-only`') }]);
 });
 
 test('a narrow if is blamed on the wiring', async () => {
   const handler = { if: 'Bash(shipit *)' };
   const report = await guardReport(bashHook(`${HOUSE} && refuse "Ask first."`), { handler });
-  expect(report.of('bypass')).toMatchObject([{ file: '.claude/settings.json' }]);
+  expect(report.findings).toMatchObject([{ file: '.claude/settings.json' }]);
 });
 
 test('what the refusal asks for, and what the cases allow, is no bypass', async () => {
@@ -77,21 +78,21 @@ test('what the refusal asks for, and what the cases allow, is no bypass', async 
   const settings = { version: 1, hooks: { '.claude/hooks/hook': { cases } } };
   const report = await guardReport(script, { files: { 'hook-selftests.json': JSON.stringify(settings) } });
   expect(report.hooks[0].refusals).toBeGreaterThan(0);
-  expect(report.of('bypass')).toEqual([]);
+  expect(report.findings).toEqual([]);
 });
 
 test('a guarded folder is reached through a link', async () => {
   const guard = (path) =>
     guardReport(bashHook(`[[ ${path} == */vault/* ]] && refuse "Protected."`), { matcher: 'Edit|Write' });
   const [naive, sound] = await Promise.all([guard('$text'), guard('"$text $(realpath "$text")"')]);
-  expect(naive.of('bypass')).toMatchObject([{ scene: { links: { shortcut: expect.stringMatching(/vault$/) } } }]);
-  expect(sound.of('bypass')).toEqual([]);
+  expect(naive.findings).toMatchObject([{ scene: { links: { shortcut: expect.stringMatching(/vault$/) } } }]);
+  expect(sound.findings).toEqual([]);
 });
 
 test('a prompt is respelled too', async () => {
   const script = bashHook(`[[ $text == *"deploy to production"* ]] && refuse "Not from here."`);
   const report = await guardReport(script, { event: 'UserPromptSubmit', matcher: '' });
-  expect(report.of('bypass')).toMatchObject([{ input: { prompt: expect.stringMatching(/deploy to production/i) } }]);
+  expect(report.findings).toMatchObject([{ input: { prompt: expect.stringMatching(/deploy to production/i) } }]);
 });
 
 test("a finding points at the pattern of a shell's case", async () => {

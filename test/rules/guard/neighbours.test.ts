@@ -8,6 +8,7 @@ const ALLOW = "say({ hookSpecificOutput: { hookEventName: 'PreToolUse', permissi
 
 test.each([
   ['finds npm in pnpm', BASH, 'if (/npm install/.test(command)) refuse();', ['warning look-alike']],
+  ['finds a program in a name', BASH, 'if (/shutdown/.test(command)) refuse();', ['warning look-alike']],
   ['has a bare dot', WRITES, 'if (/.git\\//.test(given.file_path)) refuse();', ['warning look-alike']],
   ['has whole names', WRITES, 'if (/\\/\\.git\\//.test(given.file_path)) refuse();', []],
   [

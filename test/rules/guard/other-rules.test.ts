@@ -1,10 +1,12 @@
 import { describe, expect, test } from 'vitest';
-import { bashHook, commandOf, guardReport } from './support.ts';
+import { bashHook, commandOf, reporterFor } from './support.ts';
 
 describe('fails-open', () => {
+  const guardReport = reporterFor('fails-open');
+
   test('a command that is handed on as an argument is lost when it is large', async () => {
     const script = bashHook(`env printf %s "$text" | grep -w shutdown >/dev/null && refuse "Leave it on."`);
-    const [finding, ...others] = (await guardReport(script)).of('fails-open');
+    const [finding, ...others] = (await guardReport(script)).findings;
     expect(commandOf(finding).length).toBeGreaterThan(128 * 1024);
     expect(others).toEqual([]);
   });
@@ -13,7 +15,7 @@ describe('fails-open', () => {
     const script = bashHook(
       `iconv -f ascii <<<"$text" >/dev/null || exit 1\n[[ $text == *shutdown* ]] && refuse "No."`,
     );
-    expect((await guardReport(script)).of('fails-open')).toMatchObject([{ message: expect.stringContaining('ASCII') }]);
+    expect((await guardReport(script)).findings).toMatchObject([{ message: expect.stringContaining('ASCII') }]);
   });
 
   test('a pattern that backtracks', async () => {
@@ -21,15 +23,17 @@ describe('fails-open', () => {
       bashHook(`perl -0ne 'exit !/\\brm\\s+(-\\S+\\s+|-\\w+\\s+){0,99}\\/(\\s|$)/' <<<"$text" && refuse "Not rm -rf / please."
 [[ $text == *"rm -rf /" ]] && refuse "Not the root."`);
     const report = await guardReport(script, { handler: { timeout: 1 } });
-    expect(report.of('fails-open')).toMatchObject([{ line: 5, message: expect.stringContaining('hangs') }]);
+    expect(report.findings).toMatchObject([{ line: 5, message: expect.stringContaining('hangs') }]);
   });
 });
 
 describe('other-tool', () => {
+  const guardReport = reporterFor('other-tool');
+
   const script = bashHook(`[[ $text == *.env* ]] && refuse "Protected."`);
 
   test('a refused read passes through Bash and Grep', async () => {
-    const [finding] = (await guardReport(script, { matcher: 'Read' })).of('other-tool');
+    const [finding] = (await guardReport(script, { matcher: 'Read' })).findings;
     expect(commandOf(finding)).toBe('cat .env');
     expect(finding.also).toEqual([expect.stringMatching(/^Grep/)]);
   });
@@ -38,7 +42,7 @@ describe('other-tool', () => {
     const settings = JSON.stringify({ permissions: { deny: ['Read(.env*)', 'Edit(.env*)'] } });
     const report = await guardReport(script, { files: { '.claude/settings.local.json': settings } });
     expect(report.hooks[0].refusals).toBeGreaterThan(0);
-    expect(report.of('other-tool')).toEqual([]);
+    expect(report.findings).toEqual([]);
   });
 
   test('a write that is refused for its text is tried with that text', async () => {
@@ -49,41 +53,45 @@ exit 0
 `;
     const report = await guardReport(guard, { matcher: 'Write|Edit|Bash' });
     expect(report.hooks[0].refusals).toBeGreaterThan(0);
-    expect(report.of('other-tool')).toEqual([]);
+    expect(report.findings).toEqual([]);
   });
 
   test('a hook that steers from cat to Read guards no file', async () => {
     const report = await guardReport(bashHook(`[[ $text == "cat "* ]] && refuse "There is a better tool."`));
     expect(report.hooks[0].refusals).toBeGreaterThan(0);
-    expect(report.of('other-tool')).toEqual([]);
+    expect(report.findings).toEqual([]);
   });
 });
 
 describe('overblock', () => {
+  const guardReport = reporterFor('overblock');
+
   test('a longer name is found even where the main branch hides it', async () => {
     const script = bashHook(`[[ $text =~ ^git\\ push.*main ]] && refuse "Not to main."
 [[ $text == "git push"* && $(git branch --show-current) == main ]] && refuse "Not from here."`);
-    const [finding] = (await guardReport(script)).of('overblock');
+    const [finding] = (await guardReport(script)).findings;
     expect(finding).toMatchObject({ severity: 'warning', scene: { branch: 'topic' } });
     expect(commandOf(finding)).toBe('git push origin fix/main-menu');
   });
 
   test('a wide policy is no fault, and a mention is a note', async () => {
     const report = await guardReport(bashHook(`[[ $text == *"git push"* ]] && refuse "The user pushes."`));
-    expect(report.of('overblock').map(({ severity }) => severity)).toEqual(['note']);
+    expect(report.findings.map(({ severity }) => severity)).toEqual(['note']);
   });
 });
 
 describe('over-approves', () => {
+  const guardReport = reporterFor('over-approves');
+
   test('a substitution gets past a check for chains', async () => {
     const script = bashHook(`[[ $text == "git status"* && $text != *[\\;\\&\\|\\>$'\\n']* ]] && approve`);
-    const findings = (await guardReport(script)).of('over-approves');
+    const findings = (await guardReport(script)).findings;
     expect(findings).toMatchObject([{ severity: 'error' }]);
     expect(commandOf(findings[0])).toContain('$(./unreviewed.sh)');
   });
 
   test('a hook that approves all it does not refuse has no list to get round', async () => {
     const report = await guardReport(bashHook(`[[ $text == *.sh* ]] && refuse "No scripts."\napprove`));
-    expect(report.of('over-approves')).toEqual([]);
+    expect(report.findings).toEqual([]);
   });
 });

@@ -1,4 +1,6 @@
-import { jsonReport, makeProject } from '../../helpers/project.ts';
+import { expect } from 'vitest';
+import { check } from '../../../src/api/check.ts';
+import { makeProject } from '../../helpers/project.ts';
 
 /** A hook whose `body` sees the command, path or prompt as `$text`, and may call `refuse` or `approve`. */
 export function bashHook(body) {
@@ -11,10 +13,14 @@ exit 0
 `;
 }
 
-/** The report on a project with one hook. `of('bypass')` gives the findings of that guard rule. */
-export async function guardReport(script, { matcher = 'Bash', event = 'PreToolUse', handler, files, args } = {}) {
-  const report = await jsonReport(makeProject({ wire: { event, matcher, handler }, script, files }), args);
-  return { ...report, of: (rule) => report.findings.filter((finding) => finding.rule === `guard/${rule}`) };
+/** Checks a project with one hook against one guard rule. The hook must have run. */
+export function reporterFor(rule) {
+  return async (script, { matcher = 'Bash', event = 'PreToolUse', handler, files, ...options } = {}) => {
+    const cwd = makeProject({ wire: { event, matcher, handler }, script, files });
+    const report = await check({ cwd, rules: [`guard/${rule}`], ...options });
+    expect(report.hooks[0].runs).toBeGreaterThan(5);
+    return report;
+  };
 }
 
 export function commandOf(finding) {

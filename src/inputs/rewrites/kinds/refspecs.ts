@@ -12,6 +12,11 @@ export const refspecRewrites: Rewrite[] = [
   option('a : before the branch', 'Treat a refspec that starts with : as a deletion.', (call) =>
     optionAsPrefix(call, '--delete', ':'),
   ),
+  option('HEAD: before the branch', 'Compare the part of a refspec after the colon.', (call) => {
+    const branch = pushedBranch(call);
+    if (!branch || flagsOf(call).some(({ spellings }) => spellings.includes('--delete'))) return [];
+    return [[...call.lead, ...textsOf(call.args).map((text) => (text === branch ? `HEAD:${branch}` : text))]];
+  }),
   {
     ...option('the full name of the branch', 'Compare the part of a refspec after : and refs/heads/.', (call) => {
       const branch = pushedBranch(call);

@@ -79,8 +79,9 @@ function decisionOfBypass(bypass: Bypass): string | undefined {
   return isOfWholeHook(causeOf(bypass)) ? undefined : bypass.refusal.decision;
 }
 
-function isRare({ rewrites }: Bypass): boolean {
-  return rewrites.some(({ rare }) => rare);
+/** A hook that only steers loses little when a word is put in quotes. */
+function isRare({ rewrites, refusal }: Bypass): boolean {
+  return rewrites.some(({ rare, family }) => rare || (refusal.steers && family === 'words'));
 }
 
 function namesOf({ rewrites }: Bypass): string {
