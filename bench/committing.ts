@@ -33,7 +33,7 @@ export async function* committing(collection: string): AsyncIterable<Row> {
   const guards = tests.filter(({ isGuard }) => isGuard).sort((a, b) => a.ms - b.ms);
   appendFileSync(guards[Math.floor(guards.length / 2)]?.path ?? '', '\n# Edited.\n');
   yield row('`selftest --changed`, one guard edited', ['selftest', '--changed'], 6);
-  yield row('`--changed`, one guard edited: self-test and fuzz', ['--changed'], 1, 1);
+  yield row('`--changed`, one guard edited: self-test and fuzz', ['--changed'], 2, 1);
 }
 
 /** As the convention's runner does it. The hooks are a stranger's, so they run in a sandbox, whose own time is not counted. */

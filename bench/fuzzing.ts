@@ -3,21 +3,20 @@ import { stage } from '../src/inputs/payload/stage.ts';
 import { plainInput } from '../src/inputs/plain.ts';
 import { findProgram } from '../src/sandbox/plan/toolchains.ts';
 import { GUARDS, type Guard } from './guards.ts';
-import { env, makeProject, type Row, timedReport, wiring } from './measure.ts';
+import { env, guardProject, type Row, timedReport } from './measure.ts';
 
 const LOOP_MS = 3000;
 
 /** Distinct inputs a second under `fuzz`, against a loop that only starts the same guard. */
 export function* fuzzing(time: string): Iterable<Row | string> {
-  for (const [index, guard] of GUARDS.entries()) {
-    const { name, runner, file, source, goal } = guard;
+  for (const guard of GUARDS) {
+    const { name, goal } = guard;
     const lack = lackFor(guard);
     if (lack) {
       yield `fuzz, ${name}: left out, since ${lack}.`;
       continue;
     }
-    const command = `${runner} "$CLAUDE_PROJECT_DIR"/${file}`;
-    const root = makeProject(`guard-${index}`, { [file]: source, ...wiring('PreToolUse', [command], 'Bash') });
+    const { root, command } = guardProject(guard);
     const theirs = serialLoop(command, root);
     const { ms, report } = timedReport(['fuzz', '--time', time], root);
     const ours = ((report.hooks[0]?.runs ?? 0) / ms) * 1000;

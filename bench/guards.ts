@@ -42,23 +42,23 @@ export interface Guard {
   source: string;
 }
 
-const python = { goal: 10, file: 'guard.py', source: PYTHON };
+const python = { goal: 15, file: 'guard.py', source: PYTHON };
 
 export const GUARDS: Guard[] = [
-  { name: 'bash and jq', goal: 1.7, runner: 'bash', file: 'guard.sh', source: BASH_CHECK },
+  { name: 'bash and jq', goal: 4, runner: 'bash', file: 'guard.sh', source: BASH_CHECK },
   { name: 'Python', runner: '/usr/bin/python3', ...python },
   { name: 'Python behind `uv run`', runner: 'uv run --no-project', ...python },
   { name: 'Python behind a pyenv shim', runner: 'python3', ...python },
   {
     name: 'Node, CommonJS',
-    goal: 10,
+    goal: 40,
     runner: 'node',
     file: 'guard.cjs',
     source: `const input = require('node:fs').readFileSync(0, 'utf8');\n${NODE_CHECK}`,
   },
   {
     name: 'Node, ESM',
-    goal: 10,
+    goal: 40,
     runner: 'node',
     file: 'guard.mjs',
     source: `let input = '';\nfor await (const chunk of process.stdin) input += chunk;\n${NODE_CHECK}`,
@@ -71,6 +71,12 @@ export const GUARDS: Guard[] = [
     source: `import { readFileSync } from 'node:fs';\nconst input: string = readFileSync(0, 'utf8');\n${NODE_CHECK}`,
   },
 ];
+
+/** A table-driven guard, in which each rule refuses a program of its own. */
+export function tableGuard(rules: number): string {
+  const table = Array.from({ length: rules }, (_, index) => `deploy${index} +--(now|force)`);
+  return PYTHON.replace(LIST, JSON.stringify(table, null, 4));
+}
 
 /** A hook that adds a line of context, and so decides nothing. */
 export function greeter(index: number): string {

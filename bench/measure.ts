@@ -1,10 +1,11 @@
-import { mkdirSync, realpathSync } from 'node:fs';
+import { mkdtempSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { execaSync } from 'execa';
 import { dirSync, setGracefulCleanup } from 'tmp-promise';
 import { packageFile } from '../src/package-files.ts';
 import type { Report } from '../src/result/types.ts';
 import { writeFiles } from '../src/sandbox/files.ts';
+import type { Guard } from './guards.ts';
 
 export const BIN = packageFile('bin/hook-selftests.js');
 
@@ -29,8 +30,7 @@ export interface Row {
 }
 
 export function makeProject(name: string, files: Record<string, string>): string {
-  const root = join(scratch, name);
-  mkdirSync(root);
+  const root = mkdtempSync(join(scratch, name));
   writeFiles(root, files);
   const identity = ['-c', 'user.name=bench', '-c', 'user.email=bench@example.invalid'];
   for (const args of [
@@ -45,6 +45,11 @@ export function makeProject(name: string, files: Record<string, string>): string
 export function wiring(event: string, commands: string[], matcher?: string): Record<string, string> {
   const hooks = commands.map((command) => ({ type: 'command', command }));
   return { '.claude/settings.json': JSON.stringify({ hooks: { [event]: [{ matcher, hooks }] } }) };
+}
+
+export function guardProject({ runner, file, source }: Guard): { root: string; command: string } {
+  const command = `${runner} "$CLAUDE_PROJECT_DIR"/${file}`;
+  return { command, root: makeProject('guard', { [file]: source, ...wiring('PreToolUse', [command], 'Bash') }) };
 }
 
 /** The whole process is timed, start-up included. */

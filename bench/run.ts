@@ -1,7 +1,8 @@
-// npm run bench -- [--time SECONDS] [--collection PATH] [fuzzing|committing|history|starting|growing ...]
+// npm run bench -- [--time SECONDS] [--collection PATH]... [--release PATH] [PART...]
 import { availableParallelism } from 'node:os';
 import { parseArgs } from 'node:util';
 import { committing } from './committing.ts';
+import { defaultRun } from './default-run.ts';
 import { fuzzing } from './fuzzing.ts';
 import { history } from './history.ts';
 import type { Row } from './measure.ts';
@@ -9,16 +10,24 @@ import { growing, starting } from './scaling.ts';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { time: { type: 'string', default: '20' }, collection: { type: 'string' } },
+  options: {
+    time: { type: 'string', default: '20' },
+    collection: { type: 'string', multiple: true, default: [] },
+    release: { type: 'string' },
+  },
 });
 
 const parts: Record<string, () => Iterable<Row | string> | AsyncIterable<Row>> = {
   fuzzing: () => fuzzing(values.time),
   committing: () =>
-    values.collection
-      ? committing(values.collection)
+    values.collection[0]
+      ? committing(values.collection[0])
       : ['Self-tests and --changed: left out. Name a checkout of marked hooks with --collection.'],
   history,
+  default: () =>
+    values.release
+      ? defaultRun(values.release, values.collection)
+      : ['The default run: left out. Name a built checkout of the last release with --release.'],
   starting,
   growing,
 };

@@ -1,5 +1,5 @@
 import { packageFile } from '../src/package-files.ts';
-import { greeter } from './guards.ts';
+import { greeter, tableGuard } from './guards.ts';
 import { BIN, makeProject, median, type Row, scratch, seconds, timed, wiring } from './measure.ts';
 
 const PRINT_PEAK = `data:text/javascript,process.on('exit', () => console.error(process.resourceUsage().maxRSS))`;
@@ -23,11 +23,25 @@ export function* starting(): Iterable<Row> {
 }
 
 export function* growing(): Iterable<Row> {
-  const [few, many] = [checkHooks(40), checkHooks(400)];
+  yield tenfold(40, 'hooks', (count) => {
+    const files = Object.fromEntries(
+      Array.from({ length: count }, (_, index) => [`hooks/${index}.sh`, greeter(index)]),
+    );
+    const commands = Object.keys(files).map((file) => `"$CLAUDE_PROJECT_DIR"/${file}`);
+    return { ...files, ...wiring('SessionStart', commands) };
+  });
+  yield tenfold(20, 'rules in one guard', (count) => ({
+    'guard.py': tableGuard(count),
+    ...wiring('PreToolUse', ['/usr/bin/python3 "$CLAUDE_PROJECT_DIR"/guard.py'], 'Bash'),
+  }));
+}
+
+function tenfold(count: number, what: string, filesFor: (count: number) => Record<string, string>): Row {
+  const [few, many] = [checkProject(filesFor(count)), checkProject(filesFor(count * 10))];
   const ratio = many.ms / few.ms;
-  yield {
-    what: 'the default run on 400 hooks',
-    against: '40 hooks',
+  return {
+    what: `the default run on ${count * 10} ${what}`,
+    against: `${count} ${what}`,
     ours: `${seconds(many.ms)}, ${many.megabytes} MB`,
     theirs: seconds(few.ms),
     ratio,
@@ -36,10 +50,7 @@ export function* growing(): Iterable<Row> {
   };
 }
 
-function checkHooks(count: number): { ms: number; megabytes: number } {
-  const files = Object.fromEntries(Array.from({ length: count }, (_, index) => [`hooks/${index}.sh`, greeter(index)]));
-  const commands = Object.keys(files).map((file) => `"$CLAUDE_PROJECT_DIR"/${file}`);
-  const root = makeProject(`hooks-${count}`, { ...files, ...wiring('SessionStart', commands) });
-  const { ms, stderr } = timed(process.execPath, ['--import', PRINT_PEAK, BIN], root);
+function checkProject(files: Record<string, string>): { ms: number; megabytes: number } {
+  const { ms, stderr } = timed(process.execPath, ['--import', PRINT_PEAK, BIN], makeProject('growing', files));
   return { ms, megabytes: Math.round(Number(stderr) / 1024) };
 }

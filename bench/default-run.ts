@@ -1,0 +1,33 @@
+import { join } from 'node:path';
+import { execaSync } from 'execa';
+import { GUARDS } from './guards.ts';
+import { BIN, guardProject, median, type Row, scratch, seconds, timed } from './measure.ts';
+
+const GOALS: Record<string, number> = { 'bash and jq': 2, Python: 3, 'Node, CommonJS': 3 };
+
+/** The default run beside that of another build, whose checkout is `release`. */
+export function* defaultRun(release: string, collections: string[]): Iterable<Row> {
+  const row = (what: string, root: string, goal: number, times: number): Row => {
+    const [ours = 0, theirs = 0] = [BIN, join(release, 'bin/hook-selftests.js')].map((bin) =>
+      median(times, () => timed(process.execPath, [bin], root).ms),
+    );
+    return {
+      what: `the default run, ${what}`,
+      against: 'the last release',
+      ours: seconds(ours),
+      theirs: seconds(theirs),
+      ratio: theirs / ours,
+      goal: `${goal}x`,
+      met: theirs / ours >= goal,
+    };
+  };
+  for (const guard of GUARDS) {
+    const goal = GOALS[guard.name];
+    if (goal) yield row(`one guard in ${guard.name}`, guardProject(guard).root, goal, 3);
+  }
+  for (const [index, collection] of collections.entries()) {
+    const root = join(scratch, `default-${index}`);
+    execaSync('git', ['clone', '-q', collection, root]);
+    yield row(`collection ${index + 1}`, root, 2.5, 1);
+  }
+}
