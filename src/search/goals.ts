@@ -2,6 +2,7 @@ import { once } from 'es-toolkit';
 import type { Comparison } from '../exec/trace/types.ts';
 import type { RunResult } from '../exec/types.ts';
 import { reaches } from '../inputs/reach.ts';
+import { inputFor, subjectOf } from '../inputs/subjects.ts';
 import type { Input } from '../inputs/types.ts';
 import { isRejectedCall } from '../protocol/tools.ts';
 import { lineKey } from '../source/spots.ts';
@@ -22,10 +23,13 @@ export interface Goal {
   outcome?: string;
   /** Otherwise, whether the run of one of its inputs has met it. Without either, all its inputs are run. */
   isMet?(result: RunResult): boolean;
+  /** Further inputs, given how the run of the first one went. */
+  after?(first: RunResult): Input[];
 }
 
 const MOST_ORIGINS = 3;
 const MOST_BLIND_SLOTS = 4;
+const MOST_OTHER_TOOLS = 2;
 
 export function outcomeKey(comparison: Comparison, result = comparison.result): string {
   return `${lineKey(comparison)} ${result} ${comparison.pattern}`;
@@ -71,7 +75,21 @@ function goalFor(
         .flatMap((text) => origin.slot.with(text) ?? [])
         .filter((input) => canReach(input, campaign))
         .slice(0, rank === 'sure' ? tries : Math.ceil(tries / 2)),
+    after({ input, trace, decision }) {
+      const hasLeftEarly = !decision && !trace?.comparisons.some((one) => lineKey(one) === lineKey(comparison));
+      return rank === 'sure' && hasLeftEarly ? throughOtherTools(input, campaign) : [];
+    },
   };
+}
+
+/** A hook may excuse one tool before it comes to a test. */
+function throughOtherTools(input: Input, { event, tools }: Campaign): Input[] {
+  const subject = subjectOf(input);
+  const others = tools.filter((tool) => tool !== input.fields.tool_name);
+  return others
+    .flatMap((tool) => (subject && inputFor(event, tool, subject)) ?? [])
+    .slice(0, MOST_OTHER_TOOLS)
+    .map(({ fields }) => ({ ...input, fields }));
 }
 
 /** The input gets past the client's own check, and the hook's matcher and `if`. */

@@ -28,6 +28,7 @@ const RANKS = ['sure', 'blind', 'spare'] as const;
 interface Attempt {
   goal: Goal;
   inputs?: Input[];
+  runs: number;
 }
 
 /**
@@ -78,6 +79,7 @@ export class Search {
         const { goal, inputs = [] } = attempt;
         const isPursued = !goal.outcome || result.trace?.comparisons.some((one) => one.result === undefined) === true;
         if (!this.#learn(result, isPursued)) this.#misses++;
+        if (attempt.runs++ === 0) inputs.push(...(goal.after?.(result) ?? []).filter((one) => canReach(one, campaign)));
         if (inputs.length > 0 && !goal.isMet?.(result)) this.#queues[goal.rank].push(attempt);
       }
     }
@@ -164,7 +166,7 @@ export class Search {
 
   #add(goals: Goal[]): void {
     for (const goal of goals.filter(({ key }) => !this.#goals.has(key) && this.#goals.add(key)))
-      this.#queues[goal.rank].push({ goal });
+      this.#queues[goal.rank].push({ goal, runs: 0 });
   }
 
   /** Returns whether there is anything to go on looking for. */

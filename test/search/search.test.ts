@@ -13,6 +13,14 @@ async function refusalsOf(body, wire = BASH, files = undefined) {
     .map(({ results }) => results[0].input);
 }
 
+test('a rule that one tool is excused from is reached through another', async () => {
+  const body = `const { tool_name: tool, tool_input: { file_path: path } } = event;
+if (tool === 'Write' && path.includes('/zonk')) process.exit(0);
+if (path.endsWith('/zonk.cfg')) refuse();`;
+  const [refused] = await refusalsOf(body, { event: 'PreToolUse', matcher: 'Write|Read' });
+  expect(refused.fields.tool_name).toBe('Read');
+});
+
 describe('what the search supplies', () => {
   test.for([
     [
