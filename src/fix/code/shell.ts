@@ -10,9 +10,8 @@ import { firstAtWork, isOwnCode } from './start.ts';
 import type { Code, Print } from './types.ts';
 
 const SAVES_STDIN = /^(\w+)="?\$\((cat( -)?( 2>\/dev\/null)?( \|\| (true|:|echo \S+))?)\)"?$/;
-/** Programs that leave stdin alone. Any other may read it. */
-const NEVER_READS =
-  /^(echo|printf|exit|return|cd|set|export|local|test|\[|true|false|:|command|git|touch|mkdir|rm|date)$/;
+/** Programs that may want the payload: the usual readers, and any that is named by a path or a variable. */
+const READERS = /^(cat|read|grep|sed|awk|tee|xargs|source|\.|(ba|z)?sh|node|bun|npx|uv|python3?|perl|ruby)$|[/$]/;
 const PAYLOAD = 'hook_input';
 
 export function shellCode(file: SourceFile): Code {
@@ -77,10 +76,7 @@ function mayReadStdin(node: SyntaxNode): boolean {
 function isReader({ name, args }: Command): boolean {
   const program = name?.value ?? '';
   if (program === 'jq') return !args.some(({ text }) => /^-\w*n\w*$/.test(text));
-  return (
-    !NEVER_READS.test(program) &&
-    (/^(cat|read|grep|source|\.|(ba|z)?sh|node|python3?)$/.test(program) || /[/$]/.test(program))
-  );
+  return READERS.test(program);
 }
 
 /** What is piped on, captured or redirected as a whole is not printed. */

@@ -1,5 +1,6 @@
 import type { Wiring } from '../../discover/types.ts';
 import { parseCondition } from '../../protocol/matching/condition.ts';
+import { isObject } from '../../protocol/shapes.ts';
 import { toolFacts } from '../../protocol/tools.ts';
 import { matcherPath } from '../../rules/wiring/active.ts';
 import { ALL_TOOL_NAMES, knownValues } from '../../rules/wiring/dead-names.ts';
@@ -39,7 +40,7 @@ function* rulesAsConditions(wiring: Wiring, editor: WiringEditor): Iterable<Mend
   const handlers = valueAt(wiring.in.data, list) as object[];
   // A regular expression would be taken for plain text in an `if`.
   const isPattern = rules.some((rule) => /\.[*+]|[\\^$|]/.test(rule));
-  if (rules.length === 0 || isPattern || handlers.some((handler) => 'if' in handler)) return;
+  if (rules.length === 0 || isPattern || handlers.some((handler) => !isObject(handler) || 'if' in handler)) return;
   const tools = distinct(rules.map((rule) => parseCondition(rule).tool)).join('|');
   const conditions = handlers.map((handler, index) => {
     const lastKey = [...list, index, 'command' in handler ? 'command' : 'type'];
