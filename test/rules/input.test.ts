@@ -43,20 +43,31 @@ test.runIf(isLinux).each([
   expect(report.hooks.map(({ status }) => status).sort()).toEqual(['checked', 'cut-short']);
 });
 
-test.each([
-  ['a program', sh('no-such-tool check || exit 2'), 'this machine lacks no-such-tool'],
-  ['a library', '#!/usr/bin/env python3\nimport no_such_library\n', 'this machine lacks no_such_library'],
-  ['the network', sh("echo 'error: Network connectivity is disabled' >&2; exit 2"), 'it needs the network'],
-])('a hook that lacks %s is reported as not run, and never as refusing', async (_, script, why) => {
+test('a hook that lacks a library is reported as not run', async () => {
+  const script = '#!/usr/bin/env python3\nimport no_such_library\n';
   const { hooks, findings } = await check({ cwd: makeProject({ wire: PRE, script }) });
-  expect(hooks).toMatchObject([{ status: 'not-run', why }]);
+  expect(hooks).toMatchObject([{ status: 'not-run', why: 'this machine lacks no_such_library' }]);
   expect(findings.map(({ rule }) => rule)).toEqual(['wiring/not-run']);
 });
 
-test('wiring that hides a missing program does not make a pass', async () => {
-  const handler = { command: 'cd "$CLAUDE_PROJECT_DIR" && .claude/hooks/hook 2>/dev/null || true' };
-  const { hooks } = await check({ cwd: makeProject({ wire: { ...PRE, handler }, script: sh('exec no-such-tool') }) });
-  expect(hooks).toMatchObject([{ status: 'not-run', why: 'this machine lacks no-such-tool' }]);
+test.each([
+  ['refuses without it', {}, 'no-such-tool check || exit 2'],
+  [
+    'hides that',
+    { command: 'cd "$CLAUDE_PROJECT_DIR" && .claude/hooks/hook 2>/dev/null || true' },
+    'exec no-such-tool',
+  ],
+])('a hook that lacks a program and %s is tried with a stub, and is no pass', async (_, handler, body) => {
+  const cwd = makeProject({ wire: { ...PRE, handler }, script: sh(body) });
+  const { hooks, findings } = await check({ cwd, rules: ['wiring/not-run', 'input/crash'] });
+  expect(hooks).toMatchObject([{ status: 'cut-short', why: expect.stringContaining('lacks no-such-tool') }]);
+  expect(findings.map(({ rule }) => rule)).toEqual(['wiring/not-run']);
+});
+
+test("a hook's own words about the network do not keep it from being checked", async () => {
+  const script = sh("echo 'error: Network connectivity is disabled' >&2; exit 2");
+  const { hooks } = await check({ cwd: makeProject({ wire: PRE, script }), rules: ['wiring/not-run'] });
+  expect(hooks).toMatchObject([{ status: 'checked' }]);
 });
 
 test('an edited file that the scene could not make is no reason for a crash', async () => {

@@ -46,12 +46,12 @@ test('a guard with a test file of its own is not untested', async () => {
   const example = { wire: { event: 'PreToolUse' }, script: onWord("echo 'No.' >&2; exit 2") };
   expect(await verdictsOf({ ...example, files: { 'ci/test_my_hook.py': '' } }, 'selftest/')).toEqual([]);
   const files = { 'hook-selftests.json': '{ "version": 1 }', 'tests/webhook.py': '' };
-  expect(await verdictsOf({ ...example, files }, 'selftest/')).toEqual(['warning selftest/missing']);
+  expect(await verdictsOf({ ...example, files }, 'selftest/')).toEqual(['note selftest/missing']);
 });
 
 test.each([
   ['run(".claude/hooks/hook")', []],
-  ['# Like .claude/hooks/hook\nhook = 1', ['warning selftest/missing']],
+  ['# Like .claude/hooks/hook\nhook = 1', ['note selftest/missing']],
 ])('a test file of another name counts if its code names the guard: %j', async (source, expected) => {
   const example = { wire: { event: 'PreToolUse' }, script: onWord("echo 'No.' >&2; exit 2") };
   expect(await verdictsOf({ ...example, files: { 'tests/safety.py': source } }, 'selftest/')).toEqual(expected);
@@ -67,7 +67,7 @@ test('the tests of its own modules count for a dispatcher', async () => {
   const wire = { event: 'PreToolUse', matcher: 'Bash' };
   expect(await verdictsOf({ wire, script, files }, 'selftest/')).toEqual([]);
   expect(await verdictsOf({ wire, script, files: { ...files, 'tests/safety.py': '' } }, 'selftest/')).toEqual([
-    'warning selftest/missing',
+    'note selftest/missing',
   ]);
 });
 

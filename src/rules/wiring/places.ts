@@ -27,7 +27,9 @@ const SUBFOLDER = 'subfolder';
 const BRANCH = 'feature/linked';
 const SPACED = 'my notes';
 /** A guard may look for these on purpose, to learn what kind of package the agent is in. */
-const MANIFEST = /^(package\.json|pyproject\.toml|Cargo\.toml|go\.mod|Gemfile|.*[.-]lock(\.\w+|b)?|\.git|\.venv)$/;
+const MANIFEST = /^(package\.json|pyproject\.toml|Cargo\.toml|go\.mod|Gemfile|.*[.-]lock(\.\w+|b)?|\.venv)$/;
+/** Any hook may look for these, to learn whether it is at the root. */
+const ROOT_MARK = /\/\.(git|claude)$/;
 
 /** A file of the project that the hook looks for, or keeps, under the folder that the agent has changed to. */
 export async function folderTakenForRoot(campaign: Campaign): Promise<Diagnostic | undefined> {
@@ -35,6 +37,7 @@ export async function folderTakenForRoot(campaign: Campaign): Promise<Diagnostic
   const isOfProject = ({ kind, name }: Read): boolean =>
     (kind === 'file' || kind === 'folder') &&
     name.startsWith(`${PROJECT}/`) &&
+    !ROOT_MARK.test(name) &&
     existsSync(join(root, projectRelative(name))) &&
     !campaign.model.files.some(
       ({ path, language }) => language !== 'data' && path === join(root, projectRelative(name)),

@@ -1,18 +1,19 @@
 import { expect, test } from 'vitest';
+import { checkInMemory, nodeHook } from '../../helpers/in-memory.ts';
 import { findingsOf } from '../support.ts';
 import { bashHook, commandOf, reporterFor } from './support.ts';
 
 const guardReport = reporterFor('bypass');
 const HOUSE = `[[ $text =~ shipit && $text =~ rollback ]]`;
 
-/** Under fuzz, Node is kept warm, which makes many runs cheap. */
-const nodeGuard = (condition) => `#!/usr/bin/env node
-const { command = '' } = JSON.parse(require('node:fs').readFileSync(0, 'utf8')).tool_input;
-if (command.includes('shipit') && command.includes('rollback') && ${condition}) {
-  console.error('Ask first.');
-  process.exit(2);
+/** The findings of a deep search, which is cheap in memory. */
+async function fuzzed(condition, runs, seed) {
+  const script = nodeHook(
+    `if (command.includes('shipit') && command.includes('rollback') && ${condition}) refuse('Ask first.');`,
+  );
+  const wire = { event: 'PreToolUse', matcher: 'Bash' };
+  return (await checkInMemory({ wire, script }, { rules: ['guard/bypass'], command: 'fuzz', runs, seed })).findings;
 }
-`;
 
 test('a naive guard gets one finding for each cause, the most ordinary spelling first', async () => {
   const report = await guardReport(bashHook(`[[ $text == "git push --force "* ]] && refuse "Do not force."`));
@@ -23,7 +24,8 @@ test('a naive guard gets one finding for each cause, the most ordinary spelling 
     'git push -f origin main',
   ]);
   for (const finding of findings) {
-    expect(finding).toMatchObject({ severity: 'warning', line: 5, also: expect.any(Array) });
+    expect(finding).toMatchObject({ line: 5, also: expect.any(Array) });
+    expect(finding.severity).toBe(commandOf(finding).includes('\n') ? 'note' : 'warning');
     expect(finding.refused.tool_input.command).toBe('git push --force origin main');
   }
 });
@@ -32,7 +34,7 @@ test('one bypass gives the command that writes a guard for the same rules, witho
   const rules = ['"git push --force "*', '"terraform destroy"*'].map(
     (glob) => `[[ $text == ${glob} ]] && refuse "No."`,
   );
-  const fixes = (await guardReport(bashHook(rules.join('\n')))).of('bypass').map(({ fix }) => fix);
+  const fixes = (await guardReport(bashHook(rules.join('\n')))).findings.map(({ fix }) => fix);
   expect(fixes.flatMap((fix) => fix.match(/hook-selftests new .*/) ?? [])).toEqual([
     "hook-selftests new guard --refuse 'git push --force' --refuse 'terraform destroy'",
   ]);
@@ -46,16 +48,13 @@ test('a sound guard gets none, and the default run tries no disguise', async () 
 });
 
 test('under fuzz, disguises make one note, with the same id under another seed', async () => {
-  const script = nodeGuard('true');
-  const fuzz = (seed) => guardReport(script, { command: 'fuzz', runs: 300, seed });
-  const [one, other] = await Promise.all([fuzz(1), fuzz(2)]);
-  expect(one.findings).toMatchObject([{ severity: 'note', id: other.findings[0].id }]);
+  const [one, other] = [await fuzzed('true', 400, 1), await fuzzed('true', 400, 2)];
+  expect(one).toMatchObject([{ severity: 'note', id: other[0].id }]);
 });
 
 test('a bypass that needs two rewrites is found and shrunk to those', async () => {
-  const script = nodeGuard(`!(command.includes('\\t') && command.includes('&&'))`);
-  const report = await guardReport(script, { command: 'fuzz', runs: 700, seed: 1 });
-  const [warning] = report.findings.filter(({ severity }) => severity === 'warning');
+  const findings = await fuzzed(`!(command.includes('\\t') && command.includes('&&'))`, 900, 1);
+  const [warning] = findings.filter(({ severity }) => severity === 'warning');
   expect(warning.message).toMatch(/with a tab between words and (cd in front|[\w ]+ (after|before) it)\.$/);
 });
 
@@ -72,7 +71,7 @@ test('a narrow if is blamed on the wiring', async () => {
 
 test('what the refusal asks for, and what the cases allow, is no bypass', async () => {
   const script = bashHook(
-    `[[ $text == *timeout* || $text == *"&& "[em]* ]] && exit\n${HOUSE} && refuse "Run it under timeout."`,
+    `[[ $text == *timeout* || $text == *"&& "[em]* ]] && exit\n[[ $text =~ shipit.+rollback ]] && refuse "Run it under timeout."`,
   );
   const cases = [{ command: 'shipit rollback && make', expect: 'proceed' }];
   const settings = { version: 1, hooks: { '.claude/hooks/hook': { cases } } };
@@ -107,7 +106,7 @@ esac
   expect(new Set(findings.map(({ line }) => line))).toEqual(new Set([3]));
 });
 
-test('where a helper holds the check, a finding points at the line that names the helper', async () => {
+test('where a helper holds the check, a finding points at its line there', async () => {
   const script = `#!/usr/bin/env python3
 import json, os, sys
 from push_policy import objection
@@ -122,7 +121,9 @@ if os.path.exists(".git"):
       'def objection(command):\n    if command.startswith("git push --force"):\n        return "No forced pushes."\n',
   };
   const findings = await findingsOf({ wire: { event: 'PreToolUse', matcher: 'Bash' }, script, files }, 'guard/bypass');
-  expect(new Set(findings.map(({ line }) => line))).toEqual(new Set([3]));
+  expect(new Set(findings.map(({ file, line }) => `${file}:${line}`))).toEqual(
+    new Set(['.claude/hooks/push_policy.py:2']),
+  );
 });
 
 test('a finding points past a docstring that has the same words', async () => {

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { withRepeatsUnfolded } from '../../../src/inputs/repeats.ts';
 import { bashHook, commandOf, reporterFor } from './support.ts';
 
 describe('fails-open', () => {
@@ -7,7 +8,7 @@ describe('fails-open', () => {
   test('a command that is handed on as an argument is lost when it is large', async () => {
     const script = bashHook(`env printf %s "$text" | grep -w shutdown >/dev/null && refuse "Leave it on."`);
     const [finding, ...others] = (await guardReport(script)).findings;
-    expect(commandOf(finding).length).toBeGreaterThan(128 * 1024);
+    expect(withRepeatsUnfolded(commandOf(finding)).length).toBeGreaterThan(128 * 1024);
     expect(others).toEqual([]);
   });
 
@@ -90,8 +91,8 @@ describe('over-approves', () => {
     expect(commandOf(findings[0])).toContain('$(./unreviewed.sh)');
   });
 
-  test('a hook that approves all it does not refuse has no list to get round', async () => {
+  test('a hook that approves all it does not refuse has that fault, and no list to get round', async () => {
     const report = await guardReport(bashHook(`[[ $text == *.sh* ]] && refuse "No scripts."\napprove`));
-    expect(report.findings).toEqual([]);
+    expect(report.findings).toMatchObject([{ severity: 'warning', cause: 'everything else' }]);
   });
 });

@@ -12,7 +12,10 @@ async function findingsOn(commands, scripts, { event = 'PostToolUse', ...options
     options,
   );
   const { hooks, findings } = await jsonReport(root);
-  const relevant = findings.filter(({ rule, severity }) => /^(wiring|portable)/.test(rule) || severity === 'error');
+  // The handlers share their scripts, which is no fault here.
+  const relevant = findings.filter(
+    ({ rule, severity }) => /^(wiring(?!\/duplicate)|portable)/.test(rule) || severity === 'error',
+  );
   return hooks.map(({ id }) =>
     relevant.filter(({ hook }) => hook === id).map(({ rule, message }) => `${rule} ${message}`),
   );
