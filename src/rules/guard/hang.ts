@@ -12,7 +12,7 @@ import { type Refusal, refusalsOf } from './refusals.ts';
 
 /** A pattern that backtracks takes twice as long for each repeat, so this many outlast any timeout. */
 const REPEATS = 40;
-const NESTED_REPETITION = /\([^()]*[+*][^()]*\)[+*]|\([^()]*\|[^()]*\)[+*]/;
+const NESTED_REPETITION = /\([^()]*[+*|][^()]*\)([+*]|\{\d*,)/;
 
 /** How long to wait before taking a run for a hang, in milliseconds. */
 export function patienceFor({ result }: Refusal): number {
