@@ -28,7 +28,8 @@ interface Choice {
 export async function chooseCases(job: Job, clean: Execution, wrong?: Input): Promise<Expectation[]> {
   const { runner, outline, campaigns, target } = job;
   const fits = (result: RunResult): boolean =>
-    canBeCase(result) && !isDeepStrictEqual(result.input.fields, wrong?.fields);
+    campaigns.every((campaign) => canBeCase(result, campaign)) &&
+    !isDeepStrictEqual(result.input.fields, wrong?.fields);
   const choices: Choice[] = [];
   for (const campaign of target.kind === 'new' ? campaigns : [])
     choices.push(...(await forDecisions(job, campaign, fits)));

@@ -10,6 +10,7 @@ import { objectIn } from '../protocol/shapes.ts';
 import type { JsonObject } from '../protocol/types.ts';
 import type { Campaign } from '../search/campaign.ts';
 import { minimize } from '../support/minimize.ts';
+import { canBeContained } from './programs.ts';
 import { canBeSetUp } from './set-up.ts';
 import type { Check, Expectation, Want } from './types.ts';
 
@@ -27,10 +28,12 @@ export function wantOf({ verdict, execution: { exitCode } }: RunResult): Want {
 }
 
 /** A test does not hold a hook to its crashes, or to a refusal that the client drops. */
-export function canBeCase({ input, verdict, execution: { exitCode, stderr } }: RunResult): boolean {
+export function canBeCase(run: RunResult, campaign: Campaign): boolean {
+  const { input, verdict } = run;
+  const { exitCode, stderr } = run.execution;
   const isWarning = !factsOf(input.event).refusal && [1, 2].includes(exitCode ?? 0) && !crashLine(stderr);
   const onlyComplains = verdict.effect === 'proceed' && SHELL_ERROR.test(stderr) && input.invented;
-  return (!verdict.error || isWarning) && !onlyComplains && canBeSetUp(input);
+  return (!verdict.error || isWarning) && !onlyComplains && canBeSetUp(input) && canBeContained(run, campaign);
 }
 
 /** What the hook does with an input today, as yet without checks. */

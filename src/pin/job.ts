@@ -78,7 +78,7 @@ function onlyScript(hooks: Hook[]): Script {
 }
 
 function decisionCount(campaign: Campaign): number {
-  return poolOf(campaign, canBeCase).decisions.length;
+  return poolOf(campaign, (run) => canBeCase(run, campaign)).decisions.length;
 }
 
 function whyUndecided({ decisions }: Campaign): string {

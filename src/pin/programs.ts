@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import type { ProgramCall } from '../exec/trace/types.ts';
 import type { RunResult } from '../exec/types.ts';
 import { PROJECT } from '../sandbox/types.ts';
 import type { Campaign } from '../search/campaign.ts';
@@ -15,6 +16,8 @@ const LEFT_REAL = new Set(
     /\s+/,
   ),
 );
+const CHANGES_FILES = /^(mkdir|touch|tee|cp|mv|rm|rmdir|ln|chmod)$/;
+const SYSTEM_PATH = /^\/(usr|etc|opt|var|s?bin|lib|Library|Applications)\//;
 
 /** The programs of a run that a test must replace by stubs. */
 export function programsToStub({ execution, trace }: RunResult, { hook }: Campaign): string[] {
@@ -27,9 +30,19 @@ export function programsToStub({ execution, trace }: RunResult, { hook }: Campai
   return distinct([...execution.calls.map(({ program }) => program), ...started.filter((name) => !isReal(name))]);
 }
 
-/** No stub can take the place of a request from the hook's own code, or of a program that it starts by its path. */
+/**
+ * No stub can take the place of a request from the hook's own code, of a program that it starts by its path, or of a
+ * change to the system. And behind a program that failed, its stub would lead the hook where no run has been.
+ */
 export function canBeContained(run: RunResult, campaign: Campaign): boolean {
-  const isOwnCode = (name: string): boolean => campaign.model.files.some(({ path }) => path === name);
-  const byPath = programsToStub(run, campaign).filter((name) => name.includes('/') && !isOwnCode(name));
-  return byPath.length === 0 && !run.trace?.hosts.length;
+  const { input, trace, execution } = run;
+  const stubbed = programsToStub(run, campaign).filter(
+    (name) => !campaign.model.files.some(({ path }) => path === name),
+  );
+  const escapes = ({ argv: [name = '', ...args], status, missing, asked }: ProgramCall): boolean => {
+    if (!stubbed.includes(name)) return CHANGES_FILES.test(name) && args.some((arg) => SYSTEM_PATH.test(arg));
+    const hasFailed = !asked && (missing || Boolean(status)) && !input.scene?.programs?.[name];
+    return name.includes('/') || hasFailed;
+  };
+  return !trace?.hosts.length && !trace?.programs.some(escapes) && !/Read-only file system/i.test(execution.stderr);
 }

@@ -177,6 +177,7 @@ test('adds a bypass as a case that fails until the guard is mended', async () =>
 
 test.each([
   ['never refuses', GUARDS['guard.sh'].replace('exit 2', 'exit 1'), /is an error to the client/],
+  ['changes the system', '#!/bin/sh\nln -s a /usr/bin/no-such-folder/a 2>/dev/null\necho Linked.\n', /cannot set up/],
   ['does nothing', '#!/bin/sh\ncat >/dev/null\n', /did nothing on any input/],
   ['fails its test', withConventionalTest("t 0 'terraform destroy'"), /must pass first.*FAIL want=0 got=2/s],
   [
