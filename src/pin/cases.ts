@@ -30,7 +30,12 @@ export function casesFor(expectation: Expectation, hooks: Hook[], root: string):
     ...plain,
     scene: { setUp: commands, checks: after },
   });
-  const isolated = [inScene(watched, [...checks, ...contentChecks(expectation, implied)]), inScene(watched, checks)];
+  // A file may be the work of a program that the test replaces. Then its call is what there is to check.
+  const calls = programsToStub(run, campaign).map((name) => `called ${word(name)}`);
+  const byCalls = checks.flatMap((check) => (check.startsWith('wrote ') && calls.length > 0 ? calls : check));
+  const isolated = [[...checks, ...contentChecks(expectation, implied)], checks, distinct(byCalls)].map((after) =>
+    inScene(watched, after),
+  );
   if (own.length > 0) return distinct(isolated);
 
   // A case that is harmless today may write or reach out once the real project is in another state.

@@ -114,7 +114,7 @@ test('a test that runs bare starts no installer', async () => {
     script: '#!/bin/sh\nmkfifo ~/pipe && echo Installed.\n',
   });
   await pin(root, 'hook', '--write');
-  expect(read(root, 'hook')).toMatch(/stub mkfifo 0;.*'said Installed'/s);
+  expect(read(root, 'hook')).toMatch(/stub mkfifo 0;.*'said Installed && called mkfifo'/s);
 });
 
 test('a formatter is held to what it writes', async () => {
