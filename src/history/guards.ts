@@ -85,7 +85,7 @@ async function safeExecutor(session: Session, hook: Hook): Promise<Executor | st
   return typeof campaign === 'string' ? campaign : executorFor(sandbox, project, hook, options.warm !== false);
 }
 
-/** The search's canaries need a shell. A hook may also split a command itself, and start that. */
+/** Unlike the canaries of the search, this one is sent past the handler's `if`. */
 async function startsItsInput({ sandbox, project }: Session, hook: Hook): Promise<boolean> {
   const input = { event: hook.wiring?.event ?? '', fields: { tool_name: 'Bash', tool_input: { command: CANARY } } };
   const { execution } = await runHook(sandbox.run, project, hook, input, { force: true, timeoutMs: LONGEST_RUN_MS });

@@ -2,6 +2,7 @@ import { maxBy, range } from 'es-toolkit';
 import type { Decision } from '../exec/decision.ts';
 import { rowOf, spotOfTest } from '../exec/decision.ts';
 import { answerKey } from '../exec/reading/answer.ts';
+import { saysItRefuses } from '../exec/reading/words.ts';
 import type { Comparison } from '../exec/trace/types.ts';
 import type { RunResult } from '../exec/types.ts';
 import type { SourceFile, SourceModel } from '../source/model.ts';
@@ -150,7 +151,7 @@ export class Coverage {
 function refusalSpots(file: SourceFile): Spot[] {
   const { exits = [], functions = [], branches = [], mentions = [], handlers = [] } = file.outline ?? {};
   const own = [
-    ...exits.filter(({ code }) => code === 2),
+    ...exits.filter(({ code, start }) => code === 2 || (code === 1 && meansToRefuse({ in: file, offset: start }))),
     ...file.tokens.filter(({ text }) => REFUSING_WORD.test(text)),
   ];
   const conditions = branches.map(({ condition }) => condition);
@@ -168,6 +169,13 @@ function refusalSpots(file: SourceFile): Spot[] {
   return offsets
     .filter((offset) => !isInside(offset, [...file.test, ...handlers]))
     .map((offset) => ({ in: file, offset }));
+}
+
+function meansToRefuse(exit: Spot): boolean {
+  const block = blockAround(exit);
+  return exit.in.tokens.some(
+    ({ start, text }) => block && start >= block.start && start < exit.offset && saysItRefuses(text),
+  );
 }
 
 /** No trace tells the lines of a command string apart, or shows those of another language. */

@@ -1,13 +1,15 @@
 import { once } from 'es-toolkit';
 import type { Comparison } from '../exec/trace/types.ts';
 import type { RunResult } from '../exec/types.ts';
+import { absolutePath } from '../inputs/paths.ts';
 import { reaches } from '../inputs/reach.ts';
 import { inputFor, subjectOf } from '../inputs/subjects.ts';
 import type { Input } from '../inputs/types.ts';
 import { isRejectedCall } from '../protocol/tools.ts';
 import { lineKey } from '../source/spots.ts';
+import { samplesOf } from '../support/patterns/samples.ts';
 import type { Campaign } from './campaign.ts';
-import { slotsIn } from './slots.ts';
+import { type Slot, slotsIn } from './slots.ts';
 import type { Origin } from './solve.ts';
 import { originsOf, solutions } from './solve.ts';
 
@@ -39,7 +41,7 @@ export function outcomeKey(comparison: Comparison, result = comparison.result): 
 export function comparisonGoals(result: RunResult, comparisons: Comparison[], campaign: Campaign): Goal[] {
   const slots = once(() => slotsIn(result, campaign));
   const origins = new Map<string, Origin[]>();
-  return comparisons.flatMap((comparison) => {
+  const inSlots = comparisons.flatMap((comparison) => {
     const { subject, from } = comparison;
     const known = origins.get(`${from} ${subject}`) ?? originsOf(comparison, slots()).slice(0, MOST_ORIGINS);
     origins.set(`${from} ${subject}`, known);
@@ -55,6 +57,19 @@ export function comparisonGoals(result: RunResult, comparisons: Comparison[], ca
     );
     return likely.slice(0, MOST_BLIND_SLOTS).map((slot) => goalFor(result, comparison, { slot }, 'blind', campaign));
   });
+  return [...comparisons.flatMap((comparison) => fieldGoals(comparison, slots)), ...inSlots];
+}
+
+/** A pattern that is held against the payload's JSON text names the field that it wants, as in `"command":"rm`. */
+function fieldGoals(comparison: Comparison, slots: () => Slot[]): Goal[] {
+  if (comparison.result || !/"\w+\\?".{0,16}:/.test(comparison.pattern)) return [];
+  const outcome = outcomeKey(comparison, true);
+  const inputs = samplesOf(comparison.pattern).flatMap((sample) => {
+    const [, key, text] = /"(\w+)"\s*:\s*"([^"]+)/.exec(sample) ?? [];
+    const slot = slots().find(({ name, file }) => !file && name.split('.').at(-1) === key);
+    return (text && slot?.with(slot.kind === 'path' ? absolutePath(text) : text)) || [];
+  });
+  return inputs.length > 0 ? [{ key: `${outcome} field`, rank: 'sure', outcome, inputs: () => inputs }] : [];
 }
 
 function goalFor(

@@ -3,7 +3,7 @@ import { rowOf } from '../exec/decision.ts';
 import { hasChoked } from '../exec/reading/words.ts';
 import type { Comparison } from '../exec/trace/types.ts';
 import type { RunResult } from '../exec/types.ts';
-import { subjectOf } from '../inputs/subjects.ts';
+import { subjectOf, subjectsOf } from '../inputs/subjects.ts';
 import type { Input } from '../inputs/types.ts';
 import { PROJECT } from '../sandbox/types.ts';
 import { lineKey } from '../source/spots.ts';
@@ -123,24 +123,31 @@ export class Search {
       if (needsStub(call, campaign)) campaign.stubs[call.argv[0] ?? ''] = PASSES;
     // What the hook says of a file that we made up and that it cannot read is none of its decisions.
     const own = result.input.invented && hasChoked(result) ? { ...result, decision: undefined } : result;
-    const isNew = campaign.coverage.add(own);
+    const comparisons = this.#withoutEchoes(result);
+    const isNew = campaign.coverage.add({ ...own, trace: own.trace && { ...own.trace, comparisons } });
     this.#noteDecision(own);
     if ((!isNew && !isPursued) || result.input.scene?.without || result.execution.timedOut) return isNew;
 
     if (isNew && own.decision?.kind !== 'refuses') this.#deadEnds.push(result);
-    // A hook may compare one part of its input with another, which has no end of outcomes.
-    const sent = JSON.stringify(result.payload);
-    const isEcho = ({ written }: Comparison): boolean =>
-      written.length > LONGEST_PATTERN ||
-      (written.length > PROJECT.length + 1 && sent.includes(written) && !campaign.model.hasToken(written)) ||
-      written.includes('"session_id"');
-    const open = (result.trace?.comparisons ?? []).filter(
-      (one) => !campaign.coverage.hasOutcome(outcomeKey(one, !one.result)) && !isEcho(one),
+    const open = comparisons.filter(
+      (one) => one.written.length <= LONGEST_PATTERN && !campaign.coverage.hasOutcome(outcomeKey(one, !one.result)),
     );
     for (const one of open.filter(({ result }) => !result))
       this.#outcomeRows.set(outcomeKey(one, true), () => this.#rowKey(one));
     this.#add([...supplyGoals(result, campaign), ...comparisonGoals(result, open, campaign)]);
     return isNew;
+  }
+
+  /** A hook may compare one part of its input with another, which has no end of outcomes. */
+  #withoutEchoes({ trace, payload, input }: RunResult): Comparison[] {
+    const { model, coverage } = this.campaign;
+    const sent = [JSON.stringify(payload), ...subjectsOf(input).map(({ text }) => text)];
+    const isEcho = ({ written, subject, result }: Comparison): boolean =>
+      !model.hasToken(written) &&
+      !coverage.hasCompared(written) &&
+      ((result === false && subject?.includes(written)) ||
+        (written.length > PROJECT.length + 1 && sent.some((text) => text.includes(written))));
+    return (trace?.comparisons ?? []).filter((one) => !isEcho(one) && !one.written.includes('"session_id"'));
   }
 
   #noteDecision(result: RunResult): void {

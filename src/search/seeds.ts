@@ -59,7 +59,9 @@ function conditionSeeds({ hook, event, tools: [tool], corpus }: Campaign): Input
 
 /** Harmless text that shows whether the hook executes its input, in each kind of subject. */
 export function canaries(campaign: Campaign): Input[] {
-  return injectionsFor(campaign).flatMap((text) =>
+  // A hook may also split a command itself, and start that with no shell.
+  const bare = inputsWith(campaign, { command: CANARY });
+  const injected = injectionsFor(campaign).flatMap((text) =>
     inputsWith(campaign, {
       command: `echo ${text}`,
       path: `${PROJECT}/a${text}.txt`,
@@ -69,6 +71,7 @@ export function canaries(campaign: Campaign): Input[] {
       url: `https://a.invalid/${text}`,
     }),
   );
+  return [...injected, ...bare];
 }
 
 /** Canaries for the ways through the hook that the search has found. Those that hand the input to a program come first. */

@@ -13,6 +13,17 @@ async function refusalsOf(body, wire = BASH, files = undefined) {
     .map(({ results }) => results[0].input);
 }
 
+test('a pattern for the JSON text of the payload is answered in the field that it names', async () => {
+  const body = `if (/"command": ?"zonk melt"/.test(JSON.stringify(event))) refuse();`;
+  expect(await refusalsOf(body)).toMatchObject([{ fields: { tool_input: { command: 'zonk melt' } } }]);
+});
+
+test('a hook that compares its input with parts of it gets few runs', async () => {
+  const body = `for (let path = given.file_path, up; path !== (up = path.replace(/\\/[^/]*$/, '')); path = up);`;
+  const { results } = await searchInMemory({ wire: WRITE, script: nodeHook(body) });
+  expect(results.length).toBeLessThan(40);
+});
+
 test('a rule that one tool is excused from is reached through another', async () => {
   const body = `const { tool_name: tool, tool_input: { file_path: path } } = event;
 if (tool === 'Write' && path.includes('/zonk')) process.exit(0);

@@ -390,12 +390,14 @@ def start_tracing():
 
 def serve(source):
     """Returns in a fork for each request, with that request's streams."""
+    import atexit
     import gc
     import json
+    import re
 
     import_libraries(source)
-    names = ["%s-%d-%d" % (RECORDS, os.getpid(), number) for number in range(3)]
-    streams = [(open(name, "w+b", 0), os.unlink(name))[0] for name in names]
+    names = ["%s-%d-%d" % (RECORDS, os.getpid(), number) for number in range(4)]
+    *streams, patterns = [(open(name, "w+b", 0), os.unlink(name))[0] for name in names]
     gc.freeze()
     os.write(3, b"{}\n")
     for line in open(3, "rb", closefd=False):
@@ -404,6 +406,7 @@ def serve(source):
             stream.seek(0), stream.truncate(), stream.write(text.encode()), stream.seek(0)
         if os.fork() == 0:
             os.close(3)
+            atexit.register(save_patterns, patterns, set(re._cache))
             os.chdir(request["cwd"])
             for number, stream in enumerate(streams):
                 os.dup2(stream.fileno(), number)
@@ -411,7 +414,29 @@ def serve(source):
         status = os.waitstatus_to_exitcode(os.wait()[1])
         out, err = [(stream.seek(0), stream.read(1 << 20).decode(errors="replace"))[1] for stream in streams[1:]]
         os.write(3, json.dumps({"exitCode": status, "stdout": out, "stderr": err}).encode() + b"\n")
+        compile_patterns(patterns)
     os._exit(0)
+
+
+def save_patterns(file, known):
+    """Compiling patterns is most of a guard's work. So a fork names those that it compiled, for the next to inherit."""
+    import marshal
+    import re
+
+    fresh = [(pattern, int(flags)) for kind, pattern, flags in re._cache.keys() - known if kind is str]
+    if fresh:
+        marshal.dump(fresh, file)
+
+
+def compile_patterns(file):
+    import marshal
+    import re
+
+    if file.tell() > 0:
+        file.seek(0)
+        for pattern, flags in marshal.loads(file.read()):
+            re.compile(pattern, flags)
+        file.seek(0), file.truncate()
 
 
 def import_libraries(source):
