@@ -142,11 +142,12 @@ export function missingIn(output: string, except: string[] = []): Missing | unde
     .find(({ name }) => !except.includes(name));
 }
 
-/** The trace shows a missing program even where the hook throws the complaint away. */
+/** The trace shows a missing program even where the hook throws the complaint away. Its callers share its status. */
 export function missingInTrace({ trace }: RunResult, except: string[] = []): Missing | undefined {
-  const [name] =
-    trace?.programs.find(({ missing, asked, argv: [one = ''] }) => missing && !asked && !except.includes(one))?.argv ??
-    [];
+  const started = trace?.programs.filter(({ asked }) => !asked) ?? [];
+  const call = started.findLast(({ missing, argv: [one = ''] }) => missing && !except.includes(one));
+  // A failed `exec` shows only in the status of the shell that made it.
+  const [name] = (/^(ba)?sh$/.test(call?.argv[0] ?? '') ? started.at(-1) : call)?.argv ?? [];
   return name === undefined ? undefined : { kind: 'missing-program', name: projectRelative(name) };
 }
 
