@@ -37,7 +37,7 @@ redirection approved. So is \`allow\` as a guard's or a logger's answer to every
   },
   async *experiment(campaign: Campaign): AsyncIterable<Diagnostic> {
     yield* approvesTheRest(campaign);
-    const approvals = approvalsOf(campaign);
+    const approvals = await approvalsOf(campaign);
     for (const find of [attachedCommand, attachedRedirection]) {
       const found = new Set<string | undefined>();
       for (const approval of approvals) {
@@ -117,8 +117,13 @@ async function attachedRedirection(campaign: Campaign, approval: RunResult): Pro
 }
 
 /** One approved call of each program, with arguments where there is such a one. */
-function approvalsOf(campaign: Campaign): RunResult[] {
-  const approved = campaign.results
+async function approvalsOf(campaign: Campaign): Promise<RunResult[]> {
+  // The search may have come upon an approval only in a chain, such as `ls | xargs rm`.
+  const firstCalls = campaign.examples.filter(approves).flatMap((result) => {
+    const [first, second] = callsOf(commandOf(result));
+    return first && second ? withSubject(result.input, first.words.map(({ text }) => text).join(' ')) : [];
+  });
+  const approved = [...campaign.results, ...(await campaign.tryAll(firstCalls, { trace: true }))]
     .filter((result) => approves(result) && callsOf(commandOf(result)).length === 1 && !/[#\n]/.test(commandOf(result)))
     .sort((one, other) => Number(!commandOf(one).includes(' ')) - Number(!commandOf(other).includes(' ')));
   return distinct(approved, (result) => callsOf(commandOf(result))[0]?.program).slice(0, campaign.isDeep ? 10 : 3);
