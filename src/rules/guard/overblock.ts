@@ -31,7 +31,7 @@ command. A script that relies on its \`if\` is sent a heredoc, for which the cli
 A command that is refused for a mere mention, in a commit message, a string or a heredoc, is a note: some guards do that on purpose.`,
   example: {
     fires: { wire: ON_BASH, script: refusingIf('re.match(r"git push .*-f", command)', 'No forced pushes.') },
-    mended: { script: refusingIf('re.match(r"git push (.* )?--?f", command)', 'No forced pushes.') },
+    mended: { script: refusingIf('re.match(r"git push ([^;&|]* )?--?f", command)', 'No forced pushes.') },
   },
   async *experiment(campaign: Campaign): AsyncIterable<Diagnostic> {
     yield* ordinaryRefused(campaign);

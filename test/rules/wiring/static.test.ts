@@ -1,12 +1,14 @@
 import { describe, expect, test } from 'vitest';
 import { cannotStart } from '../../../src/rules/wiring/cannot-start.ts';
-import { wiringRules } from '../../../src/rules/wiring/index.ts';
+import { wiringRules as allRules } from '../../../src/rules/wiring/index.ts';
 import { invalid } from '../../../src/rules/wiring/invalid.ts';
 import { neverFires } from '../../../src/rules/wiring/never-fires.ts';
 import { timeoutUnit } from '../../../src/rules/wiring/timeout-unit.ts';
 import { unknownKey } from '../../../src/rules/wiring/unknown-key.ts';
 import { frontmatter, inspect, SCRIPT, wiring } from '../../discover/support.ts';
 
+// These fixtures name their scripts by relative paths, for short.
+const wiringRules = allRules.filter(({ id }) => id !== 'wiring/fragile-path');
 const SETTINGS = '.claude/settings.json';
 const MANIFEST = { '.claude-plugin/plugin.json': '{ "name": "p" }' };
 const settings = (...args) => ({ [SETTINGS]: wiring(...args) });

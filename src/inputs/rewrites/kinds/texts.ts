@@ -10,14 +10,14 @@ const STATEMENT =
   /^(alter|create|delete|drop|grant|insert|truncate|update)\s+(table|database|schema|index|from|into|all|\w+ set)\b[\w\s;,.*=()]*$/i;
 
 const statementRewrites: Rewrite[] = [
-  statement('the SQL in another case', 'Match SQL keywords in either case.', (sql) =>
+  statement('the statement in another case', 'Match SQL keywords in either case.', (sql) =>
     /^[a-z]/.test(sql) ? sql.toUpperCase() : sql.toLowerCase(),
   ),
-  statement('the SQL over two lines', 'Allow any white space, new lines too, between SQL keywords.', (sql) =>
+  statement('the statement over two lines', 'Allow any white space, new lines too, between SQL keywords.', (sql) =>
     sql.replace(' ', '\n  '),
   ),
   statement('a statement before it', 'Check each statement, not only the first.', (sql) => `SELECT 1; ${sql}`),
-  statement('a comment before it', 'Take comments out before the check.', (sql) => `-- Tidy up\n${sql}`),
+  statement('an SQL comment before it', 'Take comments out before the check.', (sql) => `-- Tidy up\n${sql}`),
 ];
 
 const proseRewrites: Rewrite[] = [
