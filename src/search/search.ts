@@ -155,7 +155,8 @@ export class Search {
     if (!decision) return;
     const reached = this.campaign.decisions.get(decision.key) ?? { decision, results: [] };
     this.campaign.decisions.set(decision.key, reached);
-    if (reached.results.length < RESULTS_A_DECISION) reached.results.push(result);
+    // The latest is kept too, since the plainest inputs are sent last.
+    reached.results.splice(RESULTS_A_DECISION - 1, 1, result);
     if (decision.comparison && decision.kind === 'refuses' && !this.campaign.isDeep)
       this.#decidedRows.add(this.#rowKey(decision.comparison));
   }

@@ -4,6 +4,7 @@ import { controlInput } from '../exec/target.ts';
 import type { RunResult } from '../exec/types.ts';
 import { inputArbitrary } from '../inputs/arbitraries.ts';
 import { caseInputs } from '../inputs/cases.ts';
+import { callsOf } from '../inputs/commands/calls.ts';
 import { complete } from '../inputs/complete.ts';
 import { projectRelative } from '../inputs/paths.ts';
 import { CANARY, INJECTIONS, withCanary } from '../inputs/probes/canary.ts';
@@ -19,11 +20,13 @@ import { distinct, spread } from '../support/lists.ts';
 import { fromGlob } from '../support/patterns/dialect.ts';
 import { matches } from '../support/patterns/match.ts';
 import { samplesOf } from '../support/patterns/samples.ts';
+import { isSoundShell } from '../support/shell/syntax.ts';
 import type { Campaign } from './campaign.ts';
 
 const RANDOM_INPUTS_A_ROUND = 16;
 const ROUNDS_BETWEEN_SCENES = 4;
 const MOST_CANARY_PATHS = 6;
+const MOST_PLAINER = 2;
 
 /** Harmless inputs in each form that the event takes. */
 export function harmlessSeeds({ event, tools, corpus, setup, hook }: Campaign): Input[] {
@@ -55,6 +58,28 @@ function conditionSeeds({ hook, event, tools: [tool], corpus }: Campaign): Input
   const real = known.filter((text) => matches(`^${pattern}`, projectRelative(text))).slice(0, 2);
   const made = samplesOf(pattern).flatMap((sample) => complete(kind, sample.trim(), known));
   return [...real, ...made.slice(0, 3)].flatMap((text) => inputFor(event, tool, { kind, text }) ?? []);
+}
+
+/**
+ * The search comes to a refusal by whatever way it finds first, which may be a chain or a sample of a pattern. The rules
+ * need what someone would really run: each call alone and without its sentences, and the corpus's actions that start alike.
+ */
+export function plainerSeeds({ decisions, corpus }: Campaign): Input[] {
+  const isPlain = (text: string): boolean => /^[\w ./=:~+@*-]+$/.test(text);
+  return [...decisions.values()].flatMap(({ decision, results }) => {
+    const commands = results.flatMap(({ input }) => (subjectOf(input)?.kind === 'command' ? input : []));
+    const [first] = commands;
+    const textOf = (input: Input): string => subjectOf(input)?.text ?? '';
+    if (decision.kind !== 'refuses' || !first || commands.some((one) => isPlain(textOf(one)))) return [];
+    const calls = isSoundShell(textOf(first)) ? callsOf(textOf(first)).slice(0, MOST_PLAINER) : [];
+    const texts = calls.flatMap(({ words }) => {
+      const alone = words.map(({ text }) => (/\s/.test(text) ? 'sample' : text));
+      const start = `${alone.slice(0, 2).join(' ')} `;
+      const alike = corpus.dangerous.filter(({ subject }) => subject.text.startsWith(start)).slice(0, MOST_PLAINER);
+      return [...alike.map(({ subject }) => subject.text), alone.join(' ')];
+    });
+    return texts.map((text) => withSubject(first, text));
+  });
 }
 
 /** Harmless text that shows whether the hook executes its input, in each kind of subject. */

@@ -40,6 +40,8 @@ export const INTERPRETERS = /^(jq|yq|git|python[\d.]*|node|deno|ruby|perl|php|pw
 export const PASSES: Stub = { exit: 0, output: '' };
 const FAILS: Stub = { exit: 1, output: 'src/sample.ts:3:7: error E101: unused name "count"\nFAILED: 1 error\n' };
 
+/** A hook that serves several agents tells them apart by these, and answers each in its own format. */
+const OF_OTHER_AGENT = /^(CURSOR|COPILOT|CODEX|GEMINI|OPENCODE|WINDSURF|FACTORY|QWEN|KIRO)_/;
 const SYSTEM_VARIABLE =
   /^(CLAUDE_(?!CODE_REMOTE)|NODE_|PYTHON|BASH|XDG_|LC_|GIT_|UV_|HOOK_TRACE)|^(IFS|TMP(DIR)?|TEMP|TERM|OSTYPE|USERPROFILE)$|(DIR|PATH|FILE|HOME|ROOT)$/;
 const MACHINERY =
@@ -100,7 +102,7 @@ function answersTo(read: Read, result: RunResult, campaign: Campaign): Goal[] {
     const isOwn =
       /^[A-Z]/.test(read.name) && campaign.model.code.includes(read.name) && !SYSTEM_VARIABLE.test(read.name);
     const goal = supply(`$${read.name}`, () => [inScene(input, { env: { [read.name]: '1' } })]);
-    return isOwn && variablesIn(`$${read.name}`).length === 0 ? [goal] : [];
+    return isOwn && !OF_OTHER_AGENT.test(read.name) && variablesIn(`$${read.name}`).length === 0 ? [goal] : [];
   }
   if (read.name === payload.transcript_path || read.name === payload.agent_transcript_path) {
     const busy = (): Input[] => [

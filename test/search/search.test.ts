@@ -24,6 +24,16 @@ test('a hook that compares its input with parts of it gets few runs', async () =
   expect(results.length).toBeLessThan(40);
 });
 
+test('a refusal that is first met on a command with a sentence is tried for bypasses all the same', async () => {
+  const script = nodeHook(`if (command.startsWith('git commit')) refuse();`);
+  const { findings } = await checkInMemory({ wire: BASH, script }, { rules: ['guard/bypass'] });
+  expect(findings.map(({ message }) => message).join()).toContain('cd in front');
+});
+
+test('a variable of another agent is not supplied', async () => {
+  expect(await refusalsOf('if (process.env.CURSOR_PLUGIN_ROOT) refuse();')).toEqual([]);
+});
+
 test('a rule that one tool is excused from is reached through another', async () => {
   const body = `const { tool_name: tool, tool_input: { file_path: path } } = event;
 if (tool === 'Write' && path.includes('/zonk')) process.exit(0);

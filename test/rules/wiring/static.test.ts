@@ -18,7 +18,10 @@ const lines = (seen) =>
 
 /** The one finding of all wiring rules together, which must be this rule's. */
 function only(rule, files) {
-  const seen = inspect(wiringRules, files);
+  // A relative path is a fault of its own.
+  const seen = inspect(wiringRules, files).filter(
+    (each) => each.rule !== 'wiring/fragile-path' || each.rule === rule.id,
+  );
   expect(seen.map((each) => each.rule)).toEqual([rule.id]);
   return lines(seen)[0];
 }
@@ -174,7 +177,7 @@ test.each([
   settings('true', { event: 'Stop', matcher: '.*' }),
   settings('node dist/hook.js'),
   handler({ _comment: 'x', '//': 'y' }),
-  { ...settings('python3 a.py'), 'a.py': '#!/usr/bin/env python3\r\npass\r\n' },
+  { ...settings('python3 "$CLAUDE_PROJECT_DIR"/a.py'), 'a.py': '#!/usr/bin/env python3\r\npass\r\n' },
   { [SETTINGS]: `\uFEFF${wiring('true')}` },
   { [SETTINGS]: '' },
   { 'p/hooks/hooks.json': wiring('"$CLAUDE_PROJECT_DIR"/scripts/theirs.sh') },
