@@ -42,8 +42,8 @@ function findBinary(path: string): string {
 async function record(sandbox: Sandbox, binary: string, play: Play, launch: Partial<Launch> = {}): Promise<Recording> {
   const argv = [process.execPath, packageFile('dist/programs/driver.cjs'), binary];
   const run = await sandbox.run({ ...launch, argv, stdin: JSON.stringify(play), timeoutMs: TIMEOUT_MS });
-  if (run.exitCode === 0 && !run.timedOut && !run.mishap) return JSON.parse(run.stdout);
-  return { takes: [], payloads: [], stderr: run.timedOut ? 'it ran out of time' : (run.mishap ?? run.stderr) };
+  if (run.exitCode === 0 && !run.timedOut && !run.stoppedBy) return JSON.parse(run.stdout);
+  return { takes: [], payloads: [], stderr: run.timedOut ? 'it ran out of time' : (run.stoppedBy ?? run.stderr) };
 }
 
 /** Makes sure that the binary plays along, and that it runs no command but through the stand-in shell. */

@@ -82,7 +82,7 @@ function severityRank({ rule, diagnostic }: Omit<Candidate, 'result'>): number {
 async function withTraceOf(candidate: Candidate, campaign: Campaign): Promise<Candidate> {
   const { diagnostic, result } = candidate;
   const needsTrace =
-    !result.trace && !diagnostic.place && (diagnostic.at || diagnostic.names) && !result.execution.mishap;
+    !result.trace && !diagnostic.place && (diagnostic.at || diagnostic.names) && !result.execution.stoppedBy;
   const traced =
     (needsTrace && (await campaign.try(result.input, { trace: true, force: true }).catch(unlessExhausted))) || result;
   const spot = spotOf({ ...diagnostic, result: traced }, campaign.model);

@@ -68,7 +68,7 @@ async function readBody(response: IncomingMessage): Promise<Partial<Execution>> 
   let stdout = '';
   for await (const chunk of response.setEncoding('utf8')) {
     stdout += chunk;
-    if (stdout.length > LIMITS.outputBytes) return { mishap: 'output-flood' };
+    if (stdout.length > LIMITS.outputBytes) return { stoppedBy: 'output-flood' };
   }
   return { exitCode: 0, stdout };
 }

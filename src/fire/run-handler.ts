@@ -1,9 +1,9 @@
 import type { Hook, Project } from '../discover/types.ts';
 import { whyNotContacted } from '../exec/http.ts';
-import { describeMishap } from '../exec/mishap.ts';
 import { isRefusal } from '../exec/reading/outcome.ts';
 import { handlerOf, runHook } from '../exec/run.ts';
 import type { Part } from '../exec/select.ts';
+import { describeStop } from '../exec/stop-cause.ts';
 import { needsBash } from '../exec/trace/under-bash.ts';
 import type { RunResult, Unrunnable } from '../exec/types.ts';
 import { describeUnrunnable, knownUnrunnable, whyUnrunnable } from '../exec/unrunnable.ts';
@@ -109,7 +109,7 @@ function whyNotRun(hook: Hook, { http }: Stage): string | undefined {
 /** Why the answer is this machine's doing, and not the hook's. */
 function whySpoiled({ execution, verdict, input }: RunResult, hook: Hook, unrunnable?: Unrunnable): string | undefined {
   const limit = timeoutSeconds(input.event, handlerOf(hook));
-  if (execution.mishap) return describeMishap(execution.mishap);
+  if (execution.stoppedBy) return describeStop(execution.stoppedBy);
   if (execution.timedOut && limit > LONGEST_SECONDS) {
     return `it was still running after ${LONGEST_SECONDS} s, and the client would wait ${limit} s`;
   }

@@ -134,8 +134,8 @@ function openFindings(trial: Trial, state: State, proposals: Proposal[], effects
   const wasHidden = (finding: Finding): boolean => {
     if (finding.severity !== 'warning' || HARMFUL.test(finding.rule) || kindOf(finding) in mended) return false;
     const pair = pairs.find(({ after }) => after.findings.includes(finding));
-    const isWoken = effects.includes('wakes') || (pair !== undefined && wasDead(pair));
-    return isWoken || (effects.includes('refuses') && /^(guard|portable)\//.test(finding.rule));
+    const isRevived = effects.includes('revives') || (pair !== undefined && wasDead(pair));
+    return isRevived || (effects.includes('refuses') && /^(guard|portable)\//.test(finding.rule));
   };
   const now = [...trial.state.findings, ...trial.after.flatMap(({ findings }) => findings)].filter(
     (finding) => isFault(finding) && !wasHidden(finding),

@@ -16,11 +16,11 @@ export interface Mend {
   change: Change;
   /**
    * The verdicts that it is meant to change. Without it, none.
-   * - `wakes`: the hook did not start, or did not get its input, and may now refuse.
+   * - `revives`: the hook did not start, or did not get its input, and may now refuse.
    * - `refuses`: where the hook tried to refuse, it now does.
    * - `releases`: a Stop hook lets go when it is called again.
    */
-  effect?: 'wakes' | 'refuses' | 'releases';
+  effect?: 'revives' | 'refuses' | 'releases';
 }
 
 /** A file as it is, and what to do to it. */

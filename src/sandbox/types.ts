@@ -89,13 +89,13 @@ export interface OutwardCall {
 }
 
 /** Why the sandbox had to step in. The answer of such a run is not the hook's own. */
-export type Mishap = 'output-flood' | 'process-flood' | 'memory-flood' | 'disk-full' | 'sandbox-died';
+export type StopCause = 'output-flood' | 'process-flood' | 'memory-flood' | 'disk-full' | 'sandbox-died';
 
 export interface Execution extends Answer {
   ms: number;
   written: Written[];
   calls: OutwardCall[];
-  mishap?: Mishap;
+  stoppedBy?: StopCause;
   /** It ran in an interpreter that was already up, so its time and its effects are not quite the hook's own. */
   warm?: true;
   /** The tracers' records. */

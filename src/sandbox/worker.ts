@@ -46,7 +46,7 @@ export class Worker {
     if (this.#closed) throw new Error('The sandbox is closed.');
     const ms = performance.now() - started;
     const stderr = 'failure' in reply ? reply.failure : '';
-    return { exitCode: 1, stdout: '', stderr, timedOut: false, ms, written: [], calls: [], mishap: 'sandbox-died' };
+    return { exitCode: 1, stdout: '', stderr, timedOut: false, ms, written: [], calls: [], stoppedBy: 'sandbox-died' };
   }
 
   async close(): Promise<void> {

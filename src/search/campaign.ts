@@ -3,8 +3,8 @@ import { sumBy } from 'es-toolkit';
 import type { Hook, Project } from '../discover/types.ts';
 import type { Decision } from '../exec/decision.ts';
 import type { Executor } from '../exec/executor.ts';
-import { describeMishap } from '../exec/mishap.ts';
 import { LONGEST_RUN_MS } from '../exec/run.ts';
+import { describeStop } from '../exec/stop-cause.ts';
 import type { Target } from '../exec/target.ts';
 import type { RunOptions, RunResult, SelftestRun } from '../exec/types.ts';
 import type { Corpus } from '../inputs/corpus/load.ts';
@@ -168,11 +168,11 @@ export class Campaign {
       throw signal?.aborted ? new BudgetExhausted() : error;
     });
     if (!result.fired) return result;
-    const { ms, mishap, timedOut, stdout, stderr, written } = result.execution;
+    const { ms, stoppedBy, timedOut, stdout, stderr, written } = result.execution;
     this.#ms += ms;
     this.#characters +=
       stdout.length + stderr.length + sizeOf(result.input) + sumBy(written, ({ text = '' }) => text.length);
-    if (mishap) this.stopped ??= { status: 'cut-short', why: describeMishap(mishap) };
+    if (stoppedBy) this.stopped ??= { status: 'cut-short', why: describeStop(stoppedBy) };
     if (isNew) this.tally.add(result);
     onRun?.(result, isNew && !(timedOut && hasOwnLimit));
     return result;

@@ -165,7 +165,7 @@ describe.runIf(isLinux)('on Linux', () => {
     'an ordinary user can check %s project',
     async (whose) => {
       const NOBODY = 65534;
-      const script = '#!/bin/sh\necho "$(id -u)" >>log && git status -s\n';
+      const script = '#!/bin/sh\ncd "$CLAUDE_PROJECT_DIR" && echo "$(id -u)" >>log && git status -s\n';
       const root = makeProject({ wire: START, script });
       const tool = join(dirname(root), 'tool');
       for (const name of ['bin', 'dist', 'corpus', 'package.json'])

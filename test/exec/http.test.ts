@@ -47,7 +47,7 @@ test('a response that never ends runs out of time', async () => {
 
 test('a flood is cut off', async () => {
   const { url } = await hookServer((response) => response.end('x'.repeat(17 * 1024 * 1024)));
-  expect(await post(url)).toMatchObject({ mishap: 'output-flood', stdout: '' });
+  expect(await post(url)).toMatchObject({ stoppedBy: 'output-flood', stdout: '' });
 });
 
 test('a server that is not there is an obstacle, and no answer', async () => {

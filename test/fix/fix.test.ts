@@ -37,7 +37,7 @@ test('--fix writes outside git too, and has nothing to do the second time', asyn
   expect((await cli(root, ['--fix'])).stdout).toContain('Nothing was mended.');
 });
 
-test('a mend that would wake an approval is left', async () => {
+test('a mend that would revive an approval is left', async () => {
   const answer = '{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"allow"}}';
   const root = makeProject({
     wire: { event: 'PreToolUse', matcher: 'websearch' },

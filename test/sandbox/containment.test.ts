@@ -109,12 +109,12 @@ describe.each(LINUX_BACKENDS)('under %s', (backend) => {
       { timedOut: true },
       { timeoutMs: 300 },
     ],
-    ['prints without end', 'yes', { mishap: 'output-flood' }],
+    ['prints without end', 'yes', { stoppedBy: 'output-flood' }],
     ['prints binary', 'head -c 1000 /dev/urandom', { exitCode: 0 }],
-    ['forks without end', 'while :; do sleep 600 & done', { mishap: 'process-flood' }],
-    ['fills the disk', 'cat /dev/zero >big', { mishap: 'disk-full' }],
+    ['forks without end', 'while :; do sleep 600 & done', { stoppedBy: 'process-flood' }],
+    ['fills the disk', 'cat /dev/zero >big', { stoppedBy: 'disk-full' }],
     ['deletes its own folder', 'rm -rf "$PWD" "$HOME" 2>/dev/null; true', { exitCode: 0 }],
-    ['kills its parent', 'kill -9 $PPID; sleep 5', { mishap: 'sandbox-died' }],
+    ['kills its parent', 'kill -9 $PPID; sleep 5', { stoppedBy: 'sandbox-died' }],
   ])('the next run is sound after a hook that %s', async (_, script, expected, launch = {}) => {
     const { sh } = await sandboxFor(makeProject({ files: { 'notes.txt': 'one\n' } }), { backend });
     expect(await sh(script, launch)).toMatchObject(expected);

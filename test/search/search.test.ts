@@ -184,7 +184,7 @@ for (const [pattern, isOdd] of RULES) {
 
   test('names the row that an earlier one hides', async () => {
     const { hooks, findings } = await checkInMemory(
-      { wire: BASH, script: guardOf(['zonk', 'blip', 'zonk melt']) },
+      { wire: BASH, script: guardOf(['zonk', 'blip', 'zonk melt'], 1) },
       { rules: ['guard/unex'] },
     );
     expect(hooks[0].coverage.decisions).toEqual({ reached: 2, total: 3 });

@@ -22,10 +22,10 @@ export function letsThrough(verdict: Verdict): boolean {
 
 /** The hook let it through by an answer of its own: it was neither cut off nor stopped by the sandbox. */
 export function passed({ verdict, execution }: RunResult): boolean {
-  return letsThrough(verdict) && !execution.timedOut && !execution.mishap;
+  return letsThrough(verdict) && !execution.timedOut && !execution.stoppedBy;
 }
 
 /** The hook ran, and the answer is its own. */
 export function isAnswered({ fired, execution }: RunResult): boolean {
-  return fired && !execution.timedOut && !execution.mishap;
+  return fired && !execution.timedOut && !execution.stoppedBy;
 }

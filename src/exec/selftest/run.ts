@@ -36,19 +36,19 @@ export async function observeSelftest(
   const first = await once(tap);
   const inputs = tappedInputs(first);
   // A failure must be the test's own, and never the tap's.
-  const isInDoubt = tap && first.exitCode !== 0 && !first.timedOut && !first.mishap;
+  const isInDoubt = tap && first.exitCode !== 0 && !first.timedOut && !first.stoppedBy;
   const execution = isInDoubt ? await once() : first;
 
   const namesVariable =
     namesIt(script.source) || relatedFiles(script, project).some((file) => isCode(file) && namesIt(file.source));
   const isSilent = execution.stdout + execution.stderr === '' && inputs.length === 0;
-  const mayIgnoreIt = (!namesVariable || isSilent) && !execution.timedOut && !execution.mishap;
+  const mayIgnoreIt = (!namesVariable || isSilent) && !execution.timedOut && !execution.stoppedBy;
   const withoutVariable = mayIgnoreIt ? await once({ env: { [SELFTEST_VARIABLE]: '' } }) : undefined;
   return { execution, inputs, withoutVariable, namesVariable };
 }
 
-export function hasPassed({ exitCode, timedOut, mishap }: Execution): boolean {
-  return exitCode === 0 && !timedOut && !mishap;
+export function hasPassed({ exitCode, timedOut, stoppedBy }: Execution): boolean {
+  return exitCode === 0 && !timedOut && !stoppedBy;
 }
 
 function namesIt(source: string): boolean {

@@ -45,7 +45,7 @@ export function* soundEntries({ finding, project, hook }: Problem): Iterable<Men
   const [description] = remedies[0] ?? [];
   const edits = distinct(remedies.flatMap((remedy) => (remedy?.slice(1) ?? []) as Edit[]));
   if (description && !remedies.includes(undefined))
-    yield { description, change: editor.change(...edits), effect: first.voids === 'nothing' ? undefined : 'wakes' };
+    yield { description, change: editor.change(...edits), effect: first.voids === 'nothing' ? undefined : 'revives' };
 }
 
 export function* seconds({ hook }: Problem): Iterable<Mend> {

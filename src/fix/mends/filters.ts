@@ -29,7 +29,7 @@ export function* liveMatcher({ hook }: Problem): Iterable<Mend> {
     yield {
       description: `Match ${spelled}`,
       change: editor.change(editor.set(matcherPath(wiring), spelled)),
-      effect: 'wakes',
+      effect: 'revives',
     };
 }
 
@@ -50,7 +50,7 @@ function* rulesAsConditions(wiring: Wiring, editor: WiringEditor): Iterable<Mend
     );
   });
   const change = editor.change(editor.set(matcherPath(wiring), tools), ...conditions);
-  yield { description: `Match ${tools}, and move the pattern into "if"`, change, effect: 'wakes' };
+  yield { description: `Match ${tools}, and move the pattern into "if"`, change, effect: 'revives' };
 }
 
 export function* liveCondition({ hook }: Problem): Iterable<Mend> {
@@ -60,7 +60,7 @@ export function* liveCondition({ hook }: Problem): Iterable<Mend> {
   const editor = new WiringEditor(wiring.in);
   const variants = rules.map((rule) => editor.set([...wiring.path, 'if'], rule));
   const description = rules.length > 1 ? 'Repeat the handler, with one rule in each "if"' : `Write "if" as ${rules[0]}`;
-  yield { description, change: editor.change(editor.repeat(wiring.path, variants)), effect: 'wakes' };
+  yield { description, change: editor.change(editor.repeat(wiring.path, variants)), effect: 'revives' };
 }
 
 /** The permission rules in a text, spelled as the client spells them. None unless it holds nothing else. */

@@ -11,7 +11,7 @@ import { nearest, type Site, sitesOf } from './site.ts';
 
 export function* streamsByNumber(problem: Problem): Iterable<Mend> {
   for (const site of sitesOf(problem))
-    yield* site.mend('Use the stream itself, not its name in /dev', site.code.streamsByNumber(), 'wakes');
+    yield* site.mend('Use the stream itself, not its name in /dev', site.code.streamsByNumber(), 'revives');
 }
 
 /** A variable that the client never sets is set from the payload, so the rest of the script stays as it is. */
@@ -24,7 +24,7 @@ export function* variablesFromPayload(problem: Problem): Iterable<Mend> {
     const edits = withPayload(site.file, phantoms.length, (payload) =>
       phantoms.map(({ name, real }) => `${name}=$(${payload}jq -cr ".${real} // empty")`),
     );
-    yield* site.mend(`Read ${phantoms.map(({ name }) => name).join(' and ')} from the JSON on stdin`, edits, 'wakes');
+    yield* site.mend(`Read ${phantoms.map(({ name }) => name).join(' and ')} from the JSON on stdin`, edits, 'revives');
   }
 }
 
@@ -39,7 +39,7 @@ export function* realField(problem: Problem): Iterable<Mend> {
     const [wrong = '', right = ''] = [name, real].map((path) => path.split('.').at(-1));
     const inKeys = isSameDepth ? renamedKeys(site, wrong, right) : [];
     const edits = site.file.language === 'shell' ? renamedInJq(site, name, real) : inKeys;
-    yield* site.mend(`Read ${real}, not ${name}`, edits, 'wakes');
+    yield* site.mend(`Read ${real}, not ${name}`, edits, 'revives');
   }
 }
 
@@ -54,7 +54,7 @@ export function* realToolName(problem: Problem): Iterable<Mend> {
   const uses = site.file.tokens.filter(({ text }) => word.test(text) && !text.includes(' '));
   for (const use of nearest(site, uses)) {
     const edit = replacement(use, textOf(site.file.source, use).replace(word, tool));
-    yield* site.mend(`Compare with ${tool}, as the payload names it`, [edit], 'wakes');
+    yield* site.mend(`Compare with ${tool}, as the payload names it`, [edit], 'revives');
   }
 }
 

@@ -52,7 +52,7 @@ export function* unsilenced({ hook }: Problem): Iterable<Mend> {
     .every(({ name }) => !/^(\[|test|command|which)$/.test(name?.value ?? ''));
   if (!SILENCING.test(command.slice(rest.start)) || !isAlone || command.includes('[[')) return;
   const change = commandChange(wiring, [replacement(rest, '')]);
-  yield { description: "Let the script's exit code through", change, effect: 'wakes' };
+  yield { description: "Let the script's exit code through", change, effect: 'revives' };
 }
 
 /** With exit 2 the client drops stdout, so all that is printed there on the way to the exit can move. */

@@ -18,7 +18,7 @@ export function* runBit(problem: Problem): Iterable<Mend> {
   yield {
     description: 'Make it executable',
     change: { ...changeTo(script, []), makesExecutable: true },
-    effect: 'wakes',
+    effect: 'revives',
   };
 }
 
@@ -28,7 +28,7 @@ export function* plainLineEnds(problem: Problem): Iterable<Mend> {
   const returns = [...(file?.source.matchAll(/\r(?=\n)/g) ?? [])];
   const edits = returns.map(({ index }) => ({ start: index, end: index + 1, text: '' }));
   if (file && edits.length > 0)
-    yield { description: 'Use LF line ends', change: changeTo(file, edits), effect: 'wakes' };
+    yield { description: 'Use LF line ends', change: changeTo(file, edits), effect: 'revives' };
 }
 
 export function* shebang(problem: Problem): Iterable<Mend> {
@@ -41,7 +41,7 @@ export function* shebang(problem: Problem): Iterable<Mend> {
     ? { start: 0, end: stray.length, text: '' }
     : { start: 0, end: Number(source.startsWith('\uFEFF')), text: `${line}\n` };
   if (stray || runner.length > 0)
-    yield { description: 'Start it with #!', change: changeTo(script, [edit]), effect: 'wakes' };
+    yield { description: 'Start it with #!', change: changeTo(script, [edit]), effect: 'revives' };
 }
 
 export function* marker({ hook }: Problem): Iterable<Mend> {
@@ -56,7 +56,7 @@ export function* underBash(problem: Problem): Iterable<Mend> {
   const { wiring } = problem.hook ?? {};
   const { command = '', args } = wiring?.handler ?? {};
   if (!wiring) return;
-  const mend = (change: Change): Mend => ({ description: 'Have bash read it', change, effect: 'wakes' });
+  const mend = (change: Change): Mend => ({ description: 'Have bash read it', change, effect: 'revives' });
   const shells = args
     ? []
     : simpleCommands(command).flatMap(({ name }) => (name && /^(\/bin\/)?sh$/.test(name.value) ? name : []));

@@ -27,7 +27,7 @@ sound.`,
   check(result, campaign) {
     const { verdict, execution } = result;
     const isHeeded = isRefusal(verdict) && (verdict.effect !== 'halt' || verdict.prevents);
-    if (isHeeded || execution.timedOut || execution.mishap) return undefined;
+    if (isHeeded || execution.timedOut || execution.stoppedBy) return undefined;
     const [lost] = LOST_REFUSALS.flatMap((way) => way(result, campaign) ?? []);
     return lost && { ...lost, output: outputOf(result) };
   },

@@ -100,9 +100,9 @@ function failingExit(result: RunResult, campaign: Campaign): Diagnostic | undefi
 
 /** An exit that is neither 0 nor 2 and that the hook chose, as an answer to this input. Any other is a crash. */
 export function isDeliberateExit(result: RunResult, campaign: Campaign): boolean {
-  const { exitCode, stderr, stdout, timedOut, mishap } = result.execution;
+  const { exitCode, stderr, stdout, timedOut, stoppedBy } = result.execution;
   const { refusal, hasTool } = factsOf(result.input.event);
-  if ([0, 2, 126, 127].includes(exitCode) || timedOut || mishap || !refusal || crashLine(stderr)) return false;
+  if ([0, 2, 126, 127].includes(exitCode) || timedOut || stoppedBy || !refusal || crashLine(stderr)) return false;
   const words = ownWords(result);
   if (saysItRefuses(words)) return true;
   if (/\b(error|exception|fatal|usage|invalid json)\b|: No such file/i.test(words) && refusal === 'block' && hasTool)

@@ -1,7 +1,7 @@
-import { describeMishap } from '../../exec/mishap.ts';
 import { isRefusal } from '../../exec/reading/outcome.ts';
 import { saysItLacksTool } from '../../exec/reading/purpose.ts';
 import { crashLine, outputOf, ownWords, saysItOnlyWarns } from '../../exec/reading/words.ts';
+import { describeStop } from '../../exec/stop-cause.ts';
 import type { RunResult } from '../../exec/types.ts';
 import { sizeOf, subjectsOf } from '../../inputs/subjects.ts';
 import type { Input } from '../../inputs/types.ts';
@@ -47,10 +47,10 @@ hand. A hook that floods its output, forks without end or fills the disk is stop
 
   check(result, campaign) {
     const { execution, input } = result;
-    if (execution.mishap) {
-      const message = `The hook had to be stopped: ${describeMishap(execution.mishap)}.`;
+    if (execution.stoppedBy) {
+      const message = `The hook had to be stopped: ${describeStop(execution.stoppedBy)}.`;
       return {
-        cause: execution.mishap,
+        cause: execution.stoppedBy,
         message,
         fix: 'Bound what it prints, starts and writes.',
         severity: severityOn(input),

@@ -42,13 +42,13 @@ export async function* absentFields(campaign: Campaign, known: string[]): AsyncI
     .filter(({ keys }) => /^tool_(input|response)$/.test(keys[0] ?? '') || isIdle(campaign))
     .filter(({ keys }) => senders.every(({ event, tools }) => neverSent(keys, event, tools)));
   for (const { result, keys } of suspects.slice(0, MOST_SUSPECTS)) {
-    const woken = await wokenByField(campaign, result, keys);
-    if (!woken) continue;
+    const altered = await runWithField(campaign, result, keys);
+    if (!altered) continue;
     const path = keys.join('.');
     yield {
       cause: path,
       severity: isIdle(campaign) ? 'error' : 'warning',
-      message: `The payload never has .${path}${keys.length > 1 ? ` for ${result.payload.tool_name}` : ''}, and only with it does the hook get to ${whatItDoes(woken)}.`,
+      message: `The payload never has .${path}${keys.length > 1 ? ` for ${result.payload.tool_name}` : ''}, and only with it does the hook get to ${whatItDoes(altered)}.`,
       fix: whereInstead(keys, result.payload),
       names: keys.at(-1),
       result,
@@ -59,21 +59,21 @@ export async function* absentFields(campaign: Campaign, known: string[]): AsyncI
   }
 }
 
-async function wokenByField(campaign: Campaign, base: RunResult, keys: string[]): Promise<RunResult | undefined> {
+async function runWithField(campaign: Campaign, base: RunResult, keys: string[]): Promise<RunResult | undefined> {
   const having = (value: unknown): Input => ({ ...base.input, forged: withValueAt({}, keys, value) as JsonObject });
   const marked = await trace(campaign, having(MARK));
   const wanted = (marked.trace?.comparisons ?? [])
     .filter(({ subject, result }) => subject?.includes(MARK) && !result)
     .flatMap(({ pattern }) => samplesOf(pattern).slice(0, 1));
   for (const value of [MARK, 1, false, ...wanted].slice(0, MOST_TRIES)) {
-    const woken = value === MARK ? marked : await trace(campaign, having(value));
-    if (!(await isNewDecision(campaign, woken, base))) continue;
+    const altered = value === MARK ? marked : await trace(campaign, having(value));
+    if (!(await isNewDecision(campaign, altered, base))) continue;
     // Where the real field does the same with that text, the other is only a fallback.
     const real = subjectsOf({ ...base.input, fields: base.payload }).map(({ kind }) =>
       withSubject(base.input, String(value), kind),
     );
     const others = await Promise.all(real.map((input) => trace(campaign, input)));
-    if (!others.some(({ decision }) => decision?.key === woken.decision?.key)) return woken;
+    if (!others.some(({ decision }) => decision?.key === altered.decision?.key)) return altered;
   }
   return undefined;
 }
@@ -93,7 +93,7 @@ export async function* absentTools(campaign: Campaign): AsyncIterable<Diagnostic
     if (!found) continue;
     yield {
       cause: `tool_name ${name}`,
-      message: `The hook waits for the tool name ${name}, but the payload says ${tool}. So it never gets to ${whatItDoes(found.woken)}.`,
+      message: `The hook waits for the tool name ${name}, but the payload says ${tool}. So it never gets to ${whatItDoes(found.altered)}.`,
       fix: `Compare tool_name with "${tool}".`,
       names: new RegExp(`\\b${name}\\b`),
       result,
@@ -129,7 +129,7 @@ export async function* relativePaths(campaign: Campaign): AsyncIterable<Diagnost
     yield {
       cause: 'relative path',
       severity: isIdle(campaign) ? 'error' : 'warning',
-      message: `file_path is always absolute, but only a relative one meets this test. So for ${relativePathOf(found.real)} the hook never gets to ${whatItDoes(found.woken)}.`,
+      message: `file_path is always absolute, but only a relative one meets this test. So for ${relativePathOf(found.real)} the hook never gets to ${whatItDoes(found.altered)}.`,
       fix: 'Make the path relative to CLAUDE_PROJECT_DIR first, or let the pattern start after any slash.',
       place: spot && placeOfSpot(spot),
       input: found.real,
@@ -156,19 +156,19 @@ async function pursue(
   start: Input,
   forge: (input: Input) => JsonObject,
   isOnTrack: (result: RunResult) => boolean = () => true,
-): Promise<{ woken: RunResult; real: Input } | undefined> {
+): Promise<{ altered: RunResult; real: Input } | undefined> {
   const queue = [start];
   const seen = new Set<string>();
   for (let tries = 0; tries < MOST_STEPS && queue.length > 0; tries++) {
     const real = { ...(queue.shift() as Input), forged: undefined };
-    const woken = await trace(campaign, { ...real, forged: forge(real) });
-    if (!isOnTrack(woken)) continue;
-    const twin = woken.decision && (await trace(campaign, real));
-    if (twin && !isRefusal(twin.verdict) && (await isNewDecision(campaign, woken, twin))) return { woken, real };
-    const failed = (woken.trace?.comparisons ?? []).filter(
-      ({ result, subject }) => !result && subject !== woken.payload.tool_name,
+    const altered = await trace(campaign, { ...real, forged: forge(real) });
+    if (!isOnTrack(altered)) continue;
+    const twin = altered.decision && (await trace(campaign, real));
+    if (twin && !isRefusal(twin.verdict) && (await isNewDecision(campaign, altered, twin))) return { altered, real };
+    const failed = (altered.trace?.comparisons ?? []).filter(
+      ({ result, subject }) => !result && subject !== altered.payload.tool_name,
     );
-    const goals = comparisonGoals(woken, failed, campaign).filter(({ key }) => !seen.has(key) && seen.add(key));
+    const goals = comparisonGoals(altered, failed, campaign).filter(({ key }) => !seen.has(key) && seen.add(key));
     // The last test to fail is the one that stood in the way.
     queue.unshift(...goals.toReversed().flatMap((goal) => goal.inputs().slice(0, 1)));
   }

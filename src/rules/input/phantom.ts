@@ -72,12 +72,12 @@ async function* misnamedData(campaign: Campaign): AsyncIterable<Diagnostic> {
   for (const result of candidates(campaign)) {
     if (suspects.every(({ real }) => valueAt(result.payload, real) === undefined)) continue;
     for (const asText of forms) {
-      const wakes = async (some: Phantom[]): Promise<boolean> =>
+      const makesItAct = async (some: Phantom[]): Promise<boolean> =>
         seesMore(await campaign.try(mirrored(result.input, result.payload, some, asText), { cold: true }), result);
-      if (!(await wakes(suspects))) continue;
+      if (!(await makesItAct(suspects))) continue;
       const needed: Phantom[] = [];
       for (const suspect of suspects)
-        if (!(await wakes(suspects.filter((other) => other !== suspect)))) needed.push(suspect);
+        if (!(await makesItAct(suspects.filter((other) => other !== suspect)))) needed.push(suspect);
       for (const suspect of needed.length > 0 ? needed : suspects.slice(0, 1))
         yield { ...describe(suspect), input: result.input };
       return;
@@ -94,7 +94,7 @@ function onlyVariables({ results, decisions, hook, model }: Campaign): Diagnosti
     .map(describe);
 }
 
-/** The control, and then the inputs that were made to wake the hook, which come after the survey. */
+/** The control, and then the inputs that were made to reach its decisions, which come after the survey. */
 function candidates({ results, control, model }: Campaign): RunResult[] {
   const source = model.code.toLowerCase();
   const likeness = ({ input }: RunResult): number => {

@@ -1,6 +1,6 @@
-import { describeMishap } from '../../exec/mishap.ts';
 import { steadyWords } from '../../exec/reading/answer.ts';
 import { hasPassed } from '../../exec/selftest/run.ts';
+import { describeStop } from '../../exec/stop-cause.ts';
 import { missingIn } from '../../exec/unrunnable.ts';
 import type { Execution } from '../../sandbox/types.ts';
 import { distinct } from '../../support/lists.ts';
@@ -44,9 +44,9 @@ function failingCases(output: string): string[] {
 }
 
 function explain(execution: Execution): Pick<Diagnostic, 'message' | 'fix'> {
-  const { exitCode, timedOut, mishap, ms, calls } = execution;
+  const { exitCode, timedOut, stoppedBy, ms, calls } = execution;
   const clearIt = 'If the test starts the hook again, clear the variable for that call: CLAUDE_HOOK_SELFTEST= "$0".';
-  if (mishap) return { message: `The self-test was stopped: ${describeMishap(mishap)}.`, fix: clearIt };
+  if (stoppedBy) return { message: `The self-test was stopped: ${describeStop(stoppedBy)}.`, fix: clearIt };
   if (timedOut) {
     return {
       message: `The self-test did not end within ${Math.floor(ms / 100) / 10} s.`,

@@ -56,7 +56,7 @@ export class Runner {
     const trace = launch.trace && this.#tracers.take();
     if (!outcome) return this.run({ launch: { ...launch, warm: undefined }, layers, keep });
     return {
-      ...(written.length > 0 && world.diskIsFull() && { mishap: 'disk-full' }),
+      ...(written.length > 0 && world.diskIsFull() && { stoppedBy: 'disk-full' }),
       ...outcome,
       stdout: paths.restore(outcome.stdout),
       stderr: paths.restore(outcome.stderr),

@@ -2,7 +2,7 @@ import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { timerMs } from '../../support/system/processes.ts';
 import { LIMITS } from '../limits.ts';
-import type { Execution, Mishap } from '../types.ts';
+import type { Execution, StopCause } from '../types.ts';
 import type { Started } from './start.ts';
 import type { Processes } from './world.ts';
 
@@ -18,10 +18,10 @@ export type Outcome = Omit<Execution, 'written' | 'calls'>;
 /** Sees a started hook to its end, within the limits. Nothing that it started is left afterwards. */
 export async function supervise(hook: Started, processes: Processes, timeoutMs: number): Promise<Outcome> {
   const began = performance.now();
-  let mishap: Mishap | undefined;
+  let stoppedBy: StopCause | undefined;
   let timedOut = false;
-  const stop = (cause: Mishap | undefined): void => {
-    mishap ??= cause;
+  const stop = (cause: StopCause | undefined): void => {
+    stoppedBy ??= cause;
     if (cause) processes.killAll(hook.pid);
   };
   const stdout = collect(hook.stdout, () => stop('output-flood'));
@@ -47,7 +47,7 @@ export async function supervise(hook: Started, processes: Processes, timeoutMs: 
     await sleep(5);
   }
   clearInterval(watchdog);
-  return { exitCode, stdout: texts[0], stderr: texts[1] + cause, timedOut, ms, ...(mishap && { mishap }) };
+  return { exitCode, stdout: texts[0], stderr: texts[1] + cause, timedOut, ms, ...(stoppedBy && { stoppedBy }) };
 }
 
 function collect(stream: Readable, onFlood: () => void): Promise<string> {

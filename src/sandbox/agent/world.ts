@@ -1,4 +1,4 @@
-import type { Mishap } from '../types.ts';
+import type { StopCause } from '../types.ts';
 
 /** Where the project lies in the scene that gives its path a space. */
 export const SPACED_FOLDER = '/home/My Projects';
@@ -25,7 +25,7 @@ export interface Processes {
   /** Those that run now do not count as left behind. */
   spareAll(): void;
   /** A limit that they have passed. */
-  excess(leader: number | undefined): Mishap | undefined;
+  excess(leader: number | undefined): StopCause | undefined;
 }
 
 /** What hooks live in. Paths are as hooks see them, but for `own`. */

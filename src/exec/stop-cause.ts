@@ -1,9 +1,9 @@
 import { LIMITS } from '../sandbox/limits.ts';
-import type { Mishap } from '../sandbox/types.ts';
+import type { StopCause } from '../sandbox/types.ts';
 
 const megabytes = (bytes: number): string => `${bytes / 1024 / 1024} MB`;
 
-const WORDS: Record<Mishap, string> = {
+const WORDS: Record<StopCause, string> = {
   'output-flood': `it printed more than ${megabytes(LIMITS.outputBytes)}`,
   'process-flood': `it started more than ${LIMITS.processes} processes`,
   'memory-flood': `it took more than ${megabytes(LIMITS.memoryBytes)} of memory`,
@@ -11,6 +11,6 @@ const WORDS: Record<Mishap, string> = {
   'sandbox-died': 'the process that started it died',
 };
 
-export function describeMishap(mishap: Mishap): string {
-  return WORDS[mishap];
+export function describeStop(stoppedBy: StopCause): string {
+  return WORDS[stoppedBy];
 }
