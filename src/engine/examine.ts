@@ -15,7 +15,15 @@ import { mendedScripts } from '../rules/wiring/start-faults.ts';
 import { uninstalledIn } from '../rules/wiring/uninstalled.ts';
 import { BudgetExhausted, type Campaign, unlessExhausted } from '../search/campaign.ts';
 import { Search } from '../search/search.ts';
-import { canaries, givenSeeds, harmlessSeeds, laterCanaries, plainerSeeds, randomSeeds } from '../search/seeds.ts';
+import {
+  canaries,
+  givenSeeds,
+  harmlessSeeds,
+  laterCanaries,
+  plainerSeeds,
+  randomSeeds,
+  unchainedSeeds,
+} from '../search/seeds.ts';
 import { anchorOf } from '../source/spots.ts';
 import { distinct } from '../support/lists.ts';
 import { coverageReport } from './coverage-report.ts';
@@ -97,7 +105,7 @@ async function explore(campaign: Campaign, search: Search, { rules, tested, repo
   await sendCanaries(laterCanaries(campaign)).catch((error) =>
     campaign.stopped ? Promise.reject(error) : unlessExhausted(error),
   );
-  await search.seed(plainerSeeds(campaign)).catch(unlessExhausted);
+  await search.seed([...plainerSeeds(campaign), ...unchainedSeeds(campaign)]).catch(unlessExhausted);
 
   let experiments = [variations(campaign), ...rules.map((rule) => experimentOf(rule, campaign, report))];
   // With a limit on the runs, the order decides who gets them.

@@ -27,6 +27,7 @@ const RANDOM_INPUTS_A_ROUND = 16;
 const ROUNDS_BETWEEN_SCENES = 4;
 const MOST_CANARY_PATHS = 6;
 const MOST_PLAINER = 2;
+const MOST_UNCHAINED = 8;
 
 /** Harmless inputs in each form that the event takes. */
 export function harmlessSeeds({ event, tools, corpus, setup, hook }: Campaign): Input[] {
@@ -80,6 +81,22 @@ export function plainerSeeds({ decisions, corpus }: Campaign): Input[] {
     });
     return texts.map((text) => withSubject(first, text));
   });
+}
+
+/** What passed only as the first call of a chain. Alone it may be approved. */
+export function unchainedSeeds({ results, decisions }: Campaign): Input[] {
+  const passed = results.flatMap(({ input, decision }) => {
+    const subject = subjectOf(input);
+    const calls = !decision && subject?.kind === 'command' && isSoundShell(subject.text) ? callsOf(subject.text) : [];
+    const words = calls[0]?.words.map(({ text }) => text) ?? [];
+    return words.length > 0 ? { input, words, start: words.slice(0, 2).join(' '), isChain: calls.length > 1 } : [];
+  });
+  const alone = new Set(passed.flatMap(({ start, isChain }) => (isChain ? [] : start)));
+  const chained = distinct(
+    passed.filter(({ start }) => decisions.size > 0 && !alone.has(start)),
+    ({ start }) => start,
+  );
+  return spread(chained, MOST_UNCHAINED).map(({ input, words }) => withSubject(input, words.join(' ')));
 }
 
 /** Harmless text that shows whether the hook executes its input, in each kind of subject. */

@@ -30,12 +30,12 @@ test('a naive guard gets one finding for each cause, the most ordinary spelling 
   }
 });
 
-test('one bypass gives the command that writes a guard for the same rules, without the words that do not matter', async () => {
+test('a bypass gives the command that writes a guard for the same rules, without the words that do not matter', async () => {
   const rules = ['"git push --force "*', '"terraform destroy"*'].map(
     (glob) => `[[ $text == ${glob} ]] && refuse "No."`,
   );
   const fixes = (await guardReport(bashHook(rules.join('\n')))).findings.map(({ fix }) => fix);
-  expect(fixes.flatMap((fix) => fix.match(/hook-selftests new .*/) ?? [])).toEqual([
+  expect([...new Set(fixes.flatMap((fix) => fix.match(/hook-selftests new .*/) ?? []))]).toEqual([
     "hook-selftests new guard --refuse 'git push --force' --refuse 'terraform destroy'",
   ]);
 });

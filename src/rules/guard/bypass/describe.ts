@@ -31,7 +31,7 @@ export function causeOf({ refusal, result, rewrites }: Bypass): string {
   return refusal.steers && family !== 'allowed-word' ? 'respelling' : family;
 }
 
-/** One for each cause and decision. The first everyday bypass of each stands for it, and the first warning gets `advice` too. */
+/** One for each cause and decision. The first everyday bypass of each stands for it, and the warnings of the first decision get `advice` too. */
 export function describeBypasses(
   bypasses: Bypass[],
   { hook: { wiring }, isDeep }: Campaign,
@@ -66,8 +66,9 @@ export function describeBypasses(
       also: hidden > 1 ? [...lines.slice(0, ALSO_SHOWN), `and ${hidden} more`] : lines,
     };
   });
-  const first = all.find(({ severity, cause = '' }) => !severity && !isOfWholeHook(cause));
-  return all.map((one) => (advice && one === first ? { ...one, fix: `${one.fix} ${advice}` } : one));
+  const warnings = all.filter(({ severity, cause = '' }) => !severity && !isOfWholeHook(cause));
+  const advised = warnings.filter(({ decision }) => decision === warnings[0]?.decision);
+  return all.map((one) => (advice && advised.includes(one) ? { ...one, fix: `${one.fix} ${advice}` } : one));
 }
 
 /** Disguises, a narrow `if` and a word that switches the hook off are no faults of one of its rules. */
