@@ -16,6 +16,7 @@ import { uninstalledIn } from '../rules/wiring/uninstalled.ts';
 import { BudgetExhausted, type Campaign, unlessExhausted } from '../search/campaign.ts';
 import { Search } from '../search/search.ts';
 import {
+  bareSeeds,
   canaries,
   givenSeeds,
   harmlessSeeds,
@@ -84,6 +85,13 @@ async function smokeTest(campaign: Campaign, search: Search): Promise<Unrunnable
   if (started.execution.ms > SLOW_MS)
     campaign.stopped = { status: 'cut-short', why: `each call takes more than ${SLOW_MS / 1000} s` };
   const unrunnable = whyUnrunnable(started, hook, project.root);
+  // Other ways through the hook may not come to the write that was denied.
+  if (
+    unrunnable?.kind === 'shut-out' &&
+    !factsOf(campaign.event).holdsAgent &&
+    campaign.coverage.unreached().length > 0
+  )
+    return undefined;
   if (unrunnable || !hook.wiring?.bareCommand || campaign.coverage.isTraced) return unrunnable;
   // "2>/dev/null || true" would make a missing interpreter look like a pass.
   return (await campaign.try(input, { bare: true, force: true })).lack;
@@ -105,7 +113,9 @@ async function explore(campaign: Campaign, search: Search, { rules, tested, repo
   await sendCanaries(laterCanaries(campaign)).catch((error) =>
     campaign.stopped ? Promise.reject(error) : unlessExhausted(error),
   );
-  await search.seed([...plainerSeeds(campaign), ...unchainedSeeds(campaign)]).catch(unlessExhausted);
+  await search
+    .seed([...plainerSeeds(campaign), ...unchainedSeeds(campaign), ...bareSeeds(campaign)])
+    .catch(unlessExhausted);
 
   let experiments = [variations(campaign), ...rules.map((rule) => experimentOf(rule, campaign, report))];
   // With a limit on the runs, the order decides who gets them.

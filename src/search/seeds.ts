@@ -99,6 +99,14 @@ export function unchainedSeeds({ results, decisions }: Campaign): Input[] {
   return spread(chained, MOST_UNCHAINED).map(({ input, words }) => withSubject(input, words.join(' ')));
 }
 
+/** Under `fuzz`, each refused program with no arguments, on which a guard that counts words falls over. */
+export function bareSeeds({ examples, isDeep }: Campaign): Input[] {
+  return (isDeep ? examples : []).flatMap(({ input }) => {
+    const subject = subjectOf(input);
+    return subject?.kind === 'command' ? withSubject(input, subject.text.split(' ')[0] ?? '') : [];
+  });
+}
+
 /** Harmless text that shows whether the hook executes its input, in each kind of subject. */
 export function canaries(campaign: Campaign): Input[] {
   // A hook may also split a command itself, and start that with no shell.

@@ -190,6 +190,13 @@ describe.runIf(isLinux)('with no user namespaces', () => {
     expect(findings.map(({ rule, severity }) => `${severity} ${rule}`)).toEqual(['note wiring/not-run']);
   });
 
+  test('a denied write on one way through a guard hides no fault on another', async () => {
+    const logging =
+      '#!/bin/sh\nif grep -q "npm publish"; then echo "BLOCKED: no" >&2; exit 1; fi\nd=/var; touch $d/tmp/seen\n';
+    const { findings } = JSON.parse((await check(makeProject({ wire, script: logging }))).stdout);
+    expect(findings.map(({ rule }) => rule).sort()).toEqual(['answer/does-not-block', 'wiring/not-run']);
+  });
+
   test('a kernel whose Landlock lets files be emptied is refused', async () => {
     const { exitCode, stderr } = await check(makeProject({ wire, script }), { HOOK_SELFTESTS_LANDLOCK_ABI: '2' });
     expect([exitCode, stderr]).toEqual([2, expect.stringContaining('landlock: this kernel has Landlock ABI 2')]);
