@@ -4,7 +4,7 @@ import { execaSync } from 'execa';
 import { discover } from '../src/discover/discover.ts';
 import { runSelftest } from '../src/exec/selftest/run.ts';
 import { openSandbox } from '../src/sandbox/open.ts';
-import { median, type Row, scratch, seconds, timedReport } from './measure.ts';
+import { median, type Row, scratch, speedRow, timedReport } from './measure.ts';
 
 const AGAINST = 'the self-tests, one after another';
 
@@ -16,15 +16,7 @@ export async function* committing(collection: string): AsyncIterable<Row> {
   const theirs = tests.reduce((sum, { ms }) => sum + ms, 0);
   const row = (what: string, args: string[], goal: number, times = 3): Row => {
     const ours = median(times, () => timedReport(args, root).ms);
-    return {
-      what,
-      against: AGAINST,
-      ours: seconds(ours),
-      theirs: seconds(theirs),
-      ratio: theirs / ours,
-      goal: `${goal}x`,
-      met: theirs / ours >= goal,
-    };
+    return speedRow({ what, against: AGAINST, ours, theirs, goal });
   };
 
   yield row(`\`selftest\`, all ${tests.length} hooks`, ['selftest'], 1.7, 1);

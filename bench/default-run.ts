@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { execaSync } from 'execa';
 import { GUARDS } from './guards.ts';
-import { BIN, guardProject, median, type Row, scratch, seconds, timed } from './measure.ts';
+import { BIN, guardProject, median, type Row, scratch, speedRow, timed } from './measure.ts';
 
 const GOALS: Record<string, number> = { 'bash and jq': 2, Python: 3, 'Node, CommonJS': 3 };
 
@@ -11,15 +11,7 @@ export function* defaultRun(release: string, collections: string[]): Iterable<Ro
     const [ours = 0, theirs = 0] = [BIN, join(release, 'bin/hook-selftests.js')].map((bin) =>
       median(times, () => timed(process.execPath, [bin], root).ms),
     );
-    return {
-      what: `the default run, ${what}`,
-      against: 'the last release',
-      ours: seconds(ours),
-      theirs: seconds(theirs),
-      ratio: theirs / ours,
-      goal: `${goal}x`,
-      met: theirs / ours >= goal,
-    };
+    return speedRow({ what: `the default run, ${what}`, against: 'the last release', ours, theirs, goal });
   };
   for (const guard of GUARDS) {
     const goal = GOALS[guard.name];

@@ -6,7 +6,7 @@ import { writeFiles } from '../src/sandbox/files.ts';
 import { bash, conversation, recordOf } from '../test/history/support.ts';
 import { serialLoop } from './fuzzing.ts';
 import { GUARDS } from './guards.ts';
-import { BIN, env, makeProject, type Row, scratch, seconds, wiring } from './measure.ts';
+import { BIN, env, guardProject, type Row, scratch, speedRow } from './measure.ts';
 
 const CALLS = 10_000;
 const GOAL = 15;
@@ -16,9 +16,8 @@ const REFUSED = 50;
 /** `history` on calls of which no two are equal, against the time that a loop would take to start the guard for each. */
 export function* history(): Iterable<Row> {
   const guards = GUARDS.filter(({ name }) => name === 'Python' || name === 'Node, ESM');
-  for (const [index, { name, runner, file, source }] of guards.entries()) {
-    const command = `${runner} "$CLAUDE_PROJECT_DIR"/${file}`;
-    const root = makeProject(`history-${index}`, { [file]: source, ...wiring('PreToolUse', [command], 'Bash') });
+  for (const [index, guard] of guards.entries()) {
+    const { root, command } = guardProject(guard);
     const home = join(scratch, `home-${index}`);
     writeFiles(home, { [recordOf(root)]: conversation(root, commands(root).map(bash)) });
 
@@ -30,15 +29,13 @@ export function* history(): Iterable<Row> {
     });
     const { judgedCalls, distinctCalls }: HistoryReport = JSON.parse(stdout);
     if (judgedCalls !== CALLS || distinctCalls !== CALLS) throw new Error(`history judged ${judgedCalls} calls.`);
-    yield {
-      what: `\`history\`, 10,000 calls, ${name}`,
+    yield speedRow({
+      what: `\`history\`, 10,000 calls, ${guard.name}`,
       against: 'a serial loop',
-      ours: seconds(ours),
-      theirs: seconds(theirs),
-      ratio: theirs / ours,
-      goal: `${GOAL}x`,
-      met: theirs / ours >= GOAL,
-    };
+      ours,
+      theirs,
+      goal: GOAL,
+    });
   }
 }
 

@@ -29,6 +29,18 @@ export interface Row {
   met: boolean;
 }
 
+interface Timing extends Pick<Row, 'what' | 'against'> {
+  ours: number;
+  theirs: number;
+  goal: number;
+}
+
+/** The row for two times in milliseconds, where ours is to be `goal` times as fast. */
+export function speedRow({ what, against, ours, theirs, goal }: Timing): Row {
+  const ratio = theirs / ours;
+  return { what, against, ours: seconds(ours), theirs: seconds(theirs), ratio, goal: `${goal}x`, met: ratio >= goal };
+}
+
 export function makeProject(name: string, files: Record<string, string>): string {
   const root = mkdtempSync(join(scratch, name));
   writeFiles(root, files);
