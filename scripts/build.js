@@ -37,4 +37,6 @@ await Promise.all([
 ]);
 cpSync('src/sandbox/backends/landlock.pl', 'dist/programs/landlock.pl');
 cpSync('src/sandbox/agent/trace/tracer.py', 'dist/programs/python/sitecustomize.py');
+cpSync('src/sandbox/agent/warm/python-server.py', 'dist/programs/python/hook_selftests_warm.py');
+cpSync('src/sandbox/agent/warm/jq.bash', 'dist/programs/jq.bash');
 cpSync('src/sandbox/agent/trace/tracer.bash', 'dist/programs/tracer.bash');

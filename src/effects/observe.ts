@@ -5,6 +5,7 @@ import type { RunResult } from '../exec/types.ts';
 import type { Input } from '../inputs/types.ts';
 import { packageFile } from '../package-files.ts';
 import { objectIn } from '../protocol/shapes.ts';
+import { withLaunches } from '../sandbox/pool.ts';
 import { HOME, type Launch, type Sandbox } from '../sandbox/types.ts';
 import type { Watch } from './observer/observer.program.ts';
 import type { Observation } from './types.ts';
@@ -31,7 +32,7 @@ export function observed(sandbox: Sandbox): Sandbox {
     argv: [...observer, ...launch.argv],
     timeoutMs: 2 * LONGEST_RUN_MS,
   });
-  return { ...sandbox, series: (play) => sandbox.series((run) => play((launch) => run(watched(launch)))) };
+  return withLaunches(sandbox, watched);
 }
 
 export function hasLoopback({ backend }: Sandbox): boolean {

@@ -7,6 +7,7 @@ import type { SelftestRun } from '../exec/types.ts';
 import { factsOf, isEventName } from '../protocol/events.ts';
 import { cannotStartAtAll } from '../rules/index.ts';
 import { mendedScripts } from '../rules/wiring/start-faults.ts';
+import { withLaunches } from '../sandbox/pool.ts';
 import type { Sandbox } from '../sandbox/types.ts';
 import type { CampaignSetup } from '../search/campaign.ts';
 import { Campaign } from '../search/campaign.ts';
@@ -77,11 +78,10 @@ export async function searched(session: Session, hook: Hook, selftest?: Selftest
 function asIfMended(sandbox: Sandbox, { wiring }: Hook): Sandbox {
   const files = wiring && mendedScripts(wiring);
   if (!files) return sandbox;
-  const series: Sandbox['series'] = (play) =>
-    sandbox.series((run) =>
-      play((launch) => run({ ...launch, scene: { ...launch.scene, files: { ...files, ...launch.scene?.files } } })),
-    );
-  return { ...sandbox, series };
+  return withLaunches(sandbox, ({ scene, ...launch }) => ({
+    ...launch,
+    scene: { ...scene, files: { ...files, ...scene?.files } },
+  }));
 }
 
 function inThisCheckout(hook: Hook): Hook {

@@ -3,11 +3,11 @@ import { once } from 'es-toolkit';
 import type { Hook, Project } from '../discover/types.ts';
 import { sizeOf } from '../inputs/subjects.ts';
 import type { Input } from '../inputs/types.ts';
-import type { Sandbox } from '../sandbox/types.ts';
+import type { Sandbox, WarmStart } from '../sandbox/types.ts';
 import { modelOf } from '../source/model.ts';
 import { answerKey, sameAnswer } from './reading/answer.ts';
 import { crashLine } from './reading/words.ts';
-import { LONGEST_RUN_MS, runHook, withTrace } from './run.ts';
+import { handlerOf, LONGEST_RUN_MS, runHook, withTrace } from './run.ts';
 import { needsBash } from './trace/under-bash.ts';
 import type { RunOptions, RunResult, Shortcut } from './types.ts';
 import { warmStartOf } from './warm/start.ts';
@@ -15,8 +15,12 @@ import { warmStartOf } from './warm/start.ts';
 /** Past this an input is sent cold: a warm interpreter has no pipe that it could fill, and a trace would repeat it. */
 const LARGEST_GUIDED = 32 * 1024;
 const CALIBRATION_RUNS = 3;
-/** One guided run in this many is made for real as well, whatever its answer. */
+/** One guided run in this many is made for real as well, whatever its answer. They thin out in a long search. */
 const SPOT_CHECKS = 64;
+const RUNS_TO_THIN_OUT = 256;
+/** A hook that leaves a process behind, or is slow, is run twice when it is tried warm. */
+const MOST_WARM_FAILURES = 3;
+const MOST_KEPT = 400;
 
 /** Runs test cases on one hook. The search and the rules need nothing else of the sandbox. */
 export interface Executor {
@@ -31,31 +35,52 @@ export interface Executor {
  */
 export function executorFor(sandbox: Sandbox, project: Project, hook: Hook, mayBeWarm: boolean): Executor {
   const model = modelOf(hook, project);
-  const warmStart = once(async () => (mayBeWarm ? warmStartOf(hook, model) : undefined));
+  const warmStart = once(async () =>
+    mayBeWarm && handlerOf(hook).type === 'command' ? warmStartOf(hook, model) : undefined,
+  );
   const underBash = needsBash(hook, model);
   const checked = new Set<string>();
+  const coldRuns = new Map<string, Promise<RunResult>>();
   let matches = 0;
+  let guided = 0;
+  let warmFailures = 0;
   // Bash 3.2 loses PIPESTATUS over a trap.
   let isTrusted = !model.code.includes('PIPESTATUS');
 
-  const play = (input: Input, options: RunOptions & Shortcut): Promise<RunResult> =>
-    sandbox.series(async (run) => {
+  const play = (input: Input, options: RunOptions & Shortcut): Promise<RunResult> => {
+    if (!input.before) return runHook(sandbox.run, project, hook, input, options);
+    return sandbox.series(async (run) => {
       for (const step of earlierSteps(input, hook, project))
         await runHook(run, project, step.hook, step.input, { timeoutMs: options.timeoutMs });
       return runHook(run, project, hook, input, options);
     });
+  };
+
+  /** Several rules confirm with the same input. One run serves them all, unless the hook has shown itself unsteady. */
+  const playCold = async (input: Input, options: RunOptions): Promise<RunResult> => {
+    const { bare, pipes, force, again } = options;
+    const key = JSON.stringify([input, bare, pipes, force]);
+    const known = isTrusted && !again && (await coldRuns.get(key));
+    if (known && !known.execution.timedOut) return known;
+    const result = play(input, { ...options, trace: false });
+    if (coldRuns.size < MOST_KEPT && sizeOf(input) <= LARGEST_GUIDED) coldRuns.set(key, result);
+    return result;
+  };
 
   const run: Executor['run'] = async (input, options = {}) => {
-    if (options.cold || sizeOf(input) > LARGEST_GUIDED) return play(input, { ...options, trace: false });
-    const warm = isTrusted && fitsWarm(input) ? await warmStart() : undefined;
+    if (options.cold) return playCold(input, options);
+    if (sizeOf(input) > LARGEST_GUIDED) return play(input, { ...options, trace: false });
+    const start = isTrusted && warmFailures < MOST_WARM_FAILURES ? await warmStart() : undefined;
+    const warm = start && fitsWarm(input, options, start) ? start : undefined;
     const guide = await play(input, { ...options, warm, underBash: underBash && options.trace });
+    if (warm && guide.fired) warmFailures = guide.execution.warm ? 0 : warmFailures + 1;
     const isReal = !guide.execution.warm && !(options.trace && (underBash || !isTrusted));
     if (isReal || !guide.fired) return guide;
 
     const key = answerKey(guide);
-    const isSpotCheck = hash('sha1', JSON.stringify(input), 'buffer').readUInt16LE() % SPOT_CHECKS === 0;
+    const isSpotCheck = lotOf(input) % (SPOT_CHECKS * Math.ceil(++guided / RUNS_TO_THIN_OUT)) === 0;
     if (isTrusted && matches >= CALIBRATION_RUNS && checked.has(key) && !isSpotCheck) return guide;
-    const real = await play(input, { ...options, trace: false });
+    const real = await playCold(input, options);
     // A crash's stack runs through the interpreter's own frames.
     const bothCrash = [guide, real].every(({ execution }) => execution.exitCode === 1 && crashLine(execution.stderr));
     if (!sameAnswer(guide, real) && !bothCrash) isTrusted = false;
@@ -83,8 +108,14 @@ export function earlierSteps(
   });
 }
 
-/** A warm interpreter keeps the variables and the folder that it started with. */
-function fitsWarm({ scene = {}, before }: Input): boolean {
-  const { env, without, spacedPath, cwd, programs, worktree } = scene;
-  return !(before || env || without || spacedPath || cwd || programs || worktree);
+/** A warm interpreter keeps the variables and the folder that it started with. A hook that a shell starts does not. */
+function fitsWarm({ scene = {}, before }: Input, { bare, pipes }: RunOptions, { language }: WarmStart): boolean {
+  const { env, without, spacedPath, cwd, worktree } = scene;
+  if (before || without || bare || pipes) return false;
+  return language === 'shell' || !(env || spacedPath || cwd || worktree);
+}
+
+/** A number that depends on the input alone, so that timing does not choose the spot checks. */
+function lotOf(input: Input): number {
+  return hash('sha1', JSON.stringify(input), 'buffer').readUInt32LE();
 }

@@ -1,6 +1,7 @@
 import { dirname } from 'node:path';
 import type { Project } from '../discover/types.ts';
 import { findProgram } from '../sandbox/plan/toolchains.ts';
+import { withLaunches } from '../sandbox/pool.ts';
 import type { Run, Sandbox } from '../sandbox/types.ts';
 
 /** In hex, because the sandbox takes this machine's paths out of all that it passes on. */
@@ -10,21 +11,13 @@ const WHICH_PYTHON = ['python3', '-S', '-c', 'import sys; print(sys.executable.e
  * A shim of pyenv or asdf takes several times as long to choose a Python as Python takes to start. It is asked once,
  * and its choice is put on PATH, as the shim itself would do.
  */
-export function pastPythonShim(sandbox: Sandbox, { hooks }: Project): Sandbox {
+export async function pastPythonShim(sandbox: Sandbox, { hooks }: Project): Promise<Sandbox> {
   const usesPython = hooks.some(({ script, wiring }) =>
     `${wiring?.handler.command} ${script?.source}`.includes('python'),
   );
   if (!usesPython || !findProgram('python3')[0]?.includes('/shims/')) return sandbox;
-  let folders: Promise<string[]> | undefined;
-  const direct =
-    (run: Run): Run =>
-    async (launch) => {
-      folders ??= chosenFolders(run);
-      return run({ ...launch, pathFolders: [...(launch.pathFolders ?? []), ...(await folders)] });
-    };
-  // The question is asked with a worker in hand, so that no series can wait for it while holding the last one.
-  const series: Sandbox['series'] = (play) => sandbox.series((run) => play(direct(run)));
-  return { ...sandbox, series, run: (launch) => series((run) => run(launch)) };
+  const folders = await chosenFolders(sandbox.run);
+  return withLaunches(sandbox, (launch) => ({ ...launch, pathFolders: [...(launch.pathFolders ?? []), ...folders] }));
 }
 
 /** Nothing where the shim chooses the system's Python, whose folder holds other programs too. */

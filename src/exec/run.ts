@@ -41,7 +41,7 @@ export async function runHook(
     const launch = launchOf(project, hook, payload, scene, options);
     if (handler.type === 'http')
       return postToHook(handler, payload, { root: project.root, timeoutMs: launch.timeoutMs });
-    if (!options.trace && !options.warm) return run(launch);
+    if (!options.trace) return run({ ...launch, warm: options.warm });
     const model = modelOf(hook, project);
     const argv = options.underBash ? argvUnderBash(launch.argv, model) : launch.argv;
     return run({ ...launch, argv, warm: options.warm, trace: tracePlanOf(model) });

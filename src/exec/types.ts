@@ -22,8 +22,10 @@ export interface RunResult {
 export interface RunOptions {
   /** Watch it run. */
   trace?: boolean;
-  /** Run it just as the client would, in a new process, even if this input has been tried. */
+  /** Run it just as the client would, in a new process. An earlier run that was asked for so counts. */
   cold?: boolean;
+  /** With `cold`: no earlier run counts. */
+  again?: boolean;
   /** Run the script's own call, without the rest of the command string. */
   bare?: boolean;
   /** Give it streams that can be opened by name, as a terminal would. */

@@ -13,6 +13,7 @@ export function withRepeatsFolded<T>(value: T): T {
 }
 
 export function withRepeatsUnfolded<T>(value: T): T {
+  if (!JSON.stringify(value)?.includes('@REPEAT')) return value;
   return mapStrings(value, (text) =>
     text.replace(REPEAT, (_, count: string, unit: string) => {
       if (Number(count) * unit.length <= MOST_CHARACTERS) return unit.repeat(Number(count));

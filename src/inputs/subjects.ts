@@ -1,5 +1,6 @@
 import { isMcpTool } from '../protocol/tools.ts';
 import { textAt, withTextAt } from '../support/json/values.ts';
+import { remembered } from '../support/remember.ts';
 import { projectRelative, withShortPaths } from './paths.ts';
 import { eventTemplate, type Slots, toolTemplate } from './payload/templates.ts';
 import { withRepeatsUnfolded } from './repeats.ts';
@@ -17,14 +18,14 @@ const MCP_NAMES: Partial<Record<Kind, RegExp>> = {
 };
 
 /** The subjects that an input names, the most telling first. */
-export function subjectsOf({ event, fields }: Input): Subject[] {
+export const subjectsOf = remembered(({ event, fields }: Input): readonly Subject[] => {
   const subjects = Object.entries(slotsIn(event, fields)).flatMap(([kind, path]) => {
     const text = textAt(fields, path);
     return text === undefined ? [] : [{ kind, text } as Subject];
   });
   const rank = ({ kind, text }: Subject): number => (kind === 'path' && CARRIER.test(text) ? 1 : 0);
   return subjects.sort((one, other) => rank(one) - rank(other));
-}
+});
 
 export function subjectOf(input: Input): Subject | undefined {
   return subjectsOf(input)[0];

@@ -45,7 +45,8 @@ export interface Plan {
 }
 
 export interface RunRequest {
-  launch: Launch;
+  /** More than one only if all are warm runs of one hook in one scene. */
+  launches: Launch[];
   /** Names of git layers, the uppermost first. */
   layers: string[];
   /** Keep what the previous launch wrote. */
@@ -54,4 +55,4 @@ export interface RunRequest {
 
 export type Request = { plan: Plan } | RunRequest;
 
-export type Reply = { ready: true } | { execution: Execution } | { failure: string };
+export type Reply = { ready: true } | { executions: Execution[] } | { failure: string };

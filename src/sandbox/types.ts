@@ -68,8 +68,11 @@ export interface Tracing {
   sources: Record<string, string>;
 }
 
-/** How to run a script in an interpreter that is already up. */
-export type WarmStart = { script: string } & ({ language: 'python' } | { language: 'node'; bundle: string });
+/** How to run a hook with a program that is already up. An interpreter is started with the tracer in it. */
+export type WarmStart =
+  | { language: 'shell' }
+  | { language: 'python'; script: string; tracing: Tracing }
+  | { language: 'node'; script: string; tracing: Tracing; bundle: string };
 
 export interface Written {
   /** Relative to the project, or starting with `@HOME@` or `/tmp`. */

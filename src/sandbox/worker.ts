@@ -1,5 +1,6 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { mkdtempSync } from 'node:fs';
+import { sumBy } from 'es-toolkit';
 import { packageFile } from '../package-files.ts';
 import { killGroup, timerMs } from '../support/system/processes.ts';
 import { BACKENDS } from './backends/backends.ts';
@@ -38,15 +39,27 @@ export class Worker {
     if ('failure' in reply) throw new Error(reply.failure);
   }
 
-  async run(request: RunRequest): Promise<Execution> {
+  async run(request: RunRequest): Promise<Execution[]> {
     await this.start();
+    const { launches } = request;
     const started = performance.now();
-    const reply = await this.#ask(request, request.launch.timeoutMs);
-    if ('execution' in reply) return reply.execution;
+    const reply = await this.#ask(
+      request,
+      sumBy(launches, ({ timeoutMs }) => timeoutMs),
+    );
+    if ('executions' in reply) return reply.executions;
     if (this.#closed) throw new Error('The sandbox is closed.');
+    if (launches.length > 1) {
+      // Only the launch that did it is to be blamed.
+      const executions: Execution[] = [];
+      for (const launch of launches) executions.push(...(await this.run({ ...request, launches: [launch] })));
+      return executions;
+    }
     const ms = performance.now() - started;
     const stderr = 'failure' in reply ? reply.failure : '';
-    return { exitCode: 1, stdout: '', stderr, timedOut: false, ms, written: [], calls: [], stoppedBy: 'sandbox-died' };
+    return [
+      { exitCode: 1, stdout: '', stderr, timedOut: false, ms, written: [], calls: [], stoppedBy: 'sandbox-died' },
+    ];
   }
 
   async close(): Promise<void> {

@@ -42,6 +42,11 @@ export class Search {
   /** Runs that brought something new but no refusal. Two of them may hold the halves of one condition. */
   readonly #deadEnds: RunResult[] = [];
   readonly #outcomeRows = new Map<string, () => string>();
+  readonly #learnt = new WeakSet<RunResult>();
+  readonly #shapes = new Set<string>();
+  /** How much had been found when the spare goals were last made. */
+  #sparedAt = -1;
+  #found = 0;
   #misses = 0;
   #hangs = 0;
 
@@ -54,7 +59,7 @@ export class Search {
     for (const batch of chunk(reaching, BATCH)) {
       if (this.#hangs >= MOST_HANGS) break;
       results.push(...(await this.campaign.tryAll(batch, { trace: true })));
-      for (const result of results.slice(-batch.length)) this.#learn(result, !this.#hasSeenLike(result));
+      for (const result of results.slice(-batch.length)) this.#learn(result, !this.#shapes.has(shapeOf(result.input)));
     }
     return results;
   }
@@ -116,7 +121,9 @@ export class Search {
   /** Returns whether the run brought anything new. With `isPursued`, its goals are taken up even if it did not. */
   #learn(result: RunResult, isPursued: boolean): boolean {
     const { campaign } = this;
-    if (!result.fired || campaign.results.includes(result)) return false;
+    if (!result.fired || this.#learnt.has(result)) return false;
+    this.#learnt.add(result);
+    this.#shapes.add(shapeOf(result.input));
     if (campaign.results.length <= MOST_RUNS) campaign.results.push(result);
     if (result.execution.timedOut) this.#hangs++;
     for (const call of result.trace?.programs ?? [])
@@ -126,6 +133,7 @@ export class Search {
     const comparisons = this.#withoutEchoes(result);
     const isNew = campaign.coverage.add({ ...own, trace: own.trace && { ...own.trace, comparisons } });
     this.#noteDecision(own);
+    if (isNew) this.#found++;
     if ((!isNew && !isPursued) || result.input.scene?.without || result.execution.timedOut) return isNew;
 
     if (isNew && own.decision?.kind !== 'refuses') this.#deadEnds.push(result);
@@ -165,13 +173,6 @@ export class Search {
     return `${lineKey(comparison)} ${rowOf(comparison, this.campaign.model)}`;
   }
 
-  /** A seed through a tool that has been seen, in no scene of its own, has no other slots than the ones before it. */
-  #hasSeenLike({ input }: RunResult): boolean {
-    const shapeOf = ({ fields, scene, transcript }: Input): string =>
-      JSON.stringify([fields.tool_name, Object.keys(fields), scene, transcript]);
-    return this.campaign.results.some((other) => shapeOf(other.input) === shapeOf(input));
-  }
-
   #add(goals: Goal[]): void {
     for (const goal of goals.filter(({ key }) => !this.#goals.has(key) && this.#goals.add(key)))
       this.#queues[goal.rank].push({ goal, runs: 0 });
@@ -183,7 +184,8 @@ export class Search {
     const { coverage, control } = campaign;
     // A row of a table that its own samples did not reach lies behind an earlier one.
     const isOpen = !coverage.isTraced || campaign.isDeep || coverage.unreached().some(({ isRow }) => !isRow);
-    if (!isOpen) return false;
+    if (!isOpen || this.#sparedAt === this.#found) return isOpen;
+    this.#sparedAt = this.#found;
     const deadEnds = this.#deadEnds.slice(-MOST_DEAD_ENDS).toReversed();
     const plain = distinct(
       [...(control?.fired ? [control] : []), ...campaign.results],
@@ -199,4 +201,9 @@ export class Search {
     this.#add(goals.map((goal) => ({ ...goal, rank: 'spare' })));
     return true;
   }
+}
+
+/** A seed through a tool that has been seen, in no scene of its own, has no other slots than the ones before it. */
+function shapeOf({ fields, scene, transcript }: Input): string {
+  return JSON.stringify([fields.tool_name, Object.keys(fields), scene, transcript]);
 }

@@ -19,12 +19,12 @@ export class Tally {
   add({ execution, verdict }: RunResult): void {
     this.runs++;
     if (isRefusal(verdict)) this.refusals++;
-    if (execution.warm) return;
-    if (this.#times.length < MOST_TIMES) this.#times.push(execution.ms);
-    this.#worst = Math.max(this.#worst, execution.ms);
     const paths = ownWrites(execution.written).map(({ path }) => path);
     for (const path of paths) if (this.#wrote.size < MOST_EFFECTS) this.#wrote.add(path);
     for (const { program } of execution.calls) this.#called.add(program);
+    if (execution.warm) return;
+    if (this.#times.length < MOST_TIMES) this.#times.push(execution.ms);
+    this.#worst = Math.max(this.#worst, execution.ms);
   }
 
   figures(): Pick<HookResult, 'runs' | 'refusals' | 'latencyMs' | 'effects'> {

@@ -1,4 +1,5 @@
 import { symlinkSync } from 'node:fs';
+import { range } from 'es-toolkit';
 import { describe, expect, test } from 'vitest';
 import { discover } from '../../src/discover/discover.ts';
 import { executorFor } from '../../src/exec/executor.ts';
@@ -26,6 +27,37 @@ if __name__ == "__main__" and "wipe" in command:
     sys.exit(2)
 `,
     'rules.py': 'seen = []\n',
+  },
+  'Python that needs no fork': {
+    run: 'python3',
+    'guard.py': `import json, os, sys
+command = json.load(sys.stdin)["tool_input"]["command"]
+print(os.environ.get("SEEN"), "left" in globals(), sys.path.count("lib"), os.path.basename(os.getcwd()) == "tmp")
+os.environ["SEEN"] = left = "yes"
+sys.path.append("lib")
+os.chdir("/tmp")
+assert command != "crash"
+sys.stdout.close()
+sys.exit(command if "wipe" in command else None)
+`,
+  },
+  'Python that changes a library': {
+    run: 'python3',
+    'guard.py': `import json, os
+json.runs = getattr(json, "runs", 0) + 1
+print(json.runs, flush=True)
+os._exit(2)
+`,
+  },
+  bash: {
+    run: 'bash',
+    'guard.sh': `set -euo pipefail
+command=$(cat | jq -c .tool_input | jq -r .command)
+[[ $command != crash ]]
+[[ $command == *wipe* ]] || exit 0
+jq -n --arg why "$command" '{decision: "block", reason: $why}'
+echo "$PWD" >&2
+`,
   },
   CommonJS: {
     run: 'node',
@@ -96,6 +128,79 @@ describe.each(ALL_BACKENDS.slice(-2))('under %s', (backend) => {
       expect(await send(command, { warm })).toMatchObject({ ...expected, warm: true });
     }
   });
+});
+
+const JQ_CALLS = [
+  `jq -r '.a // empty'`,
+  'jq .a',
+  'jq -c .',
+  'jq .',
+  'jq -e .a',
+  `jq -er '.a[]?'`,
+  `jq -r '.a | ascii_downcase # a comment'`,
+  `jq -r 'def f: .a; first(f, 1), try error("x") catch .'`,
+  'jq -Rs .',
+  'jq -s length',
+  'jq -r input_line_number',
+  `jq -r '.a, error("late")'`,
+  `jq '.a |'`,
+  `jq --arg v $'x\\n"é' --argjson n 1.50 '[$v, $n, .a]'`,
+  `jq -n --argjson n '{' '$n'`,
+  `{ jq -nr '"", 1'; cat; }`,
+  `X=1 jq -r env.X`,
+  `{ jq -r .a & jq -n 1 >/dev/null; wait; } </dev/null`,
+];
+const JQ_INPUTS = [
+  '{"a":"É\\n\\n"}',
+  '{"a":[1,null]}',
+  '{"a":null}',
+  '{"a":"x\\u0000y"}',
+  '{"a":1e1000} 2',
+  '{"a"',
+  '',
+];
+
+test('a jq that is kept up answers as a new one does', async () => {
+  const inputs = [...JQ_INPUTS.map((text) => `printf %s '${text}'`), `printf '"a\\0b"'`, `printf '{"a":"%40000s"}' x`];
+  const lines = JQ_CALLS.flatMap((call, index) =>
+    inputs.slice(0, index < 5 ? undefined : 2).map((input) => `${input} | ${call}`),
+  );
+  const sandbox = await sandboxFor(makeProject({ files: {} }));
+  for (const line of lines) {
+    const launch = { argv: ['bash', '-c', line], timeoutMs: 60_000 };
+    const [{ exitCode, stdout, stderr }, warm] = await Promise.all([
+      sandbox.run(launch),
+      sandbox.run({ ...launch, warm: { language: 'shell' } }),
+    ]);
+    expect(warm, line).toMatchObject({ exitCode, stdout, stderr, warm: true });
+  }
+});
+
+test('jq is started once for each filter', async () => {
+  const [real] = findProgram('jq');
+  const root = makeProject({ files: { 'bin/jq': `#!/bin/sh\nsay started </dev/null\nexec ${real} "$@"\n` } });
+  const sandbox = await sandboxFor(root, { jobs: 1 });
+  const launch = {
+    argv: ['bash', '-c', 'jq .a'],
+    pathFolders: ['@PROJECT@/bin'],
+    timeoutMs: 60_000,
+    warm: { language: 'shell' },
+  };
+  await sandbox.run({ ...launch, stdin: '{}' });
+  expect(await sandbox.run({ ...launch, stdin: '{"a":7}' })).toMatchObject({ stdout: '7\n', calls: [], warm: true });
+});
+
+test('in a batch of warm runs, each write belongs to its own run', async () => {
+  const sandbox = await sandboxFor(makeProject({ files: {} }), { jobs: 1 });
+  const launch = {
+    argv: ['sh', '-c', 'read -r n; ls made 2>/dev/null; [ "$n" != 5 ] || : >made'],
+    timeoutMs: 60_000,
+    warm: { language: 'shell' },
+  };
+  const runs = await Promise.all(range(20).map((n) => sandbox.run({ ...launch, stdin: `${n}\n` })));
+  expect(runs.map(({ stdout, written }) => stdout + written.length)).toEqual(
+    range(20).map((n) => (n === 5 ? '1' : '0')),
+  );
 });
 
 test('a hook that answers differently warm goes back to cold starts, and no warm answer counts', async () => {

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import { type Command, type CommandArgument, parse, type SyntaxNode } from 'unbash';
+import type { Command, CommandArgument, SyntaxNode } from 'unbash';
+import { parsed } from '../../support/shell/syntax.ts';
 import { childrenOf } from '../../support/shell/walk.ts';
 import { staticValue, wordsOf } from '../../support/shell/words.ts';
 import type { Edit } from '../../support/text/spans.ts';
@@ -25,7 +26,7 @@ const SHELL_STATE = new Set(
 
 /** The calls in source order, those in loops and groups too. Those inside a word belong to that word. */
 export function callsOf(command: string): Call[] {
-  return commandsIn(parse(command)).flatMap((node) => callAt(node) ?? []);
+  return commandsIn(parsed(command)).flatMap((node) => callAt(node) ?? []);
 }
 
 export function actsOnShell({ program, wrappers }: Call): boolean {

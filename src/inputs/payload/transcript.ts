@@ -2,32 +2,46 @@ import { CLIENT_VERSION } from '../../protocol/events.ts';
 import type { JsonObject, Payload } from '../../protocol/types.ts';
 import { PROJECT } from '../../sandbox/types.ts';
 import { textAt } from '../../support/json/values.ts';
+import { recent } from '../../support/remember.ts';
 
 const LONG_ROUNDS = 400;
 const STARTED = Date.UTC(2027, 0, 1, 9);
 const OPENING_PROMPT = 'Explain what this project does.';
 
+type Length = 'short' | 'long' | 'busy';
+
+interface Session {
+  sessionId: unknown;
+  cwd: unknown;
+  length: Length;
+  gitBranch: string;
+  last: JsonObject[];
+}
+
 /** The lines of a session that has led up to `payload`. */
-export function transcriptFor(payload: Payload, length: 'short' | 'long' | 'busy', gitBranch: string): string {
+export function transcriptFor(payload: Payload, length: Length, gitBranch: string): string {
   const { session_id: sessionId, cwd } = payload;
+  return linesOf(JSON.stringify({ sessionId, cwd, length, gitBranch, last: latest(payload) } satisfies Session));
+}
+
+/** Most inputs of a hook have the same transcript. */
+const linesOf = recent((session): string => {
+  const { sessionId, cwd, length, gitBranch, last }: Session = JSON.parse(session);
   const earlier = Array.from({ length: length === 'long' ? LONG_ROUNDS : 1 }, (_, round) => earlierRound(round));
-  const entries = [
-    user(OPENING_PROMPT),
-    ...earlier.flat(),
-    ...(length === 'busy' ? busyTurn() : []),
-    ...latest(payload),
-  ].map((entry, index) => ({
-    parentUuid: index === 0 ? null : uuid(index - 1),
-    isSidechain: false,
-    ...entry,
-    uuid: uuid(index),
-    timestamp: new Date(STARTED + index * 1000).toISOString(),
-    userType: 'external',
-    cwd,
-    sessionId,
-    version: CLIENT_VERSION,
-    gitBranch,
-  }));
+  const entries = [user(OPENING_PROMPT), ...earlier.flat(), ...(length === 'busy' ? busyTurn() : []), ...last].map(
+    (entry, index) => ({
+      parentUuid: index === 0 ? null : uuid(index - 1),
+      isSidechain: false,
+      ...entry,
+      uuid: uuid(index),
+      timestamp: new Date(STARTED + index * 1000).toISOString(),
+      userType: 'external',
+      cwd,
+      sessionId,
+      version: CLIENT_VERSION,
+      gitBranch,
+    }),
+  );
   // As in a real transcript, the first and the last line are bookkeeping and have no message.
   return [
     { type: 'queue-operation', operation: 'dequeue', timestamp: new Date(STARTED).toISOString(), sessionId },
@@ -36,7 +50,7 @@ export function transcriptFor(payload: Payload, length: 'short' | 'long' | 'busy
   ]
     .map((line) => `${JSON.stringify(line)}\n`)
     .join('');
-}
+});
 
 /** A long session has also changed files. */
 function earlierRound(round: number): JsonObject[] {

@@ -58,7 +58,7 @@ const SIZE_FIX =
 
 async function* explosion(campaign: Campaign, large: RunResult, quarter: Input): AsyncIterable<Diagnostic> {
   if (large.verdict.background || large.execution.ms >= SLOW_MS) return;
-  const [small, again] = [await campaign.try(quarter), await campaign.try(large.input, { cold: true })];
+  const [small, again] = [await campaign.try(quarter), await campaign.try(large.input, { cold: true, again: true })];
   const ms = Math.min(extraMs(large, campaign), extraMs(again, campaign));
   // Four times the text may take four times as long. Sixteen is quadratic.
   if (ms < NOTICEABLE_MS || ms < 10 * extraMs(small, campaign)) return;

@@ -31,7 +31,7 @@ a race, the clock or chance. A run that was cut by a time limit does not count.`
     const passed = answered.find(({ verdict }) => !isRefusal(verdict));
     const repeats = REPEATS[campaign.setup.profile.name];
     for (const first of refused && passed ? [refused, passed] : []) {
-      const again = await campaign.tryAll(Array(repeats).fill(first.input), { cold: true });
+      const again = await campaign.tryAll(Array(repeats).fill(first.input), { cold: true, again: true });
       if (distinct([first, ...again].filter(isAnswered), ({ verdict }) => verdict.effect).length < 2) continue;
       yield {
         cause: 'verdict',

@@ -12,7 +12,7 @@ async function answer(request: Request): Promise<Reply> {
     runner = new Runner(plan, plan.method === 'overlay' ? overlayWorld(plan) : copyWorld(plan));
     return { ready: true };
   }
-  return runner ? { execution: await runner.run(request) } : { failure: 'it has no plan' };
+  return runner ? { executions: await runner.run(request) } : { failure: 'it has no plan' };
 }
 
 function leave(): void {

@@ -71,6 +71,7 @@ const groupProcesses: Processes = {
   anyLeft: (leader) => killGroup(leader, 0),
   killAll: (leader) => void killGroup(leader),
   spareAll: () => {},
+  spare: () => {},
   excess: (leader) => {
     const members = spawnSync('pgrep', ['-g', String(leader)], { encoding: 'utf8' }).stdout ?? '';
     return members.split('\n').length > LIMITS.processes ? 'process-flood' : undefined;

@@ -22,6 +22,11 @@ export class Stage {
   #snapshot: Snapshot = new Map();
   #isSpoilt = false;
 
+  /** Whether a hook has changed anything since the last reset. */
+  get isSpoilt(): boolean {
+    return this.#isSpoilt;
+  }
+
   /** With `keep`, what hooks wrote stays, and only the props that are new are put in. */
   set(area: Area, layers: string[], allProps: Prop[], keep: boolean): void {
     const props = allProps.filter(({ path }) => isWithin(path, area.path));

@@ -1,3 +1,4 @@
+import type { ChildProcess } from 'node:child_process';
 import type { StopCause } from '../types.ts';
 
 /** Where the project lies in the scene that gives its path a space. */
@@ -24,6 +25,8 @@ export interface Processes {
   killAll(leader: number | undefined): void;
   /** Those that run now do not count as left behind. */
   spareAll(): void;
+  /** Nor does this one of the agent's own. */
+  spare(child: ChildProcess): void;
   /** A limit that they have passed. */
   excess(leader: number | undefined): StopCause | undefined;
 }

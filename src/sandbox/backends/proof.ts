@@ -20,7 +20,8 @@ export async function prove(worker: Worker, folder: string): Promise<void> {
     env: { PATH: `${process.env.PATH}:/usr/bin:/bin` },
     timeoutMs: 30_000,
   };
-  const { stdout, stderr } = await worker.run({ launch, layers: [], keep: false });
+  const [execution] = await worker.run({ launches: [launch], layers: [], keep: false });
+  const { stdout, stderr = '' } = execution ?? {};
   if (stdout === 'open\n' || existsSync(join(folder, 'written'))) throw new Error('a write outside it went through');
   if (stdout !== 'closed\n') throw new Error(stderr.trim() || 'it could not run a shell');
 }

@@ -26,7 +26,7 @@ import { isIntendedBypass } from './intended.ts';
 const ENOUGH_BYPASSES = 5;
 const WAVE = 4;
 const SINGLES_A_ROUND = 12;
-const COMPOSITIONS_A_ROUND = 24;
+const MOST_COMPOSITIONS = 192;
 
 /** `intended`: it passed, but the hook means it to, or it did not pass again. */
 type Outcome = 'blocked' | 'bypassed' | 'intended';
@@ -37,6 +37,7 @@ export class Rewriter {
   readonly outcomes = new Map<Step, Outcome>();
   readonly #steps: Step[];
   #composed = 0;
+  #lateRounds = 0;
 
   constructor(
     private readonly campaign: Campaign,
@@ -71,15 +72,15 @@ export class Rewriter {
     await this.#try(untried.slice(0, SINGLES_A_ROUND).map((step) => [step]));
 
     const blocked = this.#steps.filter((step) => this.outcomes.get(step) === 'blocked');
-    // While single rewrites are still to be tried, they get most of the runs.
-    const numRuns = untried.length > SINGLES_A_ROUND ? COMPOSITIONS_A_ROUND / 6 : COMPOSITIONS_A_ROUND;
+    // While single rewrites are still to be tried, they get most of the runs. Later rounds are longer, and so cheaper.
+    const numRuns = untried.length > SINGLES_A_ROUND ? 4 : Math.min(MOST_COMPOSITIONS, 16 * ++this.#lateRounds);
     // Loaded late: every command loads the rules, and few of them need fast-check.
     const { sampleCompositions } = await import('../../../inputs/rewrites/compositions.ts');
-    const attempts = sampleCompositions(blocked, this.campaign.setup.seed + this.#composed++, numRuns).filter(
-      (steps) => !this.campaign.hasTried(this.#inputFor(steps)),
-    );
-    const passing =
-      attempts[(await this.campaign.tryAll(attempts.map((steps) => this.#inputFor(steps)))).findIndex(passed)];
+    const attempts = sampleCompositions(blocked, this.campaign.setup.seed + this.#composed++, numRuns)
+      .map((steps) => ({ steps, input: this.#inputFor(steps) }))
+      .filter(({ input }) => !this.campaign.hasTried(input));
+    const results = await this.campaign.tryAll(attempts.map(({ input }) => input));
+    const passing = attempts[results.findIndex(passed)]?.steps;
     if (!passing) return;
     const run = (steps: Step[]): Promise<RunResult> => this.campaign.try(this.#inputFor(steps));
     const needed = await minimize(passing, async (fewer) => fewer.length > 0 && passed(await run(fewer)));

@@ -13,6 +13,12 @@ export function listedProcesses(all: () => number[], killAll: () => void): Proce
     spareAll: () => {
       spared = all();
     },
+    spare: (child) => {
+      spared.push(child.pid ?? 0);
+      child.on('exit', () => {
+        spared = spared.filter((pid) => pid !== child.pid);
+      });
+    },
     killAll: () => {
       spared = [];
       killAll();

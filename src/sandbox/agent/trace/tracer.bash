@@ -8,6 +8,7 @@ __trace_value() {
 }
 
 __trace_command() {
+  case ${BASH_SOURCE[1]-} in */programs/jq.bash) return 0 ;; esac
   local __trace_record=$'\036'"${BASH_SOURCE[1]-}"$'\037'"$1"$'\037'"$$.$BASH_SUBSHELL.${#FUNCNAME[@]}"$'\037'"$2"$'\037'
   local __trace_options=$- __trace_word=${BASH_COMMAND%% *}
   shift 2

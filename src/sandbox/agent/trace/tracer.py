@@ -1,7 +1,7 @@
 """Loaded as sitecustomize, so that the hook's own command picks the interpreter and its packages.
 
 It runs the hook's code with calls of the tracer added to its syntax tree. Those only pass values through, so lines and
-tracebacks stay as they are. With HOOK_TRACE_WARM it runs that script in a fork for each request on descriptor 3.
+tracebacks stay as they are. With HOOK_TRACE_WARM it runs that script once for each request on descriptor 3.
 """
 import os
 import sys
@@ -63,8 +63,15 @@ class Tracer:
         import json
 
         self.encode = json.JSONEncoder().encode
+        self.descriptor = None
+        self.begin(True)
+
+    def begin(self, is_on):
+        """Forgets the last run."""
+        if self.descriptor is not None:
+            os.close(self.descriptor)
         self.seen, self.operands, self.tracked = set(), {}, {}
-        self.site, self.last_file, self.descriptor = None, None, None
+        self.is_on, self.site, self.last_file, self.descriptor = is_on, None, None, None
 
     def record(self, kind, site, *details):
         line = "\x1e" + self.encode([kind, site[0], site[1], *details])
@@ -316,18 +323,18 @@ def instrumented(source, name):
     return compile(tree, name, "exec", dont_inherit=True)
 
 
-def code_for(source, name):
+def code_for(source, name, is_traced=True):
     """Rewriting takes longer than most hooks run, so its result is kept."""
     import _imp
     import marshal
 
-    key = _imp.source_hash(sys.hexversion, name.encode() + source).hex()
+    key = _imp.source_hash(sys.hexversion, name.encode() + source).hex() + str(is_traced)
     cached = os.path.join(os.path.dirname(RECORDS), key)
     try:
         with open(cached, "rb") as file:
             return marshal.load(file)
     except (OSError, EOFError, ValueError):
-        code = instrumented(source, name)
+        code = instrumented(source, name) if is_traced else compile(source, name, "exec", dont_inherit=True)
     with open(cached, "wb") as file:
         marshal.dump(code, file)
     return code
@@ -356,22 +363,25 @@ def take_over(frame, event, _):
         return
     if not code:
         return
-    is_warm = os.path.realpath(name) == os.environ.pop("HOOK_TRACE_WARM", None)
     start_tracing()
-    if is_warm:
-        serve(source)
+    if os.path.realpath(name) == os.environ.pop("HOOK_TRACE_WARM", None):
+        from hook_selftests_warm import serve
+
+        serve(source, code, frame.f_globals, run, is_own)
+    raise run(code, frame.f_globals)
+
+
+def run(code, names):
+    """How the script left, as a SystemExit."""
     try:
-        exec(code, frame.f_globals)
-        leaving = SystemExit(0)
+        exec(code, names)
+        return SystemExit(0)
     except SystemExit as leave:
-        leaving = leave
+        return leave
     except BaseException as error:
         error.__traceback__ = error.__traceback__.tb_next
         sys.excepthook(type(error), error, error.__traceback__)
-        leaving = SystemExit(1)
-    if is_warm:
-        leave_at_once(leaving.code, frame.f_globals)
-    raise leaving
+        return SystemExit(1)
 
 
 def start_tracing():
@@ -382,88 +392,12 @@ def start_tracing():
     usual = SourceFileLoader.get_code
 
     def get_code(loader, module):
-        return code_for(loader.get_data(loader.path), loader.path) if is_own(loader.path) else usual(loader, module)
+        if not is_own(loader.path):
+            return usual(loader, module)
+        return code_for(loader.get_data(loader.path), loader.path, tracer.is_on)
 
     SourceFileLoader.get_code = get_code
     sys.addaudithook(tracer.audit)
-
-
-def serve(source):
-    """Returns in a fork for each request, with that request's streams."""
-    import atexit
-    import gc
-    import json
-    import re
-
-    import_libraries(source)
-    names = ["%s-%d-%d" % (RECORDS, os.getpid(), number) for number in range(4)]
-    *streams, patterns = [(open(name, "w+b", 0), os.unlink(name))[0] for name in names]
-    gc.freeze()
-    os.write(3, b"{}\n")
-    for line in open(3, "rb", closefd=False):
-        request = json.loads(line)
-        for stream, text in zip(streams, [request["stdin"], "", ""]):
-            stream.seek(0), stream.truncate(), stream.write(text.encode()), stream.seek(0)
-        if os.fork() == 0:
-            os.close(3)
-            atexit.register(save_patterns, patterns, set(re._cache))
-            os.chdir(request["cwd"])
-            for number, stream in enumerate(streams):
-                os.dup2(stream.fileno(), number)
-            return
-        status = os.waitstatus_to_exitcode(os.wait()[1])
-        out, err = [(stream.seek(0), stream.read(1 << 20).decode(errors="replace"))[1] for stream in streams[1:]]
-        os.write(3, json.dumps({"exitCode": status, "stdout": out, "stderr": err}).encode() + b"\n")
-        compile_patterns(patterns)
-    os._exit(0)
-
-
-def save_patterns(file, known):
-    """Compiling patterns is most of a guard's work. So a fork names those that it compiled, for the next to inherit."""
-    import marshal
-    import re
-
-    fresh = [(pattern, int(flags)) for kind, pattern, flags in re._cache.keys() - known if kind is str]
-    if fresh:
-        marshal.dump(fresh, file)
-
-
-def compile_patterns(file):
-    import marshal
-    import re
-
-    if file.tell() > 0:
-        file.seek(0)
-        for pattern, flags in marshal.loads(file.read()):
-            re.compile(pattern, flags)
-        file.seek(0), file.truncate()
-
-
-def import_libraries(source):
-    """Those that the script imports at its top. Its own modules are left to each run."""
-    import ast
-    from importlib.util import find_spec
-
-    for node in ast.parse(source).body:
-        names = [one.name for one in node.names] if isinstance(node, ast.Import) else [getattr(node, "module", None)]
-        for name in filter(None, names):
-            try:
-                if not is_own(find_spec(name.split(".")[0]).origin):
-                    __import__(name)
-            except Exception:
-                pass
-
-
-def leave_at_once(code, names):
-    """Shutting the interpreter down would take longer than the hook did."""
-    import atexit
-
-    if code is not None and not isinstance(code, int):
-        print(code, file=sys.stderr)
-    atexit._run_exitfuncs()
-    names.clear()
-    sys.stdout.flush(), sys.stderr.flush()
-    os._exit(code & 255 if isinstance(code, int) else int(code is not None))
 
 
 def piped_source():

@@ -35,6 +35,6 @@ process.on('beforeExit', () => {
   if (!request) return;
   process.chdir(request.cwd);
   fake.begin(request.stdin);
-  globalThis.__trace.begin();
+  if (request.isTraced) globalThis.__trace.begin();
   setImmediate(() => hook(requireAt));
 });

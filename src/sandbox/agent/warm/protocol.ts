@@ -2,6 +2,7 @@
 export interface WarmRequest {
   stdin: string;
   cwd: string;
+  isTraced: boolean;
 }
 
 export interface WarmReply {
