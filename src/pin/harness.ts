@@ -6,14 +6,16 @@ import { simpleCommands } from '../support/shell/walk.ts';
 import { staticValue, wordsOf } from '../support/shell/words.ts';
 import { isWithin } from '../support/system/paths.ts';
 import { realPath } from '../support/system/stat.ts';
-import { basePayload } from './payloads.ts';
+import { neededBase } from './payloads.ts';
 import type { Harness } from './types.ts';
 
 /** Paths are relative, so that the test works in every checkout. */
-export function harnessOf(campaign: Campaign, script: Script, header: string): Harness {
+export function harnessOf(campaign: Campaign, script: Script, header: string, sharedSetUp: string[]): Harness {
   const {
     hook: { wiring },
     event,
+    model,
+    results,
   } = campaign;
   const folder = dirname(script.path);
   const root = rootOf(campaign, script);
@@ -22,11 +24,13 @@ export function harnessOf(campaign: Campaign, script: Script, header: string): H
     script,
     header,
     event,
-    base: basePayload(event),
+    base: neededBase(event, model.code),
     project: relative(folder, root) || '.',
     plugin: pluginRoot && (relative(root, pluginRoot) || '.'),
     args: wiring ? argumentsOf(wiring, script) : [],
     exitRefuses: !factsOf(event).ignores?.includes('exit 2'),
+    answersInJson: results.some(({ execution }) => execution.stdout.trimStart().startsWith('{')),
+    sharedSetUp,
   };
 }
 

@@ -16,7 +16,6 @@ import { UserError } from '../support/user-error.ts';
 import { casesFor } from './cases.ts';
 import { canBeCase } from './expectations.ts';
 import { rootOf } from './harness.ts';
-import { sharedSetUp } from './shared-set-up.ts';
 import { type Row, type Target, targetIn } from './target.ts';
 import type { Expectation } from './types.ts';
 
@@ -51,7 +50,7 @@ export async function prepareJob(session: Session, hooks: Hook[], finding?: Stor
   if (!campaign) throw refuse('it is not wired to that event');
   if (decisionCount(campaign) === 0) throw refuse(whyUndecided(campaign));
 
-  const target = await targetIn(script, outline, campaign, sharedSetUp(campaign, script));
+  const target = await targetIn(script, outline, campaign);
   const rowsFor = (expectation: Expectation): Row[] =>
     casesFor(expectation, session.allHooks(), rootOf(campaign, script))
       .filter((testCase) => target.takes(expectation, testCase))

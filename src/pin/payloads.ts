@@ -7,17 +7,24 @@ import type { JsonObject } from '../protocol/types.ts';
 import { HOME } from '../sandbox/types.ts';
 
 const SHARED = [...COMMON_INPUT, 'tool_use_id'];
+/** A library that checks its payload asks for these, though the hook never names them. */
+const BASIC = ['session_id', 'transcript_path', 'cwd', 'permission_mode', 'hook_event_name', 'tool_use_id'];
 const ALWAYS = [...SHARED, 'tool_name', 'tool_input', 'stop_hook_active'];
 
 /** Where a case's set-up puts its transcript. */
 export const TRANSCRIPT = `${HOME}/transcript.jsonl`;
 
 /** The fields that a test's cases share. */
-export function basePayload(event: string): JsonObject {
+export function neededBase(event: string, code: string): JsonObject {
+  const fields = Object.entries(basePayload(event));
+  return Object.fromEntries(fields.filter(([key]) => BASIC.includes(key) || code.includes(key)));
+}
+
+function basePayload(event: string): JsonObject {
   return Object.fromEntries(Object.entries(payloadOf({ event, fields: {} })).filter(([key]) => SHARED.includes(key)));
 }
 
-/** The fields in which an input's payload differs from those. */
+/** The fields in which an input's payload differs from the plain one of its event. */
 export function ownFields(input: Input): JsonObject {
   const base = basePayload(input.event);
   return Object.fromEntries(

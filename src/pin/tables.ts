@@ -2,6 +2,7 @@ import { maxBy } from 'es-toolkit';
 import { spelled, UNKNOWN } from '../source/mapped-text.ts';
 import type { Outline, Row } from '../source/outline.ts';
 import { groupBy } from '../support/lists.ts';
+import { withLineEndsOf } from '../support/text/line-ends.ts';
 import type { Edit, Span } from '../support/text/spans.ts';
 import { applyEdits, contains, lineStart, textOf } from '../support/text/spans.ts';
 
@@ -40,7 +41,8 @@ export function entriesOf(source: string, { rows, literals, definitions }: Outli
 export function copyOf(source: string, { row, cell }: Entry, literal: string): Edit {
   const start = lineStart(source, row.start);
   const edit = { start: cell.start - start, end: cell.end - start, text: literal };
-  return { start, end: start, text: `${applyEdits(source.slice(start, row.end), [edit])}${row.separator}\n` };
+  const copy = applyEdits(source.slice(start, row.end), [edit]);
+  return { start, end: start, text: withLineEndsOf(source, `${copy}${row.separator}\n`) };
 }
 
 function startsLine(source: string, { start }: Span): boolean {

@@ -10,17 +10,16 @@ import type { Campaign } from '../search/campaign.ts';
 import type { Outline } from '../source/outline.ts';
 import { testBlock } from '../source/test-block.ts';
 import { distinct } from '../support/lists.ts';
-import { withLineEndsOf } from '../support/text/line-ends.ts';
 import type { Edit } from '../support/text/spans.ts';
 import { applyEdits } from '../support/text/spans.ts';
 import { WRITERS } from './blocks/index.ts';
-import { hasSceneScript, helpersFor, helpersIn, sceneScript } from './blocks/scene-script.ts';
 import { wantOf } from './expectations.ts';
 import { harnessOf } from './harness.ts';
-import { hasOurBlock, newBlock, newMarker, newRows, withHarness } from './insert.ts';
+import { hasOurBlock, newBlock, newMarker, withCases } from './insert.ts';
 import { ownFields } from './payloads.ts';
+import { sharedSetUp } from './shared-set-up.ts';
 import { copyOf, type Entry, entriesOf } from './tables.ts';
-import type { BlockWriter, Case, Expectation, Harness, Want } from './types.ts';
+import type { BlockWriter, Case, Expectation, Want } from './types.ts';
 
 /** The test that cases are added to. */
 export interface Target {
@@ -35,59 +34,22 @@ export interface Row {
   testCase: Case;
 }
 
-export async function targetIn(
-  script: Script,
-  outline: Outline,
-  campaign: Campaign,
-  shared: string[],
-): Promise<Target> {
+export async function targetIn(script: Script, outline: Outline, campaign: Campaign): Promise<Target> {
   const { source } = script;
   const writer = WRITERS[script.language] as BlockWriter;
-  const harness = harnessOf(campaign, script, source.slice(0, outline.firstStatement));
+  const harness = harnessOf(campaign, script, source.slice(0, outline.firstStatement), sharedSetUp(campaign, script));
   // A test that we cannot find is still a test, and a new one in front would hide it.
-  if (!readsVariable(script) && !campaign.selftest?.namesVariable) return newTest(writer, harness, outline, shared);
+  const isNew = !readsVariable(script) && !campaign.selftest?.namesVariable;
   const marker = script.markerLine === undefined ? [newMarker(writer, source, outline)] : [];
-  return hasOurBlock(source) ? ourTest(writer, harness, marker, shared) : theirTest(script, outline, campaign, marker);
-}
+  if (!isNew && !hasOurBlock(source)) return theirTest(script, outline, campaign, marker);
 
-function newTest(writer: BlockWriter, harness: Harness, outline: Outline, shared: string[]): Target {
-  const sourceWith = (rows: Row[]): string => {
-    const cases = rows.map(({ testCase }) => testCase);
-    return edited(harness.script.source, [newBlock(writer, fitted(harness, cases, shared), outline, cases)]);
-  };
-  return { kind: 'new', takes: () => true, sourceWith };
-}
-
-/** Its harness grows by what the new cases need. A set-up that it already shares is left as it is. */
-function ourTest(writer: BlockWriter, harness: Harness, marker: Edit[], shared: string[]): Target {
-  const source = edited(harness.script.source, marker);
-  const hasScenes = hasSceneScript(source);
-  const helpers = helpersIn(hasScenes ? source : '');
-  const today = hasScenes ? { ...harness, sceneScript: sceneScript(helpers, []) } : harness;
-  const missing = hasScenes ? shared.filter((command) => !source.includes(`${command};`)) : [];
-  const completed = ({ scene, ...testCase }: Case): Case =>
-    scene ? { ...testCase, scene: { ...scene, setUp: [...missing, ...scene.setUp] } } : testCase;
-  const grown = (cases: Case[]): string | undefined =>
-    cases.some(({ scene }) => scene)
-      ? withHarness(writer, source, today, fitted(harness, cases, hasScenes ? [] : shared, helpers))
-      : source;
+  const start = applyEdits(source, isNew ? [newBlock(writer, harness, outline)] : marker);
+  const grown = (cases: Case[]): string | undefined => withCases(writer, harness, start, cases);
   return {
-    kind: 'ours',
-    takes: (_, testCase) => grown([completed(testCase)]) !== undefined,
-    sourceWith(rows) {
-      const cases = rows.map(({ testCase }) => completed(testCase));
-      const text = grown(cases) ?? source;
-      return edited(text, newRows(writer, text, cases));
-    },
+    kind: isNew ? 'new' : 'ours',
+    takes: (_, testCase) => grown([testCase]) !== undefined,
+    sourceWith: (rows) => grown(rows.map(({ testCase }) => testCase)) ?? start,
   };
-}
-
-/** The harness with just as much as these cases need. */
-function fitted(harness: Harness, cases: Case[], shared: string[], helpers: string[] = []): Harness {
-  const scenes = cases.flatMap(({ scene }) => scene ?? []);
-  if (scenes.length === 0) return harness;
-  const commands = [...shared, ...scenes.flatMap(({ setUp, checks }) => [...setUp, ...checks])];
-  return { ...harness, sceneScript: sceneScript([...helpers, ...helpersFor(commands)], shared) };
 }
 
 async function theirTest(script: Script, outline: Outline, campaign: Campaign, marker: Edit[]): Promise<Target> {
@@ -105,15 +67,8 @@ async function theirTest(script: Script, outline: Outline, campaign: Campaign, m
   return {
     kind: 'theirs',
     takes: ({ input, want }, { scene }) => !scene && models.has(want) && isLike(input, carrier),
-    sourceWith: (rows) => edited(source, [...marker, ...rows.flatMap(editsFor)]),
+    sourceWith: (rows) => applyEdits(source, [...marker, ...rows.flatMap(editsFor)]),
   };
-}
-
-function edited(source: string, edits: Edit[]): string {
-  return applyEdits(
-    source,
-    edits.map((edit) => ({ ...edit, text: withLineEndsOf(source, edit.text) })),
-  );
 }
 
 /** For each answer, an entry to copy. What the hook says to the entries shows how their table spells each answer. */

@@ -49,17 +49,30 @@ export interface Harness {
   args: string[];
   /** False where the client ignores exit 2. */
   exitRefuses: boolean;
-  /** The lines of the `sh` script that runs a case in its scene. Absent where no case has one. */
-  sceneScript?: string[];
+  /** Otherwise the test reads only its exit code. */
+  answersInJson: boolean;
+  /** The commands that every scene starts with. */
+  sharedSetUp: string[];
 }
 
-/** What is particular to one language in a written test. */
+/** A piece of a written test, and what takes its place. */
+export type Swap = [from: string, to: string];
+
+/**
+ * What is particular to one language in a written test. A test starts as short as it can be, and grows by swaps.
+ * Those of `setScenes` must also fit the test that release 0.1.0 wrote.
+ */
 export interface BlockWriter {
   comment: string;
   /** Text as a string literal. */
   string(text: string): string;
+  /** Lines of the scenes' `sh` script, as they stand in the test. */
+  embedded(text: string): string;
   /** One line, not indented. */
   row(testCase: Case): string;
   /** The test, with one line that holds just `rows`, indented as the cases must be. */
   block(harness: Harness, rows: string): string;
+  readJson(harness: Harness): Swap;
+  setScenes(harness: Harness, sceneScript: string[]): Swap[];
+  nameFailedCheck: Swap;
 }

@@ -5,9 +5,9 @@ import { expect, test } from 'vitest';
 import { readScript } from '../../src/discover/scripts/script.ts';
 import { packageFile } from '../../src/package-files.ts';
 import { WRITERS } from '../../src/pin/blocks/index.ts';
-import { helpersFor, START_COPY, sceneScript } from '../../src/pin/blocks/scene-script.ts';
+import { START_COPY } from '../../src/pin/blocks/scene-script.ts';
 import { harnessOf } from '../../src/pin/harness.ts';
-import { newBlock, newRows } from '../../src/pin/insert.ts';
+import { newBlock, withCases } from '../../src/pin/insert.ts';
 import { ownFields } from '../../src/pin/payloads.ts';
 import { put } from '../../src/pin/set-up.ts';
 import { outlineOf } from '../../src/source/languages/index.ts';
@@ -23,23 +23,17 @@ const bash = (want, command, scene) => ({
 });
 
 /** A project whose script `bin/NAME` has been given a test with these cases. */
-function pinned(name, source, cases) {
+function pinned(name, source, cases, { event = 'PreToolUse', answersInJson = true } = {}) {
   const root = makeProject({ files: { [`bin/${name}`]: source } }, { name: 'my projéct', withGit: false });
   const script = readScript(join(root, 'bin', name), root);
   const outline = outlineOf(script.language, source);
-  const harness = harnessOf({ project: { root }, hook: {}, event: 'PreToolUse' }, script, '');
-  const commands = cases.flatMap(({ scene }) => (scene ? [...scene.setUp, ...scene.checks] : []));
-  const shared = ['copy bin', START_COPY];
-  const block = newBlock(
-    WRITERS[script.language],
-    {
-      ...harness,
-      sceneScript: commands.length > 0 ? sceneScript(helpersFor([...shared, ...commands]), shared) : undefined,
-    },
-    outline,
-    cases,
-  );
-  writeFiles(root, { [`bin/${name}`]: applyEdits(source, [block]) });
+  const campaign = { project: { root }, hook: {}, event, model: { code: source }, results: [] };
+  const harness = { ...harnessOf(campaign, script, '', ['copy bin', START_COPY]), answersInJson };
+  const writer = WRITERS[script.language];
+  const empty = applyEdits(source, [newBlock(writer, harness, outline)]);
+  // One case at a time, as a test grows over the months.
+  const grown = cases.reduce((text, one) => withCases(writer, harness, text, [one]), empty);
+  writeFiles(root, { [`bin/${name}`]: grown });
   return root;
 }
 
@@ -89,6 +83,29 @@ test.each(Object.keys(PARROTS))('the test in %s reads answers as the client does
   expect(stdout).toBe(`${name}: all ${ANSWERS.length} self-tests passed\n`);
 });
 
+test.each(Object.keys(PARROTS))('the short test in %s takes no JSON for a pass', async (name) => {
+  const cases = [bash('block', 'text 2'), bash('pass', 'text 0'), bash('exit-1', 'text 1'), bash('pass', 'json 0')];
+  const files = { text: 'Fine.', json: own({ permissionDecision: 'allow' }) };
+  const { stdout } = await selftest(pinned(name, PARROTS[name], cases, { answersInJson: false }), name, files);
+  expect(stdout).toMatch(/^FAIL want=pass got=json :: .*json 0.*\n$/);
+});
+
+test.each([
+  ['Stop', 'pass', { decision: 'approve' }, 0],
+  ['PermissionRequest', 'exit-2', { decision: 'block' }, 2],
+  [
+    'PermissionRequest',
+    'block',
+    JSON.parse(own({ hookEventName: 'PermissionRequest', decision: { behavior: 'deny' } })),
+    0,
+  ],
+])('on %s a test reads %s in %j', async (event, want, answer, code) => {
+  for (const [name, source] of Object.entries(PARROTS)) {
+    const root = pinned(name, source, [bash(want, `answer ${code}`)], { event });
+    expect(await selftest(root, name, { answer: JSON.stringify(answer) }), name).toMatchObject({ exitCode: 0 });
+  }
+});
+
 // Each of these hooks runs `tidy`, and copies the file `in` to where its command says.
 const COPIERS = {
   'copy.sh': `#!/bin/sh\nset -eu\ntidy\ncat in >"$(sed 's/.*"command":"//; s/".*//')"\n`,
@@ -113,8 +130,10 @@ test.each(Object.keys(COPIERS))('the test in %s sets up a scene, where text stay
 
 test('a case is added once, below the others', () => {
   const [first, second] = [bash('block', 'pulumi destroy'), bash('pass', 'ls')];
-  const source = readFileSync(join(pinned('guard.py', GUARDS['guard.py'], [first]), 'bin/guard.py'), 'utf8');
-  const grown = applyEdits(source, newRows(WRITERS.python, source, [first, second]));
+  const grown = readFileSync(
+    join(pinned('guard.py', GUARDS['guard.py'], [first, second, first]), 'bin/guard.py'),
+    'utf8',
+  );
   expect(grown.match(/^ {8}\("\w+"/gm)).toEqual(['        ("block"', '        ("pass"']);
 });
 

@@ -26,8 +26,14 @@ const HELPERS: Record<string, string> = {
   said: 'grep -qF -- "$1" ~/out ~/err',
 };
 
-/** The helpers that these commands use, and those that they use in turn. */
-export function helpersFor(commands: string[]): string[] {
+/** The definitions of the helpers that these commands use, as far as the source lacks them. */
+export function missingHelpers(commands: string[], source: string): string[] {
+  const missing = helpersFor(commands).filter((name) => !source.includes(` ${name}() { `));
+  return missing.map((name) => `${name}() { ${HELPERS[name]}; }`);
+}
+
+/** With those that they use in turn. */
+function helpersFor(commands: string[]): string[] {
   const named = Object.keys(HELPERS).filter((name) =>
     commands.some((command) => new RegExp(`(^|^! |; |&& |do )${name}( |;|$)`).test(command)),
   );
@@ -35,19 +41,18 @@ export function helpersFor(commands: string[]): string[] {
   return Object.keys(HELPERS).filter((name) => named.includes(name) || inner.includes(name));
 }
 
-export function helpersIn(source: string): string[] {
-  return Object.keys(HELPERS).filter((name) => source.includes(` ${name}() { `));
-}
-
 export function hasSceneScript(source: string): boolean {
   return source.includes('origin=$PWD set_up=$1 checks=$2');
 }
 
+export function sharedSetUpIn(source: string): string {
+  return /^.*eval "\$set_up"/m.exec(source)?.[0] ?? '';
+}
+
 /** Its arguments are a case's set-up, its checks, and the hook's command. `shared` comes before each set-up. */
-export function sceneScript(helpers: string[], shared: string[]): string[] {
+export function sceneScript(shared: string[]): string[] {
   return [
     '# A case with a set-up and checks runs in a new project and home folder.',
-    ...Object.entries(HELPERS).flatMap(([name, body]) => (helpers.includes(name) ? `${name}() { ${body}; }` : [])),
     'payload() { sed "s|<project>|$CLAUDE_PROJECT_DIR|g; s|<home>|$HOME|g" ~/payload; }',
     'origin=$PWD set_up=$1 checks=$2; shift 2',
     `scratch=$(mktemp -d) && cd -P "$scratch" && trap 'rm -rf "$scratch"' EXIT || exit`,
