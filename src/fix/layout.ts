@@ -14,6 +14,10 @@ export function lineEnd(source: string, offset: number): number {
   return source.indexOf('\n', offset) + 1 || source.length;
 }
 
+export function withSpaceBefore(source: string, { start, end }: Span): Span {
+  return { start: source.slice(0, start).replace(/[ \t]+$/, '').length, end };
+}
+
 /** One step of the file's indentation. */
 export function indentStep(source: string, usual = '  '): string {
   return /[:{[]\r?\n([ \t]+)\S/.exec(source)?.[1] ?? usual;

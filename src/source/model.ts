@@ -79,8 +79,12 @@ function sourceFileOf(given: { path: string; source: string } | Script, project:
 function commandOf({ wiring }: Hook): SourceFile[] {
   if (!wiring?.handler.command) return [];
   const { command, args } = wiring.handler;
-  const source = args ? [command, ...args].map(quote).join(' ') : command;
-  return [read({ path: '', file: wiring.place.file, source, language: 'shell', placeAt: () => wiring.place })];
+  return [commandAt(wiring.place, args ? [command, ...args].map(quote).join(' ') : command)];
+}
+
+/** Shell code that stands in a wiring file. */
+export function commandAt(place: Place, source: string): SourceFile {
+  return read({ path: '', file: place.file, source, language: 'shell', placeAt: () => place });
 }
 
 function read(text: Omit<SourceFile, 'tokens' | 'test'>): SourceFile {

@@ -18,6 +18,7 @@ mends('answer/does-not-block', 'exit code', [
   [`${PYTHON}import sys\nsys.exit(«1→2»)\n`, { at: '1)' }],
   [`${NODE}const code: number = 0;\nprocess.exitCode = «1→2»;\n`, { at: '1;' }],
   [`${SH}echo Careful >&2; exit 1\n`, { at: '1\n', severity: 'warning' }],
+  [`${SH}echo Untidy >&2; exit «1→2»\n`, { at: '1\n', severity: 'warning', event: 'PostToolUse' }],
 ]);
 
 mends('answer/does-not-block', 'exit 0', [
@@ -99,6 +100,31 @@ mends('input/crash', 'streams', [
 mends('input/phantom', 'user_prompt', [
   [`${SH}jq -r '.«user_prompt→prompt» // ""'\n`, { event: 'UserPromptSubmit' }],
   [`${PYTHON}user_prompt = data.get("«user_prompt→prompt»", "")\n`, { event: 'UserPromptSubmit' }],
+  [`${NODE}const { «→prompt: »user_prompt } = data;\n`, { event: 'UserPromptSubmit' }],
+]);
+
+mends('input/phantom', 'message', [
+  [`${NODE}say(data.«message→prompt», data?.['«message→prompt»'], error.message);\n`, { event: 'UserPromptSubmit' }],
+]);
+
+mends('input/phantom', 'command', [
+  [`${PYTHON}say(data.get(«→'tool_input', {}).get(»'command', ''), data[«→"tool_input"][»"command"], "command")\n`],
+  [`${NODE}const { «command→tool_input: { command } = {}» } = data;\nsay(data.«→tool_input?.»command);\n`],
+]);
+
+mends('input/phantom', 'CLAUDE_FILE_PATH', [
+  [
+    `${PYTHON}«→import json\nimport sys\n»import os\n«→os.environ["CLAUDE_FILE_PATH"] = json.load(sys.stdin).get("tool_input", {}).get("file_path", "")\n»say(os.getenv("CLAUDE_FILE_PATH"))\n`,
+  ],
+  [
+    `${PYTHON}import json, os, sys\ndata = json.load(sys.stdin)\n«→os.environ["CLAUDE_FILE_PATH"] = data.get("tool_input", {}).get("file_path", "")\nos.environ["TOOL_INPUT"] = json.dumps(data.get("tool_input", ""))\n»say(os.environ["CLAUDE_FILE_PATH"], os.environ["TOOL_INPUT"])\n`,
+  ],
+  [
+    `${NODE}«→process.env.CLAUDE_FILE_PATH = JSON.parse(require("node:fs").readFileSync(0, "utf8")).tool_input?.file_path ?? "";\n»say(process.env.CLAUDE_FILE_PATH);\n`,
+  ],
+  [
+    `${NODE}const { «→tool_input, »cwd } = JSON.parse(stdin);\n«→process.env.CLAUDE_FILE_PATH = tool_input?.file_path ?? "";\n»say(process.env.CLAUDE_FILE_PATH);\n`,
+  ],
 ]);
 
 mends('input/phantom', 'tool_name Task', [
@@ -109,11 +135,11 @@ const stop = { event: 'Stop' };
 
 mends('loop/unbounded', 'holds', [
   [
-    `${SH}IN=$(cat)\n«→if [ "$(printf '%s' "$IN" | jq -r .stop_hook_active)" = true ]; then exit 0; fi\n»echo "$IN" | jq .cwd\n`,
+    `${SH}IN=$(cat)\n«→if [ "$(printf %s "$IN" | jq -r .stop_hook_active)" = true ]; then exit 0; fi\n»echo "$IN" | jq .cwd\n`,
     stop,
   ],
   [
-    `${BASH}set -e\n«→hook_input=$(cat)\nif [ "$(printf '%s' "$hook_input" | jq -r .stop_hook_active)" = true ]; then exit 0; fi\nexec <<<"$hook_input"\n»cd "$(jq -r .cwd)"\n`,
+    `${BASH}set -e\n«→hook_input=$(cat)\nif [ "$(printf %s "$hook_input" | jq -r .stop_hook_active)" = true ]; then exit 0; fi\nexec <<<"$hook_input"\n»cd "$(jq -r .cwd)"\n`,
     stop,
   ],
   [
@@ -133,6 +159,15 @@ mends('loop/unbounded', 'holds', [
 
 mends('wiring/fragile-path', 'space', [
   [`${BASH}here=$(dirname «$0→"$0"»)\n. «$here→"$here"»/lib.sh\nrun="node $here/x.js"\n$run $(ls "$here")\n`],
+]);
+
+mends('wiring/fragile-path', 'split path', [
+  [
+    `${SH}f=$(echo "$in" | jq -r ".tool_input.file_path // empty")\ntidy $FLAGS «$f→"$f"» «→"»$(dirname «$f→"$f"»)«→"»/x\n`,
+  ],
+  [`${SH}jq -r .tool_input.file_path | { read -r f; tidy «$f→"$f"»; }\n`],
+  [`${SH}jq -r .tool_input.file_path | grep go$ | xargs -r «→-I{} »tidy -w«→ {}» 2>&1\n`],
+  [`${SH}jq -r .tool_input.file_path | xargs -n1 tidy\nall=$(git ls-files)\necho $all | xargs tidy\n`],
 ]);
 
 mends('selftest/undeclared', 'no marker', [[`${PYTHON}# coding: utf-8\n«→# CLAUDE_HOOK_SELFTEST\n»import os\n`]]);

@@ -21,7 +21,7 @@ test.for([
   ['invalid', inGroup(HANDLER).replace('"Bash"', '["Edit", "Write"]'), inGroup(HANDLER, 'Edit|Write')],
   ['invalid', inGroup(HANDLER).replace('PreToolUse', 'pre_tool_use'), inGroup(HANDLER)],
   ['invalid', `{ "hooks": ${inGroup(HANDLER).trim()} }\n`, inGroup(HANDLER)],
-  ['invalid', `// Mine.\n${inGroup(HANDLER)}`, undefined],
+  ['invalid', `// Mine.\n${inGroup(HANDLER)}`, inGroup(HANDLER).replace('{', '{ "//": "Mine.",')],
   ['timeout-unit', `\uFEFF${withKeys('"timeout": 1500')}`, `\uFEFF${withKeys('"timeout": 1.5')}`],
   ['unknown-key', withKeys('"timeoutMs": 5000'), withKeys('"timeout": 5')],
   ['unknown-key', withKeys('"enabled": false'), undefined],
@@ -46,6 +46,23 @@ test("what is put around a value has the file's indentation and line ends", () =
   const sound = laidOut({ model: 'é', hooks: { Stop: [{ hooks: [handler] }] } });
   expect(mended(laidOut({ model: 'é', Stop: [{ hooks: [handler] }] }), 'invalid')).toBe(sound);
   expect(mended(laidOut({ model: 'é', hooks: { Stop: [handler] } }), 'invalid')).toBe(sound);
+});
+
+test('the words of comments are kept, under a key', () => {
+  const before = '{\n\t/* One,\n\t * "two". */\n\t"model": "a // b", // Three.\n\t"hooks": {}\n}\n';
+  const after = JSON.stringify({ '//': ['One,', '"two".', 'Three.'], model: 'a // b', hooks: {} }, null, '\t');
+  const withCrlf = (text) => text.replaceAll('\n', '\r\n');
+  expect(mended(withCrlf(before), 'invalid')).toBe(withCrlf(`${after}\n`));
+});
+
+test("a marketplace's entry is edited where it stands", () => {
+  const entry = (name, timeout) => {
+    const hooks = { Stop: [{ hooks: [{ type: 'command', command: 'true', timeout }] }] };
+    return { name, source: `./${name}`, strict: false, hooks };
+  };
+  const listing = (timeout) => JSON.stringify({ name: 'shop', plugins: [entry('a', 9), entry('b', timeout)] }, null, 2);
+  const files = { '.claude-plugin/marketplace.json': listing(5000), 'a/README.md': '', 'b/README.md': '' };
+  expect(afterStaticMend({ files }, 'wiring/timeout-unit')).toBe(listing(5));
 });
 
 test('frontmatter keeps its comments', () => {
@@ -86,6 +103,22 @@ test.for([
     'prettier --write "$CLAUDE_FILE_PATHS"',
     `CLAUDE_FILE_PATHS=$(jq -cr ".tool_input.file_path // empty"); prettier --write "$CLAUDE_FILE_PATHS"`,
   ],
+  [
+    'input/phantom',
+    'CLAUDE_FILE',
+    `bash -c '[[ $CLAUDE_FILE != *.lock ]] || exit 2'`,
+    `bash -c 'CLAUDE_FILE=$(jq -cr ".tool_input.file_path // empty"); [[ $CLAUDE_FILE != *.lock ]] || exit 2'`,
+  ],
+  ['answer/does-not-block', 'exit code', 'sh -ec "x || exit 1" && y', `sh -ec 'x || exit 2' && y`],
 ])('%s, %s: %s', ([rule, cause, before, after]) => {
   expect(afterCommandMend(before, { rule, cause, files: { 'bin/go.sh': '' } })).toBe(after);
+});
+
+test.for([
+  ['PostToolUse', 'just check', 'just check >&2 || exit 2'],
+  ['PostToolUse', 'cd web && just check 2>&1', '{ cd web && just check 2>&1; } >&2 || exit 2'],
+  ['PreToolUse', 'just check', undefined],
+])('a check that fails on %s: %s', ([event, before, after]) => {
+  const finding = { rule: 'answer/does-not-block', cause: 'exit code', severity: 'warning' };
+  expect(afterCommandMend(before, { event, ...finding })).toBe(after);
 });

@@ -1,10 +1,12 @@
 import type { CallExpression, Node, ObjectExpression, VariableDeclaration } from '@babel/types';
+import type { Phantom } from '../../inputs/phantoms.ts';
 import { programOf, spanOf, walk } from '../../source/languages/javascript.ts';
 import type { SourceFile } from '../../source/model.ts';
+import { distinct } from '../../support/lists.ts';
 import { type Edit, textOf } from '../../support/text/spans.ts';
 import { insertion, linesAfter, linesBefore, replacement, separatorAt, spreadOver } from '../layout.ts';
-import { firstAtWork, isOwnCode } from './start.ts';
-import type { Code, Member, ObjectLiteral, Print } from './types.ts';
+import { firstAtWork, holdsJson, isOwnCode } from './start.ts';
+import type { Code, Member, ObjectLiteral, Print, Redirect } from './types.ts';
 
 /** Each way to print, with its stream and its counterpart on the other. */
 const PRINTERS: Record<string, [Print['stream'], string]> = {
@@ -41,7 +43,10 @@ export function javascriptCode(file: SourceFile): Code {
     asJson: ({ value }) =>
       value && source[value.start] === '{' ? [replacement(value, `JSON.stringify(${textOf(source, value)})`)] : [],
     streamsByNumber: () => nodes.filter((node) => node.type === 'CallExpression').flatMap(streamByNumber),
-    loopGuard,
+    loopGuard: () =>
+      withPayload(['stop_hook_active'], (read) => [`if (${read('stop_hook_active')}) process.exit(0)${end}`]),
+    setFromPayload,
+    redirects: (from, to) => nodes.flatMap((node) => redirectsIn(node, from.at(-1), to.slice(from.length - 1))),
   };
 
   function printOf(statement: Node | undefined, follows?: boolean): Print | undefined {
@@ -86,26 +91,58 @@ export function javascriptCode(file: SourceFile): Code {
     return name && number >= 0 && takesNumber ? [replacement(spanOf(name), String(number))] : [];
   }
 
-  function loopGuard(): Edit[] {
-    const guard = (flag: string): string => `if (${flag}) process.exit(0)${end}`;
-    if (!READS_STDIN.test(source)) return guardAtStart(guard);
+  /** `x.key`, `x['key']` and `const { key } = x`. */
+  function redirectsIn(node: Node, wrong: string | undefined, keys: string[]): Redirect[] {
+    const isKey = (key: Node, computed: boolean): boolean =>
+      key.type === 'StringLiteral' ? key.value === wrong : !computed && text(key) === wrong;
+    if (node.type === 'MemberExpression' || node.type === 'OptionalMemberExpression') {
+      const path = node.computed ? keys.map(quoted).join(']?.[') : keys.join('?.');
+      const edit = replacement(spanOf(node.property), path);
+      return isKey(node.property, node.computed) ? [{ holder: text(node.object), edit }] : [];
+    }
+    if (node.type !== 'VariableDeclarator' || node.id.type !== 'ObjectPattern' || !node.init) return [];
+    const holder = text(node.init);
+    return node.id.properties.flatMap((property) => {
+      if (property.type !== 'ObjectProperty' || !isKey(property.key, property.computed)) return [];
+      const inner = `${keys.at(-1) === text(property.value) ? '' : `${keys.at(-1)}: `}${text(property.value)}`;
+      return { holder, edit: replacement(spanOf(property), keys.length > 1 ? `${keys[0]}: { ${inner} } = {}` : inner) };
+    });
+  }
+
+  function setFromPayload(variables: Phantom[]): Edit[] {
+    const paths = variables.map(({ real }) => real);
+    return withPayload(paths, (read) =>
+      variables.map((one) => {
+        const value = holdsJson(one) ? `JSON.stringify(${read(one.real)})` : `${read(one.real)} ?? ${quoted('')}`;
+        return `process.env.${one.name} = ${value}${end}`;
+      }),
+    );
+  }
+
+  /** Adds statements that read these dotted paths of the payload, as early as it is there. */
+  function withPayload(paths: string[], make: (read: (path: string) => string) => string[]): Edit[] {
+    const chained = (path: string): string => path.replaceAll('.', '?.');
+    const linesOn = (payload: string): string[] => make((path) => (path ? `${payload}.${chained(path)}` : payload));
+    if (!READS_STDIN.test(source)) {
+      const first = firstAtWork(file, program?.body.map(spanOf) ?? []);
+      const isModule = program?.sourceType === 'module' || /\.m[jt]s$/.test(file.path);
+      const fs = isModule ? `(await import(${quoted('node:fs')}))` : `require(${quoted('node:fs')})`;
+      const parsed = `JSON.parse(${fs}.readFileSync(0, ${quoted('utf8')}))`;
+      const lines = paths.length > 1 ? [`const hookInput = ${parsed}${end}`, ...linesOn('hookInput')] : linesOn(parsed);
+      return first ? [linesBefore(source, first, lines)] : [];
+    }
     const declarations = nodes.filter((node) => node.type === 'VariableDeclaration').filter(isParsing);
     const reading = declarations.find((node) => READS_STDIN.test(text(node))) ?? declarations[0];
     const target = reading?.declarations[0]?.id;
-    if (reading && target?.type === 'Identifier')
-      return [linesAfter(source, spanOf(reading), [guard(`${target.name}.stop_hook_active`)])];
-    const [first] = target?.type === 'ObjectPattern' ? target.properties : [];
-    if (!reading || !first) return [];
-    const taken = insertion(spanOf(first).start, `stop_hook_active${separatorAt(source, spanOf(first))}`);
-    return [taken, linesAfter(source, spanOf(reading), [guard('stop_hook_active')])];
-  }
-
-  function guardAtStart(guard: (flag: string) => string): Edit[] {
-    const first = firstAtWork(file, program?.body.map(spanOf) ?? []);
-    const isModule = program?.sourceType === 'module' || /\.m[jt]s$/.test(file.path);
-    const fs = isModule ? `(await import(${quoted('node:fs')}))` : `require(${quoted('node:fs')})`;
-    const payload = `JSON.parse(${fs}.readFileSync(0, ${quoted('utf8')}))`;
-    return first ? [linesBefore(source, first, [guard(`${payload}.stop_hook_active`)])] : [];
+    if (reading && target?.type === 'Identifier') return [linesAfter(source, spanOf(reading), linesOn(target.name))];
+    const members = target?.type === 'ObjectPattern' ? target.properties : [];
+    const [first] = members.map(spanOf);
+    if (!reading || !first || paths.includes('')) return [];
+    const keys = distinct(paths.map((path) => path.replace(/\..*/, ''))).filter(
+      (key) => !members.map(text).includes(key),
+    );
+    const taken = keys.map((key) => insertion(first.start, key + separatorAt(source, first)));
+    return [...taken, linesAfter(source, spanOf(reading), make(chained))];
   }
 
   function isParsing({ declarations: [first] }: VariableDeclaration): boolean {

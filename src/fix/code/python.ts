@@ -1,11 +1,13 @@
 import type { SyntaxNode } from '@lezer/common';
 import { parser } from '@lezer/python';
+import type { Phantom } from '../../inputs/phantoms.ts';
 import { childrenOf, spanOf } from '../../source/languages/python.ts';
 import type { SourceFile } from '../../source/model.ts';
+import { distinct } from '../../support/lists.ts';
 import { type Edit, type Span, textOf } from '../../support/text/spans.ts';
 import { indentStep, insertion, linesAfter, linesBefore, removal, replacement, spreadOver } from '../layout.ts';
-import { firstAtWork, isOwnCode } from './start.ts';
-import type { Code, Member, ObjectLiteral, Print } from './types.ts';
+import { firstAtWork, holdsJson, isOwnCode } from './start.ts';
+import type { Code, Member, ObjectLiteral, Print, Redirect } from './types.ts';
 
 export function pythonCode(file: SourceFile): Code {
   const { source } = file;
@@ -26,7 +28,13 @@ export function pythonCode(file: SourceFile): Code {
         ? [...imports('json'), replacement(value, `json.dumps(${textOf(source, value)})`)]
         : [],
     streamsByNumber: () => named('CallExpression').flatMap(stdinByNumber),
-    loopGuard,
+    loopGuard: () =>
+      withPayload(['sys'], 1, (payload) => [`if ${payload}.get("stop_hook_active"):`, `${step}sys.exit(0)`]),
+    setFromPayload: (variables) =>
+      withPayload(['os', 'json'], variables.length, (payload) =>
+        variables.map((one) => `os.environ["${one.name}"] = ${valueFor(one, payload)}`),
+      ),
+    redirects: (from, to) => named('String').flatMap((key) => redirectOf(key, from, to)),
   };
 
   function printOf(statement: SyntaxNode | null, follows?: boolean): Print | undefined {
@@ -88,17 +96,32 @@ export function pythonCode(file: SourceFile): Code {
     return opensStdin ? [replacement(name, '0')] : [];
   }
 
-  function loopGuard(): Edit[] {
-    const guard = (payload: string): string[] => [`if ${payload}.get("stop_hook_active"):`, `${step}sys.exit(0)`];
+  /** `x["key"]` and `x.get("key")`. */
+  function redirectOf(key: SyntaxNode, from: string[], to: string[]): Redirect[] {
+    if (text(key).slice(1, -1) !== from.at(-1)) return [];
+    const { parent } = key;
+    const before = parent?.prevSibling;
+    const isFirst = parent?.name === 'ArgList' && key.prevSibling?.name === '(';
+    const isGet = isFirst && text(before?.getChild('PropertyName')) === 'get';
+    if (!isGet && parent?.name !== 'Subscript') return [];
+    const keys = to.slice(from.length - 1).map((name) => source[key.from] + name + source[key.from]);
+    const edit = replacement(spanOf(key), keys.join(isGet ? ', {}).get(' : ']['));
+    return [{ holder: text(isGet ? before?.firstChild : before), edit }];
+  }
+
+  /** Adds statements that read the payload `reads` times, as early as it is there. `make` gets its source. */
+  function withPayload(modules: string[], reads: number, make: (payload: string) => string[]): Edit[] {
     const reading = named('AssignStatement').find(
       (node) => /^\w+(: *[\w[\], .]+)? *= *json\.loads?\(/.test(text(node)) && readsStdin(node),
     );
-    if (reading) return [...imports('sys'), linesAfter(source, spanOf(reading), guard(text(reading.firstChild)))];
+    if (reading) return [...imports(...modules), linesAfter(source, spanOf(reading), make(text(reading.firstChild)))];
     if (named('PropertyName').some((node) => text(node) === 'stdin')) return [];
     const main = named('FunctionDefinition').find((node) => text(node.getChild('VariableName')) === 'main');
     const statements = childrenOf(main?.getChild('Body') ?? tree.topNode).filter(isAtWork);
     const first = firstAtWork(file, statements.map(spanOf));
-    return first ? [...imports('json', 'sys'), linesBefore(source, first, guard('json.load(sys.stdin)'))] : [];
+    const lines =
+      reads > 1 ? ['hook_input = json.load(sys.stdin)', ...make('hook_input')] : make('json.load(sys.stdin)');
+    return first ? [...imports('json', 'sys', ...modules), linesBefore(source, first, lines)] : [];
   }
 
   /** Itself, or through a variable that holds the text. */
@@ -119,11 +142,20 @@ export function pythonCode(file: SourceFile): Code {
           .slice(7)
           .split(/\s*,\s*/),
       );
-    const lines = modules.filter((name) => !present.includes(name)).map((name) => `import ${name}`);
+    const lines = distinct(modules)
+      .filter((name) => !present.includes(name))
+      .sort()
+      .map((name) => `import ${name}`);
     const start = statements.find((node) => !text(node).includes('__future__'))?.from ?? source.length;
     const first = Math.min(start, file.outline?.firstStatement ?? 0);
     return lines.length > 0 ? [linesBefore(source, { start: first, end: first }, lines)] : [];
   }
+}
+
+function valueFor(variable: Phantom, payload: string): string {
+  const keys = variable.real.split('.').filter(Boolean);
+  const steps = keys.map((key, index) => `.get("${key}", ${index < keys.length - 1 ? '{}' : '""'})`).join('');
+  return holdsJson(variable) ? `json.dumps(${payload}${steps})` : payload + steps;
 }
 
 /** Neither punctuation nor a docstring. */

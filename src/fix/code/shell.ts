@@ -1,10 +1,11 @@
+import { escapeRegExp } from 'es-toolkit';
 import { type Command, parse, type Redirect, type Statement, type SyntaxNode } from 'unbash';
 import type { SourceFile } from '../../source/model.ts';
 import { quote } from '../../support/shell/quote.ts';
 import { childrenOf, simpleCommands, syntaxNodes } from '../../support/shell/walk.ts';
 import { staticValue } from '../../support/shell/words.ts';
 import { applyEdits, type Edit, type Span, textOf } from '../../support/text/spans.ts';
-import { insertion, linesAfter, linesBefore, replacement, startsLine } from '../layout.ts';
+import { insertion, linesAfter, linesBefore, replacement, startsLine, withSpaceBefore } from '../layout.ts';
 import { objectsIn } from './shell-objects.ts';
 import { firstAtWork, isOwnCode } from './start.ts';
 import type { Code, Print } from './types.ts';
@@ -33,17 +34,31 @@ export function shellCode(file: SourceFile): Code {
           ? `if [ "$(${payload}jq -r .stop_hook_active)" = true ]; then exit 0; fi`
           : `if ${payload}grep -Eq '"stop_hook_active": *true'; then exit 0; fi`,
       ]),
+    setFromPayload: (variables) =>
+      withPayload(file, variables.length, (payload) =>
+        variables.map(({ name, real }) => `${name}=$(${payload}jq -cr ".${real} // empty")`),
+      ),
+    redirects: (from, to) => renamedInJq(file, from.join('.'), to.join('.')).map((edit) => ({ holder: '', edit })),
   };
+}
+
+function renamedInJq(file: SourceFile, wrong: string, right: string): Edit[] {
+  const path = new RegExp(`(?<![\\w\\])])\\.${escapeRegExp(wrong)}\\b`, 'g');
+  const calls = (file.outline?.rows ?? []).filter((row) => row.table === 'jq' && isOwnCode(file, row));
+  return calls
+    .flatMap(({ cells }) => cells)
+    .filter((cell) => textOf(file.source, cell).match(path))
+    .map((cell) => replacement(cell, textOf(file.source, cell).replace(path, `.${right}`)));
 }
 
 /**
  * Adds statements at the start that read the payload `reads` times, and leaves stdin as the rest needs it.
  * `make` gets what to put in front of a command that reads.
  */
-export function withPayload(file: SourceFile, reads: number, make: (payload: string) => string[]): Edit[] {
+function withPayload(file: SourceFile, reads: number, make: (payload: string) => string[]): Edit[] {
   const { source, path } = file;
   const statements = parse(source).commands.map(spanOf);
-  const piped = (name: string): string => `printf '%s' "$${name}" | `;
+  const piped = (name: string): string => `printf %s "$${name}" | `;
   const saving = statements.find((statement) => SAVES_STDIN.test(textOf(source, statement)));
   if (saving) {
     const lines = make(piped(textOf(source, saving).split('=')[0] ?? ''));
@@ -147,10 +162,6 @@ function streamByNumber(node: SyntaxNode, source: string): Edit[] {
   const number = { '/dev/stdout': 1, '/dev/stderr': 2 }[target];
   const start = node.descriptor?.end ?? node.pos;
   return number && /^>>?$/.test(node.operator) ? [{ start, end: node.end, text: `>&${number}` }] : [];
-}
-
-function withSpaceBefore(source: string, { start, end }: Span): Span {
-  return { start: source.slice(0, start).replace(/[ \t]+$/, '').length, end };
 }
 
 export function spanOf({ pos, end }: SyntaxNode): Span {

@@ -1,3 +1,4 @@
+import type { Phantom } from '../../inputs/phantoms.ts';
 import type { SourceFile } from '../../source/model.ts';
 import type { Edit, Span } from '../../support/text/spans.ts';
 
@@ -28,6 +29,12 @@ export interface Member extends Span {
   text?: string;
 }
 
+export interface Redirect {
+  /** The source of the object in which the key is looked up. */
+  holder: string;
+  edit: Edit;
+}
+
 /** What mends need of one script. Where an edit has no safe form, there is none. */
 export interface Code {
   /** Each list of statements. */
@@ -42,6 +49,10 @@ export interface Code {
   streamsByNumber(): Edit[];
   /** Ends the hook at once when `stop_hook_active` is true. */
   loopGuard(): Edit[];
+  /** Sets variables of the environment from the payload, before the hook's work starts. */
+  setFromPayload(variables: Phantom[]): Edit[];
+  /** For each place that may look up one path of the payload, the edit that has it look up another. */
+  redirects(from: string[], to: string[]): Redirect[];
 }
 
 export type CodeReader = (file: SourceFile) => Code;

@@ -1,4 +1,3 @@
-import { createScanner } from 'jsonc-parser';
 import { EVENT_NAMES, isEventName } from '../../protocol/events.ts';
 import { isObject } from '../../protocol/shapes.ts';
 import type { JsonObject } from '../../protocol/types.ts';
@@ -11,6 +10,7 @@ import { didYouMean } from '../../support/text/did-you-mean.ts';
 import type { Edit } from '../../support/text/spans.ts';
 import type { Mend, Problem } from '../types.ts';
 import { INNER, WiringEditor } from '../wiring/editor.ts';
+import { commentsAsKey, withoutTrailingCommas } from '../wiring/strict-json.ts';
 import { isYaml } from '../wiring/tree.ts';
 
 /** A fault of a wiring file, with the value that it is about and the object around that. */
@@ -56,21 +56,11 @@ export function* seconds({ hook }: Problem): Iterable<Mend> {
   yield { description: 'Give the timeout in seconds', change };
 }
 
-/** A comment is not removed, since its words would be lost. */
 function strictJson({ kind, file, cause }: Entry): ReturnType<Remedy> {
   if (kind !== 'syntax' || isYaml(file)) return undefined;
   if (cause.includes('byte order mark')) return ['Remove the byte order mark', { start: 0, end: 1, text: '' }];
-  if (!cause.includes('trailing comma')) return undefined;
-  const scanner = createScanner(file.source, true);
-  const offsets: number[] = [];
-  for (scanner.scan(); scanner.getTokenOffset() < file.source.length; scanner.scan())
-    offsets.push(scanner.getTokenOffset());
-  const isTrailing = (offset: number, index: number): boolean =>
-    file.source[offset] === ',' && /[}\]]/.test(file.source[offsets[index + 1] ?? -1] ?? '');
-  return [
-    'Remove the trailing comma',
-    ...offsets.filter(isTrailing).map((start) => ({ start, end: start + 1, text: '' })),
-  ];
+  if (cause.includes('trailing comma')) return ['Remove the trailing comma', ...withoutTrailingCommas(file.source)];
+  return cause.includes('no comments') ? ['Keep the comments under the key "//"', ...commentsAsKey(file)] : undefined;
 }
 
 function eventsInHooks({ path, key, owner, file, editor }: Entry): ReturnType<Remedy> {

@@ -12,15 +12,24 @@ import { properAnswer } from './answers.ts';
 import { seconds, soundEntries } from './entries.ts';
 import { liveCondition, liveMatcher } from './filters.ts';
 import { realField, realToolName, streamsByNumber, variablesFromPayload } from './input.ts';
-import { anchoredPaths, anyCheckout, fromRoot, quotedFolders } from './paths.ts';
+import { anchoredPaths, anyCheckout, fromRoot } from './paths.ts';
 import { asContext, encoded, jsonOnStdout, noiseOnStderr } from './prints.ts';
-import { exitTwo, exitTwoAfterWords, loopGuard, reasonOnStderr, unsilenced, waitedFor } from './refusals.ts';
+import {
+  exitTwo,
+  exitTwoAfterWords,
+  failureAsFeedback,
+  loopGuard,
+  reasonOnStderr,
+  unsilenced,
+  waitedFor,
+} from './refusals.ts';
 import { marker, plainLineEnds, runBit, shebang, underBash } from './scripts.ts';
+import { quotedFolders, wholeFilePath } from './splitting.ts';
 
 /** By rule, and then by cause. `*` stands for any other cause. */
 const MENDERS: Record<string, Record<string, Mender[]>> = {
   'answer/does-not-block': {
-    'exit code': [exitTwo],
+    'exit code': [exitTwo, failureAsFeedback],
     'exit 0': [exitTwoAfterWords],
     'on stderr': [jsonOnStdout],
     async: [waitedFor],
@@ -43,7 +52,12 @@ const MENDERS: Record<string, Record<string, Mender[]>> = {
     'plugin-root': [anchoredPaths],
     'bare-name': [anchoredPaths],
   },
-  'wiring/fragile-path': { space: [quotedFolders], subfolder: [anchoredPaths, fromRoot], checkout: [anyCheckout] },
+  'wiring/fragile-path': {
+    space: [quotedFolders],
+    'split path': [wholeFilePath],
+    subfolder: [anchoredPaths, fromRoot],
+    checkout: [anyCheckout],
+  },
   'wiring/invalid': { '*': [soundEntries] },
   'wiring/never-fires': { matcher: [liveMatcher], if: [liveCondition] },
   'wiring/timeout-unit': { '*': [seconds] },

@@ -1,66 +1,17 @@
 import { join } from 'node:path';
-import type { SyntaxNode, WordPart } from 'unbash';
 import { checkoutIn } from '../../discover/command/checkout.ts';
 import type { Wiring } from '../../discover/types.ts';
 import { quote } from '../../support/shell/quote.ts';
-import { simpleCommands, syntaxNodes } from '../../support/shell/walk.ts';
+import { simpleCommands } from '../../support/shell/walk.ts';
 import { wordsOf } from '../../support/shell/words.ts';
 import { isWithin } from '../../support/system/paths.ts';
 import { isFile, realPath } from '../../support/system/stat.ts';
 import type { Edit } from '../../support/text/spans.ts';
 import { spanOf } from '../code/shell.ts';
-import { isOwnCode } from '../code/start.ts';
 import { insertion, replacement } from '../layout.ts';
 import type { Mend, Problem } from '../types.ts';
 import { WiringEditor } from '../wiring/editor.ts';
-import { commandChange, type Site, sitesOf } from './site.ts';
-
-const FOLDER_VARIABLES = ['CLAUDE_PROJECT_DIR', 'CLAUDE_PLUGIN_ROOT', 'CLAUDE_PLUGIN_DATA', 'PWD', '0', 'BASH_SOURCE'];
-const PATH_PROGRAMS = ['cd', 'dirname', 'realpath', 'readlink'];
-
-/** Puts double quotes around each expansion that holds the project's path. */
-export function* quotedFolders(problem: Problem): Iterable<Mend> {
-  for (const site of sitesOf(problem).filter(({ file }) => file.language === 'shell')) {
-    const edits = unquotedFolders(site).flatMap(({ pos, end }) => [insertion(pos, '"'), insertion(end, '"')]);
-    yield* site.mend('Quote the path', edits);
-  }
-}
-
-function unquotedFolders({ file }: Site): WordPart[] {
-  const nodes = syntaxNodes(file.source).filter((node) => isOwnCode(file, spanOf(node)));
-  const names = new Set(FOLDER_VARIABLES);
-  const isFolderPath = (value: SyntaxNode): boolean => {
-    const parts = syntaxNodes(value);
-    return parts.some((part) => names.has(variableOf(part)) || printsFolder(part)) && parts.every(keepsOnePath);
-  };
-  for (const node of nodes)
-    if (node.type === 'Assignment' && node.value.type === 'Word' && isFolderPath(node.value)) names.add(node.name);
-
-  return nodes
-    .filter((node) => node.type === 'Command')
-    .flatMap((command) => [
-      ...wordsOf(command),
-      ...command.redirects.flatMap((one) => (one.type === 'Redirect' && one.target) || []),
-    ])
-    .flatMap((word) => (word.type === 'Word' && word.parts) || [])
-    .filter((part) => /^(Simple|Parameter|Command)Expansion$/.test(part.type) && isFolderPath(part));
-}
-
-function printsFolder(node: SyntaxNode): boolean {
-  if (node.type !== 'Command') return false;
-  return node.name?.value === 'pwd' || node.args.some(({ text }) => text === '--show-toplevel');
-}
-
-/** A value with a space of its own, or what another program prints, may be a list that is meant to be split. */
-function keepsOnePath(node: SyntaxNode): boolean {
-  if (node.type === 'Command') return printsFolder(node) || PATH_PROGRAMS.includes(node.name?.value ?? '');
-  return node.type !== 'Literal' || !node.text.includes(' ');
-}
-
-function variableOf(node: SyntaxNode): string {
-  if (node.type === 'SimpleExpansion') return node.text.slice(1);
-  return node.type === 'ParameterExpansion' ? node.parameter : '';
-}
+import { commandChange } from './site.ts';
 
 /** Starts each path of the command that names a file of the project, or of the plugin, from its variable. */
 export function* anchoredPaths({ hook, finding }: Problem): Iterable<Mend> {

@@ -4,7 +4,7 @@ import { UNKNOWN } from '../../source/mapped-text.ts';
 import { contains, textOf } from '../../support/text/spans.ts';
 import type { Print } from '../code/types.ts';
 import type { Mend, Problem } from '../types.ts';
-import { blockOf, nearest, type Site, sitesOf } from './site.ts';
+import { blockOf, exitsAfter, nearest, type Site, sitesOf } from './site.ts';
 
 /** Shorter pieces of text turn up in an output by chance. */
 const SHORTEST_PIECE = 4;
@@ -89,10 +89,7 @@ function runAround(prints: Print[], print: Print): Print[] {
 
 /** What is printed on the way to a failing exit is the reason for it, and no advice. */
 function givesReason(site: Site, print: Print): boolean {
-  const exits = site.file.outline?.exits ?? [];
-  return exits.some(
-    (exit) => exit.code !== 0 && exit.start > print.start && blockOf(site, exit) === blockOf(site, print),
-  );
+  return exitsAfter(site, print).some(({ code }) => code !== 0);
 }
 
 function printsJson({ file }: Site, print: Print): boolean {

@@ -1,37 +1,54 @@
+import { parse } from 'unbash';
 import { factsOf } from '../../protocol/events.ts';
 import { simpleCommands } from '../../support/shell/walk.ts';
 import { contains } from '../../support/text/spans.ts';
+import { spanOf } from '../code/shell.ts';
 import { isOwnCode } from '../code/start.ts';
-import { replacement } from '../layout.ts';
+import { insertion, replacement } from '../layout.ts';
 import type { Mend, Problem } from '../types.ts';
 import { WiringEditor } from '../wiring/editor.ts';
 import { printsOf } from './prints.ts';
-import { blockOf, commandChange, sitesOf } from './site.ts';
+import { blockOf, commandChange, exitsAfter, nearestSites, sitesOf } from './site.ts';
 
 /** What a command string adds only to silence its script. */
 const SILENCING = /^(\s*([12&]?>\s*\/dev\/null|2>&1|(\|\||;)\s*(true|:|exit 0)|;))+\s*$/;
 
-/** Exit 1 is also how a hook warns the user. So the code is changed only where the hook says that it refuses. */
+/** Exit 1 is also how a hook warns the user. So it stays, unless the hook says that it refuses or exit 2 only tells the model. */
 export function* exitTwo(problem: Problem): Iterable<Mend> {
-  const [site] = sitesOf(problem);
-  if (!site || problem.finding.severity !== 'error') return;
-  const { file, offset } = site;
-  const failing = (file.outline?.exits ?? []).filter(
-    (exit) => exit.code !== 0 && exit.code !== 2 && isOwnCode(file, exit),
-  );
-  for (const exit of failing.filter(({ start }) => offset === undefined || start === offset))
-    yield* site.mend('Refuse with exit 2', [replacement(exit, '2')], 'refuses');
+  const isFeedback = givesFeedback(problem);
+  if (problem.finding.severity !== 'error' && !isFeedback) return;
+  for (const site of nearestSites(problem)) {
+    const { file, offset } = site;
+    const failing = (file.outline?.exits ?? []).filter(
+      (exit) => exit.code !== 0 && exit.code !== 2 && isOwnCode(file, exit),
+    );
+    for (const exit of failing.filter(({ start }) => offset === undefined || start === offset))
+      yield* site.mend(`${isFeedback ? 'Tell the model' : 'Refuse'} with exit 2`, [replacement(exit, '2')], 'refuses');
+  }
+}
+
+/** A command string that only runs a check, whose own exit code it ends with. */
+export function* failureAsFeedback(problem: Problem): Iterable<Mend> {
+  const site = givesFeedback(problem) && !problem.hook?.script ? nearestSites(problem).at(-1) : undefined;
+  const [statement, ...others] = parse(site?.file.source ?? '').commands;
+  if (!site || !statement || others.length > 0 || site.file.outline?.exits.length) return;
+  const { start, end } = spanOf(statement.command);
+  const isSimple = statement.command.type === 'Command' && statement.command.redirects.length === 0;
+  const braces = isSimple ? [] : [insertion(start, '{ '), insertion(end, '; }')];
+  yield* site.mend('Tell the model when the check fails', [...braces, insertion(end, ' >&2 || exit 2')], 'refuses');
+}
+
+function givesFeedback({ hook }: Problem): boolean {
+  return hook?.wiring !== undefined && factsOf(hook.wiring.event).refusal === 'feedback';
 }
 
 /** The hook says "blocked", and then exits 0 in the same block. */
 export function* exitTwoAfterWords(problem: Problem): Iterable<Mend> {
-  const [site] = sitesOf(problem);
-  const [print] = site ? printsOf(site, problem.finding.output) : [];
-  if (!site || !print) return;
-  const exit = site.file.outline?.exits.find(
-    (one) => one.start > print.start && blockOf(site, one) === blockOf(site, print),
-  );
-  if (exit?.code === 0) yield* site.mend('Refuse with exit 2', [replacement(exit, '2')], 'refuses');
+  for (const site of nearestSites(problem)) {
+    const [print] = printsOf(site, problem.finding.output);
+    const exit = print && exitsAfter(site, print)[0];
+    if (exit?.code === 0) yield* site.mend('Refuse with exit 2', [replacement(exit, '2')], 'refuses');
+  }
 }
 
 export function* waitedFor({ hook }: Problem): Iterable<Mend> {
@@ -57,36 +74,28 @@ export function* unsilenced({ hook }: Problem): Iterable<Mend> {
 
 /** With exit 2 the client drops stdout, so all that is printed there on the way to the exit can move. */
 export function* reasonOnStderr(problem: Problem): Iterable<Mend> {
-  const found = sitesOf(problem).flatMap((site) => {
-    const exits = (site.file.outline?.exits ?? []).filter(({ code }) => code === 2);
+  for (const site of sitesOf(problem)) {
     const onStdout = site.code.prints.filter(({ stream }) => stream === 'stdout');
     const said = printsOf(site, problem.finding.output).filter((print) => onStdout.includes(print));
-    const beforeExit = onStdout.filter((print) =>
-      exits.some((exit) => exit.start > print.start && blockOf(site, exit) === blockOf(site, print)),
-    );
-    const isBeside = (print: (typeof onStdout)[0]): boolean =>
-      said.some((one) => contains(blockOf(site, one) ?? one, print));
-    const choices = [beforeExit.filter(isBeside), beforeExit, said];
-    return choices.flatMap((prints) =>
-      site.mend(
-        'Write the reason to stderr',
-        prints.flatMap(({ switched }) => switched),
-      ),
-    );
-  });
-  yield* found;
+    const beforeExit = onStdout.filter((print) => exitsAfter(site, print).some(({ code }) => code === 2));
+    const beside = beforeExit.filter((print) => said.some((one) => contains(blockOf(site, one) ?? one, print)));
+    for (const prints of [beside, beforeExit, said]) {
+      const edits = prints.flatMap(({ switched }) => switched);
+      yield* site.mend('Write the reason to stderr', edits);
+    }
+  }
 }
 
 export function* loopGuard(problem: Problem): Iterable<Mend> {
   const { hook } = problem;
   const sites = sitesOf(problem);
   const hasFlag = hook?.wiring && factsOf(hook.wiring.event).input.includes('stop_hook_active');
-  const main = sites.find(({ file }) => file.path === (hook?.script?.path ?? ''));
+  const mains = sites.filter(({ file }) => file.path === (hook?.script?.path ?? ''));
   const asksAlready = sites.some(
     ({ file }) =>
       file.tokens.some(({ text }) => text.includes('stop_hook_active')) ||
       file.outline?.mentions.some(({ name }) => name === 'stop_hook_active'),
   );
-  if (main && hasFlag && !asksAlready)
+  for (const main of hasFlag && !asksAlready ? mains : [])
     yield* main.mend('Let the agent go when stop_hook_active is true', main.code.loopGuard(), 'releases');
 }

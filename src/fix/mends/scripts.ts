@@ -3,11 +3,10 @@ import type { Script } from '../../discover/types.ts';
 import { modelOf } from '../../source/model.ts';
 import { quote } from '../../support/shell/quote.ts';
 import { simpleCommands } from '../../support/shell/walk.ts';
-import type { Edit } from '../../support/text/spans.ts';
 import { spanOf } from '../code/shell.ts';
 import { insertion, replacement } from '../layout.ts';
 import type { Change, Mend, Problem } from '../types.ts';
-import { commandChange } from './site.ts';
+import { changeTo, commandChange } from './site.ts';
 
 /** The lines that must stay first: the shebang, and Python's note of its encoding. */
 const HEAD = /^\uFEFF?(#!.*\r?\n)?(#.*coding[:=].*\r?\n)?/;
@@ -85,8 +84,4 @@ function quoted(command: string): string {
 function scriptOf({ hook, finding }: Problem): Script | undefined {
   const started = hook?.wiring?.started.map(({ script }) => script) ?? [];
   return [...started, hook?.script].find((script) => script?.file === finding.file);
-}
-
-function changeTo({ path, file, source }: Pick<Script, 'path' | 'file' | 'source'>, edits: Edit[]): Change {
-  return { path, file, source, edits };
 }
