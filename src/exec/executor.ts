@@ -14,13 +14,14 @@ import { warmStartOf } from './warm/start.ts';
 
 /** Past this an input is sent cold: a warm interpreter has no pipe that it could fill, and a trace would repeat it. */
 const LARGEST_GUIDED = 32 * 1024;
-const CALIBRATION_RUNS = 3;
+const CALIBRATION_RUNS = 2;
 /** One guided run in this many is made for real as well, whatever its answer. They thin out in a long search. */
 const SPOT_CHECKS = 64;
 const RUNS_TO_THIN_OUT = 256;
 /** A hook that leaves a process behind, or is slow, is run twice when it is tried warm. */
 const MOST_WARM_FAILURES = 3;
 const MOST_KEPT = 400;
+const MOST_CHECKS = 5000;
 
 /** Runs test cases on one hook. The search and the rules need nothing else of the sandbox. */
 export interface Executor {
@@ -30,7 +31,7 @@ export interface Executor {
 }
 
 /**
- * A warm run, and one under bash, only guides. Each answer that is new is asked for again as the client would ask, and
+ * A warm run, and one under bash, only guides. Each answer or decision that is new is asked for again as the client would ask, and
  * that answer counts. After one difference, every answer is.
  */
 export function executorFor(sandbox: Sandbox, project: Project, hook: Hook, mayBeWarm: boolean): Executor {
@@ -39,9 +40,9 @@ export function executorFor(sandbox: Sandbox, project: Project, hook: Hook, mayB
     mayBeWarm && handlerOf(hook).type === 'command' ? warmStartOf(hook, model) : undefined,
   );
   const underBash = needsBash(hook, model);
-  const checked = new Set<string>();
+  /** For each answer and decision that has been seen, whether a cold run agreed. */
+  const checks = new Map<string, Promise<boolean>>();
   const coldRuns = new Map<string, Promise<RunResult>>();
-  let matches = 0;
   let guided = 0;
   let warmFailures = 0;
   // Bash 3.2 loses PIPESTATUS over a trap.
@@ -77,16 +78,20 @@ export function executorFor(sandbox: Sandbox, project: Project, hook: Hook, mayB
     const isReal = !guide.execution.warm && !(options.trace && (underBash || !isTrusted));
     if (isReal || !guide.fired) return guide;
 
-    const key = answerKey(guide);
-    const isSpotCheck = lotOf(input) % (SPOT_CHECKS * Math.ceil(++guided / RUNS_TO_THIN_OUT)) === 0;
-    if (isTrusted && matches >= CALIBRATION_RUNS && checked.has(key) && !isSpotCheck) return guide;
-    const real = await playCold(input, options);
-    // A crash's stack runs through the interpreter's own frames.
-    const bothCrash = [guide, real].every(({ execution }) => execution.exitCode === 1 && crashLine(execution.stderr));
-    if (!sameAnswer(guide, real) && !bothCrash) isTrusted = false;
-    matches++;
-    checked.add(key);
-    return guide.trace ? withTrace(real, guide.trace, hook, project) : real;
+    const ways = [answerKey(guide), `${answerKey(guide)} ${guide.decision?.key}`].slice(0, guide.decision ? 2 : 1);
+    const check = checks.get(ways.at(-1) ?? '');
+    const isSampled =
+      ++guided <= CALIBRATION_RUNS || lotOf(input) % (SPOT_CHECKS * Math.ceil(guided / RUNS_TO_THIN_OUT)) === 0;
+    if (check && !isSampled && (await check) && isTrusted) return guide;
+
+    const real = playCold(input, options);
+    const agrees = real.then(
+      (one) => (isTrusted &&= sameAnswer(guide, one) || [guide, one].every(hasCrashed)),
+      () => false,
+    );
+    for (const way of checks.size < MOST_CHECKS ? ways : []) if (!checks.has(way)) checks.set(way, agrees);
+    await agrees;
+    return guide.trace ? withTrace(await real, guide.trace, hook, project) : real;
   };
 
   return {
@@ -113,6 +118,11 @@ function fitsWarm({ scene = {}, before }: Input, { bare, pipes }: RunOptions, { 
   const { env, without, spacedPath, cwd, worktree } = scene;
   if (before || without || bare || pipes) return false;
   return language === 'shell' || !(env || spacedPath || cwd || worktree);
+}
+
+/** A crash's stack runs through the interpreter's own frames, so two are never quite the same. */
+function hasCrashed({ execution }: RunResult): boolean {
+  return execution.exitCode === 1 && Boolean(crashLine(execution.stderr));
 }
 
 /** A number that depends on the input alone, so that timing does not choose the spot checks. */

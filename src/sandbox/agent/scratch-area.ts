@@ -40,11 +40,12 @@ export function scratchArea(path: string, mounts: string[] = []): Area {
 
 /** A HOME with a git identity and links to the user's toolchains. */
 export function homeArea(path: string, links: Record<string, string>, mounts: string[] = []): Area {
-  const area = scratchArea(path, mounts);
+  // On a machine where uv has never run, its cache is still none of the hook's writing.
+  const area = scratchArea(path, [...mounts, join(path, '.cache/uv')]);
   const reset = (): void => {
     area.reset([]);
     writeFiles(path, { '.gitconfig': GIT_CONFIG });
-    mkdirSync(join(path, '.claude'), { recursive: true });
+    for (const name of ['.claude', '.cache']) mkdirSync(join(path, name), { recursive: true });
     for (const [name, target] of Object.entries(links)) {
       mkdirSync(dirname(join(path, name)), { recursive: true });
       if (!lstatOf(join(path, name))) symlinkSync(target, join(path, name));

@@ -23,8 +23,9 @@ if hash jq 2>/dev/null; then
     fi
     # A long text is quicker in the real jq, and a variable cannot hold a NUL. `read` succeeds when it stops at either.
     if [[ $__reads ]] && IFS= read -r -d '' -n 32768 __input; then
-      { printf %s "$__input"; ((${#__input} == 32768)) || printf '\0'; cat; } | command jq "$@"
-      return "${PIPESTATUS[1]}"
+      { printf %s "$__input"; ((${#__input} == 32768)) || printf '\0'; cat; } | command jq "$@" ||
+        return "${PIPESTATUS[1]}"
+      return 0
     fi
     IFS= read -r -u 88 __word
     printf '%s\0' "$#" "$__input" "$@" >&87
@@ -32,7 +33,7 @@ if hash jq 2>/dev/null; then
     echo >&88
     case $__reply in
       [01]*) printf %s "${__reply:1}" && return "${__reply:0:1}" ;;
-      *) if [[ $__reads ]]; then command jq "$@" < <(printf %s "$__input"); else command jq "$@"; fi ;;
+      *) if [[ $__reads ]]; then printf %s "$__input" | command jq "$@" || return "${PIPESTATUS[1]}"; else command jq "$@"; fi ;;
     esac
   }
 fi

@@ -1,8 +1,9 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { killGroup } from '../../../support/system/processes.ts';
 import type { WarmStart } from '../../types.ts';
 import type { Command } from '../start.ts';
 import type { Outcome } from '../supervise.ts';
-import type { World } from '../world.ts';
+import type { Processes, World } from '../world.ts';
 import { startInterpreter } from './interpreter.ts';
 import type { Server } from './server.ts';
 import { startShell } from './shell.ts';
@@ -34,14 +35,15 @@ export class WarmServers {
     if (server !== known) known?.stop();
     const began = performance.now();
     const reply = await server?.run(command, isTraced, LONGEST_RUN_MS);
+    const ms = performance.now() - began;
     const { processes } = this.world;
-    if (!server || !reply || processes.anyLeft(undefined)) {
+    if (!server || !reply || !(await areAllGone(processes))) {
       server?.stop();
       processes.killAll(undefined);
       return undefined;
     }
     this.#servers.set(key, server);
-    return { ...reply, timedOut: false, ms: performance.now() - began, warm: true };
+    return { ...reply, timedOut: false, ms, warm: true };
   }
 
   stop(): void {
@@ -58,4 +60,13 @@ export class WarmServers {
     if (!isUp) server.stop();
     return isUp ? server : undefined;
   }
+}
+
+/** The process behind a `<( )` ends a moment after its shell. */
+async function areAllGone(processes: Processes): Promise<boolean> {
+  for (let ms = 1; processes.anyLeft(undefined); ms *= 2) {
+    if (ms > 32) return false;
+    await sleep(ms);
+  }
+  return true;
 }
