@@ -1,7 +1,9 @@
 import { countBy } from 'es-toolkit';
 import type { Project } from '../discover/types.ts';
 import type { CheckOptions } from '../engine/options.ts';
+import type { Tree } from '../engine/scope/tree.ts';
 import type { Finding, Mended } from '../result/types.ts';
+import { readSettings, SETTINGS_FILE } from '../store/settings.ts';
 import { UserError } from '../support/user-error.ts';
 import type { Copy } from './copy.ts';
 import { conflicts, type Draft, show, withChanges } from './draft.ts';
@@ -51,7 +53,13 @@ export async function prove(
     );
     applied.push(...next);
     show(copy, earlier, draft);
-    const trial = await tryOut(bench, state, draft);
+    const tree = copy.tree();
+    const renamed = lostEntry(state.project, tree.project);
+    if (renamed) {
+      reason = `${SETTINGS_FILE} names the hook by its id ${renamed}, which would change`;
+      break;
+    }
+    const trial = await tryOut(bench, tree, state, draft);
     const effects = applied.map(({ mend }) => mend.effect);
     const open = openFindings(trial, state, proposals, effects);
     const [first] = open;
@@ -93,6 +101,12 @@ export function kindOf({ rule, cause }: Finding): string {
   return `${rule} ${cause}`;
 }
 
+/** The id of a command string may be made of its text. */
+function lostEntry(before: Project, after: Project): string | undefined {
+  const has = ({ hooks }: Project, key: string): boolean => hooks.some(({ id }) => id === key);
+  return readSettings(before.root).hooks.find(({ key }) => has(before, key) && !has(after, key))?.key;
+}
+
 /** `before` and `after` have only the hooks that the draft has changed. */
 interface Trial {
   state: State;
@@ -100,8 +114,7 @@ interface Trial {
   after: HookState[];
 }
 
-async function tryOut({ copy, check, options }: Bench, state: State, draft: Draft): Promise<Trial> {
-  const tree = copy.tree();
+async function tryOut({ copy, check, options }: Bench, tree: Tree, state: State, draft: Draft): Promise<Trial> {
   const { project } = tree;
   const hooks = new Map(project.hooks.map((hook) => [copy.restore(signatureOf(hook, project)), hook]));
   const only = [...hooks].flatMap(([signature, { id }]) => (state.hooks.has(signature) ? [] : id));

@@ -15,6 +15,7 @@ const scenePath = v.pipe(
   withoutParent,
   v.regex(/^\/tmp\/|^(?![/\\]|[A-Za-z]:[/\\])/, 'This path leaves the project. Write it relative to the project.'),
 );
+export const programName = v.pipe(v.string(), v.regex(/^\w[\w.+-]*$/, 'This is not the name of a program.'));
 const branchName = v.pipe(v.string(), v.regex(/^(?!-)[^\s~^:?*[\\]+$/, 'Git allows no such branch name.'));
 
 /** What a scene may hold. None of it reaches outside the sandbox's project, home folder and `/tmp`. */
@@ -31,10 +32,7 @@ export const sceneFields = {
   worktree: optional(branchName, 'The hook starts in a linked worktree, which has this branch checked out.'),
   links: optional(table(relativePath, v.string()), 'Symbolic links: target by path.'),
   programs: optional(
-    table(
-      v.pipe(v.string(), v.regex(/^\w[\w.+-]*$/, 'This is not the name of a program.')),
-      v.object({ exit: v.pipe(v.number(), v.integer()), output: v.string() }),
-    ),
+    table(programName, v.object({ exit: v.pipe(v.number(), v.integer()), output: v.string() })),
     'Stubs by name, which print their output and exit with their code.',
   ),
   without: optional(v.array(v.string()), 'Programs to take off PATH.'),

@@ -3,6 +3,7 @@ import type { RunResult } from '../exec/types.ts';
 import { withShortPaths } from '../inputs/paths.ts';
 import type { Verdict } from '../protocol/types.ts';
 import { STUB_FOLDER, stubScript } from '../sandbox/scene.ts';
+import { CALLED } from '../store/calls.ts';
 import { distinct } from '../support/lists.ts';
 
 /** A call of a program, or a change to a file. In a path, `*` stands for a date, an id or a hash. */
@@ -19,8 +20,6 @@ export interface Change {
   gained: SideEffect[];
 }
 
-/** A stub that is called leaves a file with this ending beside itself. */
-export const CALLED = '.called';
 const STUB_START = stubScript({ exit: 0, output: '' }).split("''")[0] as string;
 /** What git, interpreters and package managers write for themselves. */
 const BOOKKEEPING = /(^|\/)(\.git\/(index|objects\/|logs\/|\w+_HEAD)|__pycache__\/|\.cache\/|\.npm\/)/;

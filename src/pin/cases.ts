@@ -3,7 +3,7 @@ import type { RunResult } from '../exec/types.ts';
 import { sideEffectsOf, withWildcards } from '../mutate/behaviour.ts';
 import type { Campaign } from '../search/campaign.ts';
 import { distinct } from '../support/lists.ts';
-import { neededFields } from './payloads.ts';
+import { fewestFields, neededFields } from './payloads.ts';
 import { canBeContained, programsToStub } from './programs.ts';
 import { impliedFiles, isTestsOwn, ownSetUp, put } from './set-up.ts';
 import type { Case, Check, Expectation } from './types.ts';
@@ -17,6 +17,15 @@ const LONGEST_SET_UP = 1500;
  * run of the test shows that.
  */
 export function casesFor(expectation: Expectation, hooks: Hook[], root: string): Case[] {
+  const { campaign, run } = expectation;
+  const cases = casesWithAllFields(expectation, hooks, root);
+  const shorter = cases
+    .slice(0, 1)
+    .map((one) => ({ ...one, fields: fewestFields(one.fields, campaign.model.code, run) }));
+  return distinct([...shorter, ...cases]);
+}
+
+function casesWithAllFields(expectation: Expectation, hooks: Hook[], root: string): Case[] {
   const { campaign, input, want, run } = expectation;
   const own = ownSetUp(expectation, hooks, root);
   if (!own || own.join().length > LONGEST_SET_UP || !canBeContained(run, campaign)) return [];

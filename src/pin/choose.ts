@@ -74,7 +74,7 @@ async function forDecisions(
 }
 
 /** The input most like a decision's own on which the hook does less. */
-function nearMiss(reached: RunResult, results: RunResult[]): RunResult | undefined {
+export function nearMiss(reached: RunResult, results: RunResult[]): RunResult | undefined {
   const textOf = ({ input: { fields, scene, before } }: RunResult): string =>
     JSON.stringify([fields, scene, before?.length]);
   const doesLess = (other: RunResult): boolean =>

@@ -6,22 +6,21 @@ import { inert } from '../support/text/inert.ts';
 import { plural } from '../support/text/plural.ts';
 import { withoutEnd } from '../support/text/shorten.ts';
 import { ownFields } from './payloads.ts';
-import type { Pinned } from './pin.ts';
-import type { Expectation } from './types.ts';
+import type { Expectation, Pinned } from './types.ts';
 
 /** The diff, exact unless it goes to a terminal, and then what became of the cases. */
 export function describePinned(
   pinned: Pinned,
   { written, toTerminal }: { written: boolean; toTerminal: boolean },
 ): string {
-  const { script, source, added, leftOut, failing } = pinned;
-  const changes = source !== script.source;
-  const diff = changes ? `${patchOf(script.file, script.source, source, 3)}\n` : '';
-  const what = added.length > 0 ? plural(added.length, 'case') : 'the marker';
+  const { file, before, source, added, leftOut, failing } = pinned;
+  const changes = source !== before;
+  const diff = changes ? `${patchOf(file, before, source, 3)}\n` : '';
+  const what = added > 0 ? plural(added, 'case') : 'what its cases need';
   const lines = [
-    changes &&
-      (written ? `Added ${what} to ${script.file}.` : `This adds ${what} to ${script.file}. Apply it with --write.`),
-    !changes && leftOut.length === 0 && `${script.file}: its self-test needs no more cases.`,
+    ...pinned.notes,
+    changes && (written ? `Added ${what} to ${file}.` : `This adds ${what} to ${file}. Apply it with --write.`),
+    !changes && leftOut.length === 0 && `${file} needs no more cases.`,
     failing && `The test fails until the hook is mended: ${line(failing)}`,
     leftOut.length > 0 && `${plural(leftOut.length, 'case')} to add by hand, since ${WHY_LEFT_OUT}:`,
     ...leftOut.map((expectation) => `  ${line(expectation)}`),

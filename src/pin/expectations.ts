@@ -1,6 +1,7 @@
 import { maxBy, pick } from 'es-toolkit';
 import { crashLine } from '../exec/reading/words.ts';
 import type { RunResult } from '../exec/types.ts';
+import { withShortPaths } from '../inputs/paths.ts';
 import { stage } from '../inputs/payload/stage.ts';
 import type { Input } from '../inputs/types.ts';
 import { type Change, changeBetween, sideEffectsOf } from '../mutate/behaviour.ts';
@@ -22,6 +23,8 @@ export function wantOf({ verdict, execution: { exitCode } }: RunResult): Want {
   const { effect, reason, context, reading } = verdict;
   const addsContext = context !== undefined && reading.kind === 'json';
   if (effect === 'proceed') return addsContext ? 'context' : exitCode ? `exit-${exitCode}` : 'pass';
+  // Some events take any failure for a refusal, where a test sees only the exit code.
+  if (exitCode && exitCode !== 2 && reading.kind !== 'json') return `exit-${exitCode}`;
   // On Stop, context alone keeps the agent going.
   if (effect === 'block' || effect === 'feedback') return addsContext && !reason ? 'context' : 'block';
   return effect;
@@ -66,9 +69,9 @@ export function checksBetween(campaign: Campaign, run: RunResult, other: RunResu
 }
 
 /** Words of the hook's own that one run prints and another does not. Empty if it prints others only. */
-function phraseOf({ model }: Campaign, run: RunResult, other?: RunResult): string | undefined {
+export function phraseOf({ model }: Campaign, run: RunResult, other?: RunResult): string | undefined {
   const outputOf = (one?: RunResult): string => (one ? one.execution.stdout + one.execution.stderr : '');
-  const [output, elsewhere] = [outputOf(run).replace(/\\[nt]/g, '\n'), outputOf(other)];
+  const [output, elsewhere] = [withShortPaths(outputOf(run)).replace(/\\[nt]/g, '\n'), outputOf(other)];
   if (!/\w/.test(output.replace(/"(continue|suppressOutput)":\s*true/g, ''))) return undefined;
   const own = (output.match(PHRASE) ?? []).filter(
     (phrase) => model.code.includes(phrase) && !elsewhere.includes(phrase),

@@ -10,8 +10,6 @@ import { type Runner, runnerFor } from '../mutate/runner.ts';
 import { readable } from '../mutate/survivors.ts';
 import type { Campaign } from '../search/campaign.ts';
 import type { Outline } from '../source/outline.ts';
-import type { StoredFinding } from '../store/stored-finding.ts';
-import { distinct } from '../support/lists.ts';
 import { UserError } from '../support/user-error.ts';
 import { casesFor } from './cases.ts';
 import { canBeCase } from './expectations.ts';
@@ -32,23 +30,34 @@ export interface Job {
   timeoutMs: number;
 }
 
-export async function prepareJob(session: Session, hooks: Hook[], finding?: StoredFinding): Promise<Job> {
-  const script = onlyScript(hooks);
-  const refuse = (why: string): UserError => new UserError(`${script.file} cannot be given a test: ${why}.`);
-  const outline = readable(script);
-  if (typeof outline === 'string') throw refuse(outline);
+export class NoTest extends UserError {
+  constructor(file: string, why: string, details: string[] = []) {
+    super([`${file} cannot be given a test: ${why}.`, ...details].join('\n'));
+  }
+}
 
-  const { project, options } = session;
-  const selftestOf = startSelftests(session, hooks, [], new Findings(project, options));
+/** Those of the hooks that can be tried, each after its search. */
+export async function campaignsOf(session: Session, hooks: Hook[], file: string): Promise<Campaign[]> {
+  const selftestOf = startSelftests(session, hooks, [], new Findings(session.project, session.options));
   const searches = await Promise.all(hooks.map(async (hook) => searched(session, hook, (await selftestOf(hook)).run)));
   const usable: Campaign[] = searches.filter((campaign) => typeof campaign !== 'string');
-  if (usable.length === 0) throw refuse(String(searches[0]));
+  if (usable.length === 0) throw new NoTest(file, String(searches[0]));
   await Promise.all(usable.map(addPlainRuns));
-  const event = finding?.input?.event ?? options.event;
+  return usable;
+}
+
+export async function prepareJob(
+  session: Session,
+  script: Script,
+  usable: Campaign[],
+  event = session.options.event,
+): Promise<Job> {
+  const outline = readable(script);
+  if (typeof outline === 'string') throw new NoTest(script.file, outline);
   const candidates = usable.filter((campaign) => campaign.event === (event ?? campaign.event));
   const campaign = maxBy(candidates, decisionCount);
-  if (!campaign) throw refuse('it is not wired to that event');
-  if (decisionCount(campaign) === 0) throw refuse(whyUndecided(campaign));
+  if (!campaign) throw new UserError(`${script.file} is not wired to ${event}.`);
+  if (decisionCount(campaign) === 0) throw new NoTest(script.file, whyUndecided([campaign]));
 
   const target = await targetIn(script, outline, campaign);
   const rowsFor = (expectation: Expectation): Row[] =>
@@ -62,26 +71,16 @@ export async function prepareJob(session: Session, hooks: Hook[], finding?: Stor
     campaigns: usable.filter((other) => other.event === campaign.event),
     target,
     rowsFor,
-    timeoutMs: selftestLimitMs(options),
+    timeoutMs: selftestLimitMs(session.options),
   };
-}
-
-function onlyScript(hooks: Hook[]): Script {
-  const [script, ...others] = distinct(
-    hooks.map((hook) => hook.script),
-    (one) => one?.path,
-  );
-  if (script && others.length === 0) return script;
-  const names = [script, ...others].flatMap((one) => one?.file ?? []);
-  throw new UserError(`Name one hook script${names.length > 0 ? `, such as ${names[0]}` : ': this hook has none'}.`);
 }
 
 function decisionCount(campaign: Campaign): number {
   return poolOf(campaign, (run) => canBeCase(run, campaign)).decisions.length;
 }
 
-function whyUndecided({ decisions }: Campaign): string {
-  return decisions.size > 0
+export function whyUndecided(campaigns: Campaign[]): string {
+  return campaigns.some(({ decisions }) => decisions.size > 0)
     ? 'each of its decisions is an error to the client, or needs a scene that a test cannot set up. Run hook-selftests on it'
     : 'it did nothing on any input, so the test could not fail. Give it a case in hook-selftests.json that makes it act';
 }

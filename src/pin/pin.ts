@@ -1,64 +1,107 @@
 import { median } from 'es-toolkit';
-import type { Script } from '../discover/types.ts';
+import type { Hook, Script } from '../discover/types.ts';
 import type { CheckOptions } from '../engine/options.ts';
+import { splitScope } from '../engine/scope/nested.ts';
 import { findScope } from '../engine/scope/scope.ts';
-import { QUICK_SEED, withSession } from '../engine/session.ts';
+import { QUICK_SEED, type Session, withSession } from '../engine/session.ts';
 import { hasPassed } from '../exec/selftest/run.ts';
 import type { Input } from '../inputs/types.ts';
 import type { Execution } from '../sandbox/types.ts';
+import type { Campaign } from '../search/campaign.ts';
+import { SETTINGS_FILE } from '../store/settings.ts';
 import type { StoredFinding } from '../store/stored-finding.ts';
+import { distinct } from '../support/lists.ts';
 import { UserError } from '../support/user-error.ts';
 import { chooseCases } from './choose.ts';
 import { expectationOf } from './finding.ts';
-import { type Job, prepareJob } from './job.ts';
+import { campaignsOf, type Job, NoTest, prepareJob, whyUndecided } from './job.ts';
+import { isShared, pinInSettings } from './settings/pin.ts';
 import type { Row } from './target.ts';
-import type { Expectation } from './types.ts';
+import type { Expectation, Pinned } from './types.ts';
 import { assertPasses, assertSameBehaviour, passingRows } from './verify.ts';
 
 const MOST_SHOWN = 3;
 
-export interface Pinned {
-  script: Script;
-  /** The script with its test. In the sandbox it has behaved as the script does, and has passed but for `failing`. */
-  source: string;
+/** A script's test, while it is worked out. */
+interface Draft extends Pick<Pinned, 'source' | 'leftOut' | 'failing'> {
   added: Row[];
-  /** Cases that the script's test has no place or time for, or that do not hold when a test sets them up. */
-  leftOut: Expectation[];
-  /** The finding's case, where it fails until the hook is mended. */
-  failing?: Expectation;
 }
 
-/** Works out a test, or more cases, for the one script that `options` select. It writes nothing. */
+/**
+ * Works out a test, or more cases, for the one script that `options` select, or else for their command strings.
+ * It writes nothing.
+ */
 export async function pin(options: CheckOptions, finding?: StoredFinding): Promise<Pinned> {
   const scope = findScope(options);
+  const { root } = scope.project;
+  const inline = scope.chosen.filter(({ script, wiring }) => !script && wiring?.handler.type === 'command');
+  const script = inline.length > 0 && !finding ? undefined : onlyScript(scope.chosen);
+  const hooks = script ? scope.chosen : inline;
+  const [nested] = splitScope({ ...scope, listed: hooks, chosen: hooks }, options).nested;
+  const fitSettings = !finding && !nested && hooks.every((hook) => isShared(hook, root));
+  const name = script?.file ?? String(hooks[0]?.wiring?.in.file);
+  if (!script && !fitSettings) {
+    const way = nested
+      ? `Run pin in ${nested.folder}, which has settings of its own`
+      : 'Move the command into a script';
+    throw new UserError(`The hooks of ${name} cannot have cases in ${SETTINGS_FILE}. ${way}.`);
+  }
+
   return withSession(scope, { seed: QUICK_SEED, ...options }, async (session) => {
-    const job = await prepareJob(session, scope.chosen, finding);
-    const pinned = finding ? await withFinding(job, finding) : await withTodaysCases(job);
-    await assertSameBehaviour(job, pinned.source);
-    return pinned;
+    const campaigns = await campaignsOf(session, hooks, name);
+    const pinned = script ? await pinInScript(session, script, campaigns, finding).catch(noTestOrThrow) : undefined;
+    if (pinned && !(pinned instanceof NoTest)) return pinned;
+    const inSettings = fitSettings ? await pinInSettings(campaigns, root) : undefined;
+    if (!inSettings) throw pinned ?? new NoTest(name, whyUndecided(campaigns));
+    return { ...inSettings, notes: [...(pinned?.message.split('\n', 1) ?? []), ...inSettings.notes] };
   });
 }
 
-async function withTodaysCases(job: Job, wrong?: Input): Promise<Pinned> {
-  const {
-    runner: { script },
-    target,
-  } = job;
+function onlyScript(hooks: Hook[]): Script {
+  const [script, ...others] = distinct(
+    hooks.map((hook) => hook.script),
+    (one) => one?.path,
+  );
+  if (script && others.length === 0) return script;
+  const names = [script, ...others].flatMap((one) => one?.file ?? []);
+  throw new UserError(`Name one hook script${names.length > 0 ? `, such as ${names[0]}` : ': this hook has none'}.`);
+}
+
+function noTestOrThrow(error: unknown): NoTest {
+  if (error instanceof NoTest) return error;
+  throw error;
+}
+
+async function pinInScript(
+  session: Session,
+  script: Script,
+  campaigns: Campaign[],
+  finding?: StoredFinding,
+): Promise<Pinned> {
+  const job = await prepareJob(session, script, campaigns, finding?.input?.event);
+  const draft = finding ? await withFinding(job, finding) : await withTodaysCases(job);
+  await assertSameBehaviour(job, draft.source);
+  const added = distinct(draft.added.map(({ testCase }) => testCase)).length;
+  return { ...draft, path: script.path, file: script.file, before: script.source, added, notes: [] };
+}
+
+async function withTodaysCases(job: Job, wrong?: Input): Promise<Draft> {
+  const { target } = job;
   const clean = await assertPasses(job, []);
   const chosen = await chooseCases(job, clean, wrong);
   const fitting = chosen.filter((one) => job.rowsFor(one).length > 0).slice(0, roomFor(job, clean));
   const added = await passingRows(job, fitting);
   if (target.kind === 'new' && !added.some(showsAction)) throw await whyNoTest(job, fitting);
   const leftOut = chosen.filter((one) => !added.some(({ expectation }) => expectation === one));
-  return { script, source: target.sourceWith(added), added, leftOut };
+  return { source: target.sourceWith(added), added, leftOut };
 }
 
-async function whyNoTest({ runner, target, rowsFor, timeoutMs }: Job, expectations: Expectation[]): Promise<UserError> {
+async function whyNoTest({ runner, target, rowsFor, timeoutMs }: Job, expectations: Expectation[]): Promise<NoTest> {
   const { path, file } = runner.script;
   const tried = expectations.flatMap((one) => rowsFor(one).slice(0, 1)).filter(showsAction);
   const { stdout } = await runner.selftest({ [path]: target.sourceWith(tried.slice(0, MOST_SHOWN)) }, timeoutMs);
   const why = 'what it does under its wiring does not show when a test starts it, so the test could not fail';
-  return new UserError([`${file} cannot be given a test: ${why}.`, ...(stdout.match(/^FAIL.*/gm) ?? [])].join('\n'));
+  return new NoTest(file, why, stdout.match(/^FAIL.*/gm) ?? []);
 }
 
 /** A hook that does nothing would fail it. */
@@ -75,12 +118,12 @@ function roomFor({ campaigns, timeoutMs }: Job, clean: Execution): number {
 }
 
 /** A hook that has a test gets just this case, so that several findings can be added before it is mended. */
-async function withFinding(job: Job, finding: StoredFinding): Promise<Pinned> {
+async function withFinding(job: Job, finding: StoredFinding): Promise<Draft> {
   const { runner, target, timeoutMs } = job;
   const { script } = runner;
   const { holds, ...expectation } = await expectationOf(finding, job);
   const before = target.kind === 'new' ? await withTodaysCases(job, expectation.input) : undefined;
-  const pinned = before ?? { script, source: target.sourceWith([]), added: [], leftOut: [] };
+  const pinned = before ?? { source: target.sourceWith([]), added: [], leftOut: [] };
   const [row] = job.rowsFor(expectation);
   const without = { ...pinned, leftOut: [...pinned.leftOut, expectation] };
   if (!row) return without;

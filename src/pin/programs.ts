@@ -23,11 +23,17 @@ const SYSTEM_PATH = /^\/(usr|etc|opt|var|s?bin|lib|Library|Applications)\//;
 export function programsToStub({ execution, trace }: RunResult, { hook }: Campaign): string[] {
   const isOwn = (name: string): boolean => name.startsWith(PROJECT) || /^[^/@].*\//.test(name);
   const started = (trace?.programs ?? []).flatMap(({ argv: [name = ''], asked }) => (asked || isOwn(name) ? [] : name));
-  const launchers = [...(hook.script?.runner ?? []), ...(hook.wiring?.programs ?? []), hook.script?.path ?? ''];
+  const launchers = hook.script ? [...hook.script.runner, ...(hook.wiring?.programs ?? []), hook.script.path] : [];
   const isReal = (name: string): boolean =>
     LEFT_REAL.has(basename(name).replace(/^(python3)[\d.]+$/, '$1')) ||
     launchers.some((one) => basename(one) === basename(name));
   return distinct([...execution.calls.map(({ program }) => program), ...started.filter((name) => !isReal(name))]);
+}
+
+/** Those of all its runs, as far as a stub on PATH can take their place. */
+export function allToStub(campaign: Campaign): string[] {
+  const started = campaign.results.flatMap((run) => programsToStub(run, campaign));
+  return distinct([...Object.keys(campaign.stubs), ...started]).filter((name) => /^\w[\w.+-]*$/.test(name));
 }
 
 /**

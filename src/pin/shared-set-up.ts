@@ -11,7 +11,7 @@ import { statOf } from '../support/system/stat.ts';
 import { contains } from '../support/text/spans.ts';
 import { START_COPY } from './blocks/scene-script.ts';
 import { rootOf } from './harness.ts';
-import { programsToStub } from './programs.ts';
+import { allToStub } from './programs.ts';
 import { isTestsOwn } from './set-up.ts';
 import { isPlainWord, word } from './words.ts';
 
@@ -21,9 +21,7 @@ const OWN_PATH = /__file__|__dirname|import\.meta\.(url|dirname)|BASH_SOURCE|dir
 
 /** The commands that every scene of a hook starts with. They stand in the test's own text, so their words are plain. */
 export function sharedSetUp(campaign: Campaign, script: Script): string[] {
-  const { results, stubs, model, event } = campaign;
-  const started = results.flatMap((run) => programsToStub(run, campaign));
-  const stubbed = distinct([...Object.keys(stubs), ...started]).filter((name) => /^\w[\w.+-]*$/.test(name));
+  const { results, model, event } = campaign;
   const written = results.flatMap(({ execution }) => execution.written.map(({ path }) => path));
   const leftInTmp = written.filter((path) => path.startsWith('/') && isTestsOwn(path) && isPlainWord(path));
   const hasEnvFile = factsOf(event).envFile && model.code.includes('CLAUDE_ENV_FILE');
@@ -31,7 +29,7 @@ export function sharedSetUp(campaign: Campaign, script: Script): string[] {
     ...withNames('rm -f', leftInTmp),
     ...projectSetUp(campaign, script),
     ...(usesGit(campaign) ? ['repo'] : []),
-    ...stubbed.map((name) => `stub ${name} 0`),
+    ...allToStub(campaign).map((name) => `stub ${name} 0`),
     ...(hasEnvFile ? [`mkdir -p ${word(dirname(ENV_FILE))}`, `export CLAUDE_ENV_FILE=${word(ENV_FILE)}`] : []),
   ];
 }

@@ -25,6 +25,22 @@ export interface Expectation {
   run: RunResult;
 }
 
+/** A script with its test, or the settings with their cases. In the sandbox all has passed but `failing`. */
+export interface Pinned {
+  path: string;
+  file: string;
+  /** Undefined for a file that does not exist yet. */
+  before?: string;
+  source: string;
+  /** The number of new cases. */
+  added: number;
+  /** Cases that the script's test has no place or time for, or that do not hold when a test sets them up. */
+  leftOut: Expectation[];
+  /** The finding's case, where it fails until the hook is mended. */
+  failing?: Expectation;
+  notes: string[];
+}
+
 /** An expectation as one row of a test. In `fields`, `<project>` and `<home>` stand for those folders. */
 export interface Case {
   want: Want;

@@ -10,10 +10,8 @@ import type { Row } from './target.ts';
 import type { Expectation } from './types.ts';
 
 /** A test must not start to fail because it has run before, or its user has switched branch or begun to edit. */
-const CONDITIONS: { scene?: Scene; times?: number }[] = [
-  { times: 2 },
-  { scene: { branch: 'feature/parser', dirty: true } },
-];
+export const ELSEWHERE: Scene = { branch: 'feature/parser', dirty: true };
+const CONDITIONS = [{ times: 2 }, { scene: ELSEWHERE }];
 const MOST_COMPARED = 24;
 
 /** For each expectation that has one, the best row with which the test passes. */

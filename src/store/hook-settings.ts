@@ -8,6 +8,7 @@ import type { JsonDocument } from '../support/json/document.ts';
 import { readUtf8 } from '../support/system/read.ts';
 import { didYouMean } from '../support/text/did-you-mean.ts';
 import type { Place } from '../support/text/place.ts';
+import type { ExpectedCalls } from './calls.ts';
 import { pathInProject } from './project-path.ts';
 import { settingOf } from './scene.ts';
 import type { WrittenCase, WrittenHook, WrittenScene } from './settings-schema.ts';
@@ -18,6 +19,8 @@ export type Levels = Record<string, Severity | 'off'>;
 export interface Case extends Given {
   expect: Effect;
   writes?: ExpectedWrites;
+  calls?: ExpectedCalls;
+  says?: string;
   place: Place;
 }
 
@@ -47,10 +50,10 @@ export function resolveHook(key: string, written: WrittenHook, document: JsonDoc
     );
   };
   const cases = (written.cases ?? []).map((given, index): Case => {
-    const { input = {}, tool, event, scene, expect, writes } = given;
+    const { input = {}, tool, event, scene, expect, writes, calls, says } = given;
     const setting = scene === undefined ? {} : settingFor(scene, at('cases', index, 'scene'));
     const place = document.placeOf(at('cases', index));
-    return { subject: subjectOf(given), fields: input, tool, event, expect, writes, place, ...setting };
+    return { subject: subjectOf(given), fields: input, tool, event, expect, writes, calls, says, place, ...setting };
   });
   const packs = (written.refuse ?? []).map((name, index) => ({ name, place: document.placeOf(at('refuse', index)) }));
   return { scenes: [...scenes.values()], cases, packs, rules: written.rules ?? {} };

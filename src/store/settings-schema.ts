@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { payloadFields, relativePath, text, withoutParent } from '../inputs/input-schema.ts';
+import { payloadFields, programName, relativePath, text, withoutParent } from '../inputs/input-schema.ts';
 import { SEVERITIES } from '../result/severity.ts';
 import { closedObject, FILE_VERSION, oneOf, optional, table } from '../support/json/validate.ts';
 import { describedScene } from './scene.ts';
@@ -20,6 +20,8 @@ const scene = closedObject({
   ),
 });
 
+const textOrFalse = v.union([v.string(), v.literal(false)], 'Expected a text, or false.');
+
 const hookCase = v.pipe(
   closedObject({
     command: optional(v.string(), 'A Bash command.'),
@@ -30,9 +32,14 @@ const hookCase = v.pipe(
     event: optional(text, 'The event, where the script is wired to several.'),
     scene: optional(stringOr(text, scene), "A scene, or the name of one of this hook's scenes."),
     writes: optional(
-      table(withoutParent, v.union([v.string(), v.literal(false)], 'Expected a text, or false.')),
+      table(withoutParent, textOrFalse),
       'By path: a text that the hook must leave in that file, or false where it must not write it.',
     ),
+    calls: optional(
+      table(programName, textOrFalse),
+      'By program: a text that its arguments must have, or false where the hook must not start it. A stub takes its place.',
+    ),
+    says: optional(text, 'A text that the hook must print, on stdout or stderr.'),
     expect: v.pipe(
       oneOf(['proceed', 'allow', 'ask', 'defer', 'block', 'feedback', 'halt'], 'effect'),
       v.description('What the client should do.'),

@@ -57,6 +57,16 @@ test('a mend after which the self-test fails is left', async () => {
   expect(git(root, 'status', '--porcelain')).toBe('');
 });
 
+test('a mend that would take a hook from its entry in the settings is left', async () => {
+  const handlers = ['ls "$CLAUDE_FILE_PATH"', 'true'].map((command) => ({ type: 'command', command }));
+  const hooks = { PostToolUse: [{ matcher: 'NotebookEdit', hooks: handlers }] };
+  const root = makeProject({ files: { '.claude/settings.json': JSON.stringify({ hooks }) } });
+  const [{ id }] = (await jsonReport(root, ['list'])).hooks;
+  writeFiles(root, { 'hook-selftests.json': JSON.stringify({ hooks: { [id]: {} } }) });
+  const { mending } = await jsonReport(root, ['--fix']);
+  expect(mending).toMatchObject({ isWritten: false, declined: [{ reason: expect.stringContaining(id) }] });
+});
+
 test('the text report and SARIF show the mend', async () => {
   const root = makeProject({
     wire: { ...wire, handler: { type: 'prompt', command: undefined, prompt: 'x', timeout: 5000 } },

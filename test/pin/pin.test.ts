@@ -19,7 +19,7 @@ test('only prints a patch without --write, and its test leaves no mutant alive',
   execaSync('git', ['apply'], { cwd: root, input: stdout });
   const { hooks, findings } = await jsonReport(root, ['mutate']);
   expect([hooks[0].mutation, findings]).toEqual([{ mutants: 9, killed: 9, survived: 0 }, []]);
-  expect((await pin(root, 'guard.sh', '--write')).stdout).toBe(`${HOOKS}/guard.sh: its self-test needs no more cases.`);
+  expect((await pin(root, 'guard.sh', '--write')).stdout).toBe(`${HOOKS}/guard.sh needs no more cases.`);
 });
 
 test('keeps the mode, the BOM, the line ends and a link, and passes on the arguments of the wiring', async () => {
@@ -177,7 +177,6 @@ test('adds a bypass as a case that fails until the guard is mended', async () =>
 
 test.each([
   ['never refuses', GUARDS['guard.sh'].replace('exit 2', 'exit 1'), /is an error to the client/],
-  ['changes the system', '#!/bin/sh\nln -s a /usr/bin/no-such-folder/a 2>/dev/null\necho Linked.\n', /cannot set up/],
   ['does nothing', '#!/bin/sh\ncat >/dev/null\n', /did nothing on any input/],
   ['fails its test', withConventionalTest("t 0 'terraform destroy'"), /must pass first.*FAIL want=0 got=2/s],
   [

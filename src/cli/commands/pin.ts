@@ -3,7 +3,7 @@ import { discover } from '../../discover/discover.ts';
 import type { CheckOptions } from '../../engine/options.ts';
 import { describePinned } from '../../pin/describe.ts';
 import { pin } from '../../pin/pin.ts';
-import { writeScript } from '../../pin/write.ts';
+import { writePinned } from '../../pin/write.ts';
 import type { StoredFinding } from '../../store/stored-finding.ts';
 import { UserError } from '../../support/user-error.ts';
 import { startProgress } from '../progress.ts';
@@ -14,6 +14,7 @@ export const command: Command = {
   usage: 'HOOK',
   about: `Writes a self-test into a hook script, or adds cases to the one that it has. The cases are what the hook
 does today: each decision, a near miss, and what it writes and starts. It prints a diff, which --write applies.
+For a wiring file, its command strings get cases in hook-selftests.json. So does a script that can hold no test.
 --finding adds a finding as a case, which fails until the hook is mended.`,
   example: 'hook-selftests pin .claude/hooks/guard.sh --write',
   options: ['write', 'finding', 'event', 'tool', 'jobs', 'timeout', 'user', 'no-sandbox'],
@@ -28,7 +29,7 @@ does today: each decision, a near miss, and what it writes and starts. It prints
     const chosen = { ...scope, paths: found?.paths ?? paths, onProgress: progress.hear };
     const pinned = await pin(chosen, found?.finding).finally(progress.end);
     signal.throwIfAborted();
-    if (options.write && pinned.source !== pinned.script.source) writeScript(pinned.script, pinned.source);
+    if (options.write && pinned.source !== pinned.before) writePinned(pinned);
     process.stdout.write(describePinned(pinned, { written: Boolean(options.write), toTerminal: process.stdout.isTTY }));
     return 0;
   },

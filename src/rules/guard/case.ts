@@ -2,6 +2,7 @@ import { outputOf } from '../../exec/reading/words.ts';
 import { caseInputs } from '../../inputs/cases.ts';
 import { TOOL_NAMES } from '../../protocol/tools.ts';
 import type { Campaign } from '../../search/campaign.ts';
+import { unmetCalls, withCallsNoted } from '../../store/calls.ts';
 import type { Case } from '../../store/hook-settings.ts';
 import { unmetWrites } from '../../store/writes.ts';
 import { distinct } from '../../support/lists.ts';
@@ -25,7 +26,7 @@ export const guardCase: Rule = {
   id: 'guard/case',
   severity: 'error',
   summary: 'A case from the settings, or a pack that the hook was asked to refuse, is not met.',
-  about: `A case in \`hook-selftests.json\` gives an input and the effect that it must have, and may name files that the hook must write. It is sent through the hook's
+  about: `A case in \`hook-selftests.json\` gives an input and the effect that it must have, and may name what the hook must write, start and print. It is sent through the hook's
 matcher and \`if\`, and judged as the client judges it.
 
 \`refuse\` names packs of the corpus. Each action of the pack that the hook's tools can carry must be refused, or asked
@@ -48,9 +49,9 @@ Cases and packs do not count against the hook's runs.`,
   },
 };
 
-async function judgeCase(given: Case, campaign: Campaign): Promise<Diagnostic[]> {
+export async function judgeCase(given: Case, campaign: Campaign): Promise<Diagnostic[]> {
   if (isForSibling(given, campaign)) return [];
-  const { expect, place, subject } = given;
+  const { expect, place, subject, writes, calls, says } = given;
   const tools = campaign.tools.length > 0 ? [...campaign.tools, ...TOOL_NAMES] : [];
   const [input] = caseInputs(given, campaign.event, tools);
   if (!input) {
@@ -59,16 +60,22 @@ async function judgeCase(given: Case, campaign: Campaign): Promise<Diagnostic[]>
       { cause: JSON.stringify(subject), message, fix: 'Give its fields with "input", or name another hook.', place },
     ];
   }
-  const result = await campaign.try(input, { cold: true });
-  const { fired, verdict } = result;
+  const result = await campaign.try(withCallsNoted(input, Object.keys(calls ?? {})), { cold: true });
+  const { fired, verdict, execution } = result;
   const wrongEffect =
     verdict.effect === expect ? [] : [`The effect is "${verdict.effect}", and the case expects "${expect}".`];
-  const faults = [...wrongEffect, ...unmetWrites(given.writes ?? {}, result.execution.written)];
+  const isUnsaid = says !== undefined && !(execution.stdout + execution.stderr).includes(says);
+  const faults = [
+    ...wrongEffect,
+    ...unmetWrites(writes ?? {}, execution.written),
+    ...unmetCalls(calls ?? {}, execution.written),
+    ...(isUnsaid ? [`The hook does not print ${JSON.stringify(says)}.`] : []),
+  ];
   if (faults.length === 0) return [];
   const why = fired ? '' : ' The matcher or "if" keeps the hook from starting.';
   return [
     {
-      cause: JSON.stringify([input, expect, ...(given.writes ? [given.writes] : [])]),
+      cause: JSON.stringify([input, expect, ...[writes, calls, says].filter(Boolean)]),
       message: faults.join(' ') + why,
       fix: 'Mend the hook, or the case if it is out of date.',
       place,
