@@ -1,4 +1,2 @@
 #!/usr/bin/env node
-import { main } from '../dist/cli.js';
-
-await main(['selftest', ...process.argv.slice(2)]);
+require('./load.js').main(['selftest', ...process.argv.slice(2)]);

@@ -7,8 +7,7 @@ const shared = { bundle: true, platform: 'node', target: 'node20', format: 'esm'
 
 // Loading a library from its own files takes many times as long as from a bundle.
 const withLibraries = { ...shared, mainFields: ['module', 'main'], legalComments: 'eof', external: ['esbuild'] };
-const requireShim =
-  "import { createRequire as requireAt } from 'node:module'; const require = requireAt(import.meta.url);";
+const commonJs = { format: 'cjs', outExtension: { '.js': '.cjs' } };
 
 // A `*.program.ts` runs inside the sandbox, where nothing but the file itself can be loaded.
 const programs = readdirSync('src', { recursive: true })
@@ -19,13 +18,15 @@ rmSync('dist', { recursive: true, force: true });
 await Promise.all([
   build({
     ...withLibraries,
+    ...commonJs,
     entryPoints: { cli: 'src/cli/main.ts' },
-    splitting: true,
     minifyWhitespace: true,
-    chunkNames: 'cli-[name]-[hash]',
-    banner: { js: requireShim },
+    // bin/load.js runs it as a script, which has neither `import()` nor `import.meta`.
+    supported: { 'dynamic-import': false },
+    define: { 'import.meta.url': '__url' },
+    banner: { js: "'use strict'; const __url = require('node:url').pathToFileURL(__filename).href;" },
   }),
-  build({ ...withLibraries, entryPoints: programs, format: 'cjs', outExtension: { '.js': '.cjs' } }),
+  build({ ...withLibraries, ...commonJs, entryPoints: programs }),
   // The library's users share its fast-check and their vitest with it. es-toolkit, with its thousands of files, is
   // only ever bundled.
   build({

@@ -26,7 +26,7 @@ export async function fire(given: Input, options: FireOptions = {}): Promise<Fir
   const selection = { hook, named: paths.map((path) => realPath(resolve(cwd, path))) };
   const input = withTool(given, project, selection);
 
-  return withSandbox(project, { backend, signal }, async (sandbox) => {
+  return withSandbox(project, { jobs: 1, backend, signal }, async (sandbox) => {
     const firing = await fireIn(sandbox, project, input, { ...options, ...selection });
     if (!client) return firing;
     const [{ withClient }, { secondOpinion }] = await Promise.all([

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { availableParallelism, homedir } from 'node:os';
 import { relative } from 'node:path';
 import { isWithin } from '../support/system/paths.ts';
@@ -44,13 +44,6 @@ async function openWith(backend: Backend, site: Site, removeScratch: () => void)
   const { plan, shownStores } = await makePlan({ ...site, show }, backend);
   const first = new Worker(plan, site.scratch);
   const others = Array.from({ length: (site.jobs ?? defaultJobs()) - 1 }, () => new Worker(plan, site.scratch));
-  try {
-    await (backend === 'none' ? first.start() : prove(first, proofFolder));
-  } catch (error) {
-    await first.close();
-    throw error;
-  }
-
   const workers = [first, ...others];
   const inTree = (paths: string[]): string[] =>
     paths.filter((path) => isWithin(path, plan.tree)).map((path) => relative(plan.tree, path));
@@ -62,8 +55,20 @@ async function openWith(backend: Backend, site: Site, removeScratch: () => void)
     linked: inTree(Object.keys(plan.linked)),
     adapted: inTree([...Object.keys(plan.links), ...plan.moved.scripts]),
   });
+  const stop = (): Promise<unknown> => Promise.all(workers.map((worker) => worker.close()));
+
+  const proof = backend === 'none' ? first.start() : prove(first, proofFolder);
+  // Neither runs a hook, so neither need wait for the proof. Whoever needs them hears of a failure.
+  const ahead = Promise.allSettled([layersFor({}), others[0]?.start()]);
+  try {
+    await proof;
+  } catch (error) {
+    await Promise.all([stop(), ahead]);
+    rmSync(plan.layers, { recursive: true, force: true });
+    throw error;
+  }
   const close = async (): Promise<void> => {
-    await Promise.all(workers.map((worker) => worker.close()));
+    await Promise.all([stop(), ahead]);
     removeScratch();
   };
   return { backend, ...pool(workers, layersFor), close };

@@ -13,6 +13,7 @@ const PATIENCE_MS = { overlay: 20_000, copy: 300_000 };
 /** One long-lived sandbox, which runs one launch at a time and is started again when it dies. */
 export class Worker {
   #agent?: { process: ChildProcess; ended: Promise<string> };
+  #starting?: Promise<void>;
   #closed = false;
 
   constructor(
@@ -22,7 +23,11 @@ export class Worker {
 
   async start(): Promise<void> {
     if (this.#closed) throw new Error('The sandbox is closed.');
-    if (this.#agent) return;
+    if (!this.#agent) this.#starting = this.#start();
+    await this.#starting;
+  }
+
+  async #start(): Promise<void> {
     const plan = { ...this.plan, folder: mkdtempSync(`${this.scratch}/job-`) };
     const agent = [process.execPath, '--max-semi-space-size=2', packageFile('dist/programs/agent.cjs')];
     const [program = '', ...args] = [...BACKENDS[plan.backend].prefix(plan), ...agent];
