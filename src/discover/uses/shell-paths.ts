@@ -1,6 +1,6 @@
 import { constants } from 'node:fs';
 import { basename, dirname, isAbsolute, resolve } from 'node:path';
-import { escapeRegExp } from 'es-toolkit';
+import { countBy, escapeRegExp } from 'es-toolkit';
 import type { Command, SyntaxNode, Word, WordPart } from 'unbash';
 import { childrenOf, simpleCommands, syntaxNodes } from '../../support/shell/walk.ts';
 import { isWithin } from '../../support/system/paths.ts';
@@ -10,6 +10,8 @@ import type { Source } from './mentions.ts';
 /** Stand in a word's value for a wildcard, and for what only running the script would tell. */
 const WILDCARD = '\uE000';
 const UNKNOWN = '\uE001';
+/** Stands for a scratch folder or git's own, where no file of the hook lies. */
+const ELSEWHERE = '/\uE002';
 const LONGEST_PATH = 4096;
 
 const DECLARES = ['local', 'readonly', 'declare', 'typeset'];
@@ -45,6 +47,7 @@ export function shellPaths({ path, source }: Source, start: Start): { patterns: 
   const rest = source.split('');
   const patterns: PathPattern[] = [];
   const explain = ({ pos, end }: SyntaxNode): unknown => rest.fill(' ', pos, end);
+  const assigned = countBy(nodes, (node) => (node.type === 'Assignment' ? node.name : ''));
   const mayBeSourced = !isAccessible(path, constants.X_OK);
   for (const folder of new Set([dirname(path), (mayBeSourced && start.scriptFolder) || dirname(path)])) {
     const shell = startShell(path, folder, start);
@@ -62,7 +65,10 @@ export function shellPaths({ path, source }: Source, start: Start): { patterns: 
       if (!substituted.has(node)) shell.cwd = folderAfter(node, shell);
       for (const { name, value: word } of [...node.prefix, ...node.args].filter((each) => each.type === 'Assignment')) {
         const value = word.type === 'Word' ? textOf(word, shell) : UNKNOWN;
-        shell.variables.set(name, value);
+        const isElsewhere = value.startsWith(ELSEWHERE);
+        // A function may use the variable when it has another of its values.
+        shell.variables.set(name, isElsewhere && assigned[name] !== 1 ? UNKNOWN : value);
+        if (isElsewhere && !syntaxNodes(word).some(({ type }) => type === 'CommandExpansion')) explain(word);
         if (isOwnFolder(value) && keepsVariables(node)) explain(word);
       }
       if (ONLY_NAMES_A_FOLDER.includes(node.name?.value ?? ''))
@@ -141,6 +147,8 @@ function outputOf(script: SyntaxNode, subshell: Shell): string {
       return lastArgument(command, subshell).includes(UNKNOWN) ? UNKNOWN : dirname(lastArgument(command, subshell));
     if (name === 'realpath' || name === 'readlink') return lastArgument(command, subshell);
     if (command.args.at(-1)?.text === '--show-toplevel') return subshell.variables.get('CLAUDE_PROJECT_DIR') ?? UNKNOWN;
+    if (name === 'mktemp' || /^--(absolute-)?git-(common-)?dir$/.test(command.args.at(-1)?.text ?? ''))
+      return ELSEWHERE;
     if (name !== 'cd') break;
     subshell.cwd = folderAfter(command, subshell);
   }

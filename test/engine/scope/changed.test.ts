@@ -116,6 +116,14 @@ test.each([
   expect(affectedBy(hooksThat(line), '.claude/hooks/new.sh')).toEqual(['a.sh', 'b.sh']);
 });
 
+test.each(['git rev-parse --git-dir', 'mktemp -d'])(
+  'a name below $(%s) is not taken for one beside the hook',
+  (command) => {
+    const root = hooksThat(`TOP=$(${command})\nSTATE="$TOP/check-$1"; cat "$STATE"`);
+    expect(affectedBy(root, '.claude/hooks/check-new.sh')).toEqual([]);
+  },
+);
+
 test('wiring, a rename, a lost run bit and an extra corpus count', () => {
   const root = committed({ 'hook-selftests.json': '{ "corpus": ["more"] }', 'more/x': '' });
   git(root, 'mv', 'lib/a.ts', 'lib/b.ts');
