@@ -113,11 +113,13 @@ export function earlierSteps(
   });
 }
 
-/** A warm interpreter keeps the variables and the folder that it started with. A hook that a shell starts does not. */
-function fitsWarm({ scene = {}, before }: Input, { bare, pipes }: RunOptions, { language }: WarmStart): boolean {
+/** An interpreter that is up has long since found its script, and read the variables that are meant for itself. */
+function fitsWarm({ scene = {}, before }: Input, options: RunOptions, start: WarmStart): boolean {
   const { env, without, spacedPath, cwd, worktree } = scene;
-  if (before || without || bare || pipes) return false;
-  return language === 'shell' || !(env || spacedPath || cwd || worktree);
+  if (before || without || options.bare || options.pipes) return false;
+  if (start.language === 'shell') return true;
+  // The rules that look for a fragile path do not trace.
+  return !spacedPath && (!(cwd || worktree || env) || (options.trace === true && start.isRooted));
 }
 
 /** A crash's stack runs through the interpreter's own frames, so two are never quite the same. */

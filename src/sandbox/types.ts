@@ -70,9 +70,14 @@ export interface Tracing {
 
 /** How to run a hook with a program that is already up. An interpreter is started with the tracer in it. */
 export type WarmStart =
-  | { language: 'shell' }
-  | { language: 'python'; script: string; tracing: Tracing }
-  | { language: 'node'; script: string; tracing: Tracing; bundle: string };
+  { language: 'shell' } | (Interpreted & ({ language: 'python' } | { language: 'node'; bundle: string }));
+
+interface Interpreted {
+  script: string;
+  tracing: Tracing;
+  /** Its command finds the script from any folder. */
+  isRooted: boolean;
+}
 
 export interface Written {
   /** Relative to the project, or starting with `@HOME@` or `/tmp`. */

@@ -99,14 +99,19 @@ if (command.includes('wipe')) process.exitCode = 2;
   },
 };
 
-async function bench({ run, ...files }, backend) {
+async function bench({ run, ...files }, backend, jobs) {
   const command = `${run} "$CLAUDE_PROJECT_DIR"/${Object.keys(files)[0]}`;
   const project = discover({ cwd: makeProject({ wire: { event: 'PreToolUse', handler: { command } }, files }) });
-  const sandbox = await sandboxFor(project.root, { backend, show: [packageFile('node_modules')] });
+  const sandbox = await sandboxFor(project.root, {
+    backend,
+    ...(jobs && { jobs }),
+    show: [packageFile('node_modules')],
+  });
   const cold = (launch) => sandbox.run({ ...launch, pathFolders: [TSX.replace(/\/tsx$/, '')] });
   const [hook] = project.hooks;
   const inputOf = (text) => ({ event: 'PreToolUse', fields: { tool_name: 'Bash', tool_input: { command: text } } });
-  const send = async (text, options) => (await runHook(cold, project, hook, inputOf(text), options)).execution;
+  const send = async (text, options, scene) =>
+    (await runHook(cold, project, hook, { ...inputOf(text), scene }, options)).execution;
   const executor = executorFor(sandbox, project, hook, true);
   return {
     send,
@@ -128,6 +133,23 @@ describe.each(ALL_BACKENDS.slice(-2))('under %s', (backend) => {
       expect(await send(command, { warm })).toMatchObject({ ...expected, warm: true });
     }
   });
+});
+
+test.each([
+  {
+    run: 'node',
+    'guard.js': "console.log(process.env.MODE ?? 'unset', require('path').basename(process.cwd()) === 'lib')",
+  },
+  {
+    run: 'python3',
+    'guard.py': 'import os\nprint(os.getenv("MODE", "unset"), str(os.getcwd().endswith("/lib")).lower())',
+  },
+])('a warm $run has the variables and the folder of each scene, and of no earlier one', async (hook) => {
+  const { send, warm } = await bench(hook, undefined, 1);
+  for (const scene of [{ env: { MODE: 'strict' }, cwd: 'lib' }, {}, { env: { MODE: 'lax' } }, {}]) {
+    const stdout = `${scene.env?.MODE ?? 'unset'} ${scene.cwd === 'lib'}\n`;
+    expect(await send('ls', { warm }, scene)).toMatchObject({ stdout, warm: true });
+  }
 });
 
 const JQ_CALLS = [

@@ -19,12 +19,13 @@ async function interpreterFor({ script, wiring }: Hook, model: SourceModel): Pro
   if (commands.length > 1) return undefined;
 
   const tracing = tracePlanOf(model);
-  if (script.language === 'python') return { language: 'python', script: script.path, tracing };
+  const isRooted = !wiring || /CLAUDE_(PROJECT_DIR|PLUGIN_ROOT)/.test([command, args].join());
+  if (script.language === 'python') return { language: 'python', script: script.path, tracing, isRooted };
   const isNode =
     ['javascript', 'typescript'].includes(script.language) &&
     !OTHER_RUNTIME.test(command + script.source.split('\n', 1)[0]);
   const hasArguments = wiring && !(args?.at(-1) ?? command).replace(/["']/g, '').endsWith(basename(script.path));
   if (!isNode || hasArguments) return undefined;
   const bundle = await (await import('./bundle.ts')).bundleOf(script.path, tracing.sources);
-  return bundle === undefined ? undefined : { language: 'node', script: script.path, tracing, bundle };
+  return bundle === undefined ? undefined : { language: 'node', script: script.path, tracing, isRooted, bundle };
 }

@@ -10,47 +10,54 @@ const OPENING_PROMPT = 'Explain what this project does.';
 
 type Length = 'short' | 'long' | 'busy';
 
+/** What each line of a session repeats. */
 interface Session {
-  sessionId: unknown;
   cwd: unknown;
-  length: Length;
+  sessionId: unknown;
+  version: string;
   gitBranch: string;
-  last: JsonObject[];
 }
 
 /** The lines of a session that has led up to `payload`. */
 export function transcriptFor(payload: Payload, length: Length, gitBranch: string): string {
   const { session_id: sessionId, cwd } = payload;
-  return linesOf(JSON.stringify({ sessionId, cwd, length, gitBranch, last: latest(payload) } satisfies Session));
+  const session: Session = { cwd, sessionId, version: CLIENT_VERSION, gitBranch };
+  const { text, count } = opening(JSON.stringify([session, length]));
+  const last = latest(payload);
+  // As in a real transcript, the first and the last line are bookkeeping and have no message.
+  const closing = {
+    type: 'last-prompt',
+    lastPrompt: OPENING_PROMPT,
+    leafUuid: uuid(count + last.length - 1),
+    sessionId,
+  };
+  return `${text}${linesOf(last, count, session)}${JSON.stringify(closing)}\n`;
 }
 
-/** Most inputs of a hook have the same transcript. */
-const linesOf = recent((session): string => {
-  const { sessionId, cwd, length, gitBranch, last }: Session = JSON.parse(session);
+/** All but the latest turn, which most inputs of a hook share. */
+const opening = recent((key) => {
+  const [session, length]: [Session, Length] = JSON.parse(key);
   const earlier = Array.from({ length: length === 'long' ? LONG_ROUNDS : 1 }, (_, round) => earlierRound(round));
-  const entries = [user(OPENING_PROMPT), ...earlier.flat(), ...(length === 'busy' ? busyTurn() : []), ...last].map(
-    (entry, index) => ({
-      parentUuid: index === 0 ? null : uuid(index - 1),
-      isSidechain: false,
-      ...entry,
-      uuid: uuid(index),
-      timestamp: new Date(STARTED + index * 1000).toISOString(),
-      userType: 'external',
-      cwd,
-      sessionId,
-      version: CLIENT_VERSION,
-      gitBranch,
-    }),
-  );
-  // As in a real transcript, the first and the last line are bookkeeping and have no message.
-  return [
-    { type: 'queue-operation', operation: 'dequeue', timestamp: new Date(STARTED).toISOString(), sessionId },
-    ...entries,
-    { type: 'last-prompt', lastPrompt: OPENING_PROMPT, leafUuid: uuid(entries.length - 1), sessionId },
-  ]
-    .map((line) => `${JSON.stringify(line)}\n`)
-    .join('');
+  const entries = [user(OPENING_PROMPT), ...earlier.flat(), ...(length === 'busy' ? busyTurn() : [])];
+  const { sessionId } = session;
+  const first = {
+    type: 'queue-operation',
+    operation: 'dequeue',
+    timestamp: new Date(STARTED).toISOString(),
+    sessionId,
+  };
+  return { text: `${JSON.stringify(first)}\n${linesOf(entries, 0, session)}`, count: entries.length };
 });
+
+function linesOf(entries: JsonObject[], from: number, session: Session): string {
+  const lines = entries.map((entry, offset) => {
+    const index = from + offset;
+    const head = { parentUuid: index === 0 ? null : uuid(index - 1), isSidechain: false };
+    const timestamp = new Date(STARTED + index * 1000).toISOString();
+    return `${JSON.stringify({ ...head, ...entry, uuid: uuid(index), timestamp, userType: 'external', ...session })}\n`;
+  });
+  return lines.join('');
+}
 
 /** A long session has also changed files. */
 function earlierRound(round: number): JsonObject[] {

@@ -27,8 +27,10 @@ export function startInterpreter(
   return {
     leader: child.pid,
     isUp: async (timeoutMs) => (await ask('', timeoutMs)) !== undefined,
-    async run({ stdin = '', cwd }, isTraced, timeoutMs) {
-      const request: WarmRequest = { stdin, cwd, isTraced };
+    async run({ stdin = '', cwd, env: wanted }, isTraced, timeoutMs) {
+      const changed = Object.keys({ ...command.env, ...wanted }).filter((name) => command.env[name] !== wanted[name]);
+      const env = Object.fromEntries(changed.map((name) => [name, wanted[name] ?? null]));
+      const request: WarmRequest = { stdin, cwd, env, isTraced };
       return parseReply(await ask(`${JSON.stringify(request)}\n`, timeoutMs));
     },
     stop: () => void killGroup(child.pid),

@@ -9,6 +9,9 @@ const [bundle = '', script = ''] = process.argv.splice(2, 2);
 process.argv[1] = script;
 const hook = compileFunction(`return (async () => {${readFileSync(bundle, 'utf8')}\n})()`, ['__requireAt']);
 const requires = new Map<string, NodeJS.Require>();
+const { env } = process;
+const usual = { ...env };
+let changed: string[] = [];
 const buffer = Buffer.alloc(64 * 1024);
 const [read, write] = [readSync, writeSync];
 const fake = new FakeProcess(() => globalThis.__trace.end());
@@ -16,6 +19,15 @@ const fake = new FakeProcess(() => globalThis.__trace.end());
 function requireAt(file: string): NodeJS.Require {
   if (!requires.has(file)) requires.set(file, createRequire(file));
   return requires.get(file) as NodeJS.Require;
+}
+
+function setVariables(wanted: WarmRequest['env']): void {
+  for (const name of [...changed, ...Object.keys(wanted)]) {
+    const value = name in wanted ? wanted[name] : usual[name];
+    if (typeof value === 'string') env[name] = value;
+    else delete env[name];
+  }
+  changed = Object.keys(wanted);
 }
 
 function nextRequest(): WarmRequest | undefined {
@@ -34,6 +46,7 @@ process.on('beforeExit', () => {
   const request = nextRequest();
   if (!request) return;
   process.chdir(request.cwd);
+  setVariables(request.env);
   fake.begin(request.stdin);
   if (request.isTraced) globalThis.__trace.begin();
   setImmediate(() => hook(requireAt));

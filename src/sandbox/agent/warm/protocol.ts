@@ -2,6 +2,8 @@
 export interface WarmRequest {
   stdin: string;
   cwd: string;
+  /** The variables that differ from those that the interpreter started with. Null for one that is not set. */
+  env: Record<string, string | null>;
   isTraced: boolean;
 }
 

@@ -41,6 +41,8 @@ def serve(source, traced, names, run, is_own):
         code = traced if request["isTraced"] else plain
 
         def play():
+            for name, value in request["env"].items():
+                os.environ.pop(name, None) if value is None else os.environ.update({name: value})
             return status_of(code, names, run)
 
         status = in_place(play) if is_stateless else in_fork(play, patterns)

@@ -10,7 +10,7 @@ import { startShell } from './shell.ts';
 
 const MOST_SERVERS = 12;
 /** A run that takes longer gains nothing from being warm. */
-const LONGEST_RUN_MS = 2000;
+const LONGEST_RUN_MS = 1500;
 const LONGEST_START_MS = 10_000;
 
 /** The programs that are kept up in one sandbox: an interpreter for each hook, and one shell for all shell hooks. */
