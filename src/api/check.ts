@@ -6,6 +6,7 @@ import type { CheckOptions } from '../engine/options.ts';
 import type { Scope } from '../engine/scope/scope.ts';
 import { QUICK_SEED } from '../engine/session.ts';
 import { eventCosts, notRun } from '../result/hooks.ts';
+import { withRepeatsAsNotes } from '../result/repeats.ts';
 import type { HookResult, Report } from '../result/types.ts';
 import { rulesFor } from '../rules/index.ts';
 import type { Rule } from '../rules/types.ts';
@@ -56,7 +57,9 @@ async function checkScope(scope: Scope, options: CheckOptions): Promise<Report> 
     problems: project.problems,
     ...(options.sources && { sources: sourcesOf(hooks, project) }),
   };
-  return options.baseline === false ? report : applyBaseline(report, project.root, scope.isWhole);
+  if (options.baseline === false) return report;
+  const unaccepted = applyBaseline(report, project.root, scope.isWhole);
+  return { ...unaccepted, findings: withRepeatsAsNotes(unaccepted.findings) };
 }
 
 /** The faults of whole files are reported by the first shard alone. */

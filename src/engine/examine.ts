@@ -12,7 +12,7 @@ import { cannotStartAtAll } from '../rules/index.ts';
 import { SLOW_MS } from '../rules/input/slow.ts';
 import type { Diagnostic, Rule } from '../rules/types.ts';
 import { mendedScripts } from '../rules/wiring/start-faults.ts';
-import { uninstalledIn } from '../rules/wiring/uninstalled.ts';
+import { uninstalledIn, wantedByLauncher } from '../rules/wiring/uninstalled.ts';
 import { BudgetExhausted, type Campaign, unlessExhausted } from '../search/campaign.ts';
 import { Search } from '../search/search.ts';
 import {
@@ -74,14 +74,16 @@ export async function examine(campaign: Campaign, examination: Examination): Pro
 
 /** Sends a harmless input, past the hook's `if`, to learn whether the hook can run here at all. */
 async function smokeTest(campaign: Campaign, search: Search): Promise<Unrunnable | undefined> {
-  const { hook, project, stubs } = campaign;
+  const { hook, project, stubs, installed } = campaign;
   const input = controlInput(campaign, hook);
   const start = async (): Promise<RunResult> => {
     [campaign.control] = await search.seed([input]);
     return campaign.control ?? campaign.try(input, { force: true, trace: true });
   };
-  const first = await start();
-  const started = Object.keys(stubs).length > 0 && !first.lack?.kind.endsWith('part') ? await start() : first;
+  let started = await start();
+  // One stub may open the way to the next missing program.
+  const count = (): number => Object.keys({ ...stubs, ...installed }).length;
+  for (let known = 0; count() > known && !started.lack?.kind.endsWith('part'); started = await start()) known = count();
   if (started.execution.ms > SLOW_MS)
     campaign.stopped = { status: 'cut-short', why: `each call takes more than ${SLOW_MS / 1000} s` };
   const unrunnable = whyUnrunnable(started, hook, project.root);
@@ -159,20 +161,24 @@ async function* variations(campaign: Campaign): AsyncGenerator<void> {
 }
 
 /** What the hook needed on some inputs only, or could do without, and did not find here. */
-function lacksOf({ results, hook, project }: Campaign): Unrunnable[] {
+function lacksOf(campaign: Campaign): Unrunnable[] {
+  const { results, hook, project } = campaign;
   const lacks = results.flatMap((result): Unrunnable | [] => {
     if (result.input.scene?.without) return [];
     const lack =
       result.lack ?? missingInTrace(result, hook.wiring?.optionalPrograms) ?? uninstalledIn(result, project.root);
     return lack && (lack.kind.startsWith('missing') || !result.input.invented) ? lack : [];
   });
-  return distinct(lacks, ({ kind, name }) => `${kind} ${name}`).slice(0, MOST_LACKS);
+  return distinct([...lacks, ...wantedByLauncher(campaign)], ({ kind, name }) => `${kind} ${name}`).slice(
+    0,
+    MOST_LACKS,
+  );
 }
 
-function statusOf({ tally, stopped, stubs }: Campaign, [lack]: Unrunnable[]): Outcome {
+function statusOf({ tally, stopped, stubs, installed }: Campaign, [lack]: Unrunnable[]): Outcome {
   if (tally.runs === 0) return { status: 'not-run', why: stopped?.why ?? 'no input that we can make reaches it' };
   if (stopped || !lack) return stopped ?? { status: 'checked' };
-  const stub = lack.name && lack.name in stubs ? ', so a stub took its place' : '';
+  const stub = lack.name && lack.name in { ...stubs, ...installed } ? ', so a stub took its place' : '';
   return { status: 'cut-short', why: describeUnrunnable(lack) + stub };
 }
 

@@ -32,6 +32,7 @@ const SHUT_OUT =
   /Read-only file system|\bEROFS\b|Operation not permitted|\bEPERM\b|^(?=.*(?:Permission denied|\bEACCES\b)).*[ '"‘`]\/(?!bin\/|usr\/bin\/)\w/im;
 /** Programs that fail on a path outside the project only where they may not write there. */
 const WRITERS = /^(touch|mkdir|mktemp|tee|>)$/;
+const SHELL = /^(ba)?sh$/;
 /** A hook that waits this long for a host that is not there is retrying. */
 const RETRYING_MS = 2000;
 
@@ -68,7 +69,9 @@ export function lackIn(result: RunResult, hook: Hook, project: Project): Unrunna
 
   const hasFailed = execution.exitCode !== 0 || verdict.effect !== 'proceed' || verdict.error !== undefined;
   const said = othersWords(result, hook, project);
-  const optional = hook.wiring?.optionalPrograms ?? [];
+  // What a stub prints may be piped into a shell.
+  const madeUp = Object.values(input.scene?.programs ?? {}).flatMap(({ output }) => output.match(/^\S+/gm) ?? []);
+  const optional = [...(hook.wiring?.optionalPrograms ?? []), ...madeUp];
   if (NO_TYPESCRIPT.test(execution.stderr)) return found('missing-program', 'a Node that runs TypeScript');
   const shown = missingIn(said, optional);
   const missing = shown ?? missingInTrace(result, optional);
@@ -147,8 +150,8 @@ export function missingInTrace({ trace }: RunResult, except: string[] = []): Mis
   const started = trace?.programs.filter(({ asked }) => !asked) ?? [];
   const call = started.findLast(({ missing, argv: [one = ''] }) => missing && !except.includes(one));
   // A failed `exec` shows only in the status of the shell that made it.
-  const [name] = (/^(ba)?sh$/.test(call?.argv[0] ?? '') ? started.at(-1) : call)?.argv ?? [];
-  return name === undefined ? undefined : { kind: 'missing-program', name: projectRelative(name) };
+  const [name] = (SHELL.test(call?.argv[0] ?? '') ? started.at(-1) : call)?.argv ?? [];
+  return name === undefined || SHELL.test(name) ? undefined : { kind: 'missing-program', name: projectRelative(name) };
 }
 
 /** A script that a build or an install would make. */

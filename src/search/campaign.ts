@@ -86,6 +86,8 @@ export class Campaign {
   readonly coverage: Coverage;
   /** Programs that are missing or slow, and that a stub replaces from the moment they have been seen. */
   readonly stubs: Record<string, Stub> = {};
+  /** The same for programs that an install would put in the project: their text, by path. */
+  readonly installed: Record<string, string> = {};
 
   /** Why the hook gets no more runs. */
   stopped?: Pick<HookResult, 'status' | 'why'>;
@@ -144,12 +146,11 @@ export class Campaign {
   }
 
   #withStubs(input: Input): Input {
-    if (Object.keys(this.stubs).length === 0) return input;
-    return {
-      ...input,
-      invented: true,
-      scene: { ...input.scene, programs: { ...this.stubs, ...input.scene?.programs } },
-    };
+    const scene = { ...input.scene };
+    const [hasStubs, hasFiles] = [this.stubs, this.installed].map((some) => Object.keys(some).length > 0);
+    if (hasStubs) scene.programs = { ...this.stubs, ...scene.programs };
+    if (hasFiles) scene.files = { ...this.installed, ...scene.files };
+    return hasStubs || hasFiles ? { ...input, invented: true, scene } : input;
   }
 
   #run(input: Input, options: RunOptions, isNew: boolean): Promise<RunResult> {

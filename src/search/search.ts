@@ -12,7 +12,8 @@ import type { Campaign } from './campaign.ts';
 import type { Goal } from './goals.ts';
 import { canReach, comparisonGoals, outcomeKey } from './goals.ts';
 import { combinationGoals, corpusGoals, dictionaryGoals } from './spare-goals.ts';
-import { needsStub, PASSES, supplyGoals } from './supplies.ts';
+import { keepStubs } from './stubs.ts';
+import { supplyGoals } from './supplies.ts';
 
 /** Runs are made side by side in batches of a fixed size and read in order, so the number of jobs changes nothing. */
 const BATCH = 8;
@@ -126,8 +127,7 @@ export class Search {
     this.#shapes.add(shapeOf(result.input));
     if (campaign.results.length <= MOST_RUNS) campaign.results.push(result);
     if (result.execution.timedOut) this.#hangs++;
-    for (const call of result.trace?.programs ?? [])
-      if (needsStub(call, campaign)) campaign.stubs[call.argv[0] ?? ''] = PASSES;
+    keepStubs(result, campaign);
     // What the hook says of a file that we made up and that it cannot read is none of its decisions.
     const own = result.input.invented && hasChoked(result) ? { ...result, decision: undefined } : result;
     const comparisons = this.#withoutEchoes(result);

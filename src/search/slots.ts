@@ -17,6 +17,7 @@ import { PROJECT } from '../sandbox/types.ts';
 import { overlay, withValueAt } from '../support/json/values.ts';
 import { distinct } from '../support/lists.ts';
 import type { Campaign } from './campaign.ts';
+import { changeableFile } from './changes.ts';
 
 /** A text of a test case that the search may change: a field, a file's content, a variable, the branch. */
 export interface Slot {
@@ -49,7 +50,7 @@ export function slotsIn(result: RunResult, campaign: Campaign): Slot[] {
       }),
     ),
     ...fileSlots(result, campaign),
-    ...gitSlots(result),
+    ...gitSlots(result, campaign),
     ...transcriptSlots(result),
     ...Object.entries(input.scene?.programs ?? {}).map(
       ([name, { exit, output }]): Slot => ({
@@ -160,17 +161,19 @@ function fileSlots({ input, payload, trace }: RunResult, campaign: Campaign): Sl
   });
 }
 
-function gitSlots({ input, trace }: RunResult): Slot[] {
+function gitSlots({ input, trace }: RunResult, { project }: Campaign): Slot[] {
   const asked = trace ? gitQuestions(trace) : [];
   const [[name, text] = [STAGED_FILE, 'sample\n']] = Object.entries(input.scene?.staged ?? {});
-  const canBeStaged = (path: string): boolean => path.startsWith(`${PROJECT}/`) && !/\/\.git(\/|$)|\/$|\.\./.test(path);
   const changes: Slot[] = [
     {
       name: 'a changed file',
       kind: 'path',
       text: absolutePath(name),
       isLikely: true,
-      with: (path) => (canBeStaged(path) ? withStaged(input, projectRelative(path), text) : undefined),
+      with: (path) => {
+        const file = changeableFile(path, project.root);
+        return file ? withStaged(input, file, text) : undefined;
+      },
     },
     {
       name: 'a change',

@@ -134,8 +134,11 @@ function textsWith(sample: string, text: string, kind: Slot['kind'], corpus: Cor
       posix.join(dir, inner),
       posix.join(dir, inner + base),
       text + word,
+      posix.join(dir, `${name}.${inner}`),
     ];
-    const fresh = whole.map((path) => (isPart ? projectRelative(path) : path));
+    // A made-up name gets an ending, which the next test may well look at.
+    const named = whole.flatMap((path) => (path.endsWith('/sample') ? [`${path}.txt`, path] : path));
+    const fresh = named.map((path) => (isPart ? projectRelative(path) : path));
     // An ending alone is no name.
     const alone = isPart && (text.startsWith('.') || !word.startsWith('.')) ? [word] : [];
     const all = [

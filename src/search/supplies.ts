@@ -1,10 +1,8 @@
-import { existsSync } from 'node:fs';
 import { basename, extname, join } from 'node:path';
-import { shebangOf } from '../discover/scripts/language.ts';
 import { hasChoked } from '../exec/reading/words.ts';
 import type { Limit, ProgramCall, Read, Trace } from '../exec/trace/types.ts';
 import type { RunResult } from '../exec/types.ts';
-import { absolutePath, projectRelative } from '../inputs/paths.ts';
+import { projectRelative } from '../inputs/paths.ts';
 import { stage } from '../inputs/payload/stage.ts';
 import { sampleText, toolTemplate } from '../inputs/payload/templates.ts';
 import { transcriptFor } from '../inputs/payload/transcript.ts';
@@ -14,38 +12,29 @@ import type { Input } from '../inputs/types.ts';
 import { SUBAGENT, withFields } from '../inputs/variations.ts';
 import { objectIn } from '../protocol/shapes.ts';
 import { isMcpTool } from '../protocol/tools.ts';
-import { NETWORK_PROGRAMS } from '../sandbox/outward.ts';
-import { stubScript } from '../sandbox/scene.ts';
-import type { Scene, Stub } from '../sandbox/types.ts';
+import type { Scene } from '../sandbox/types.ts';
 import { ownWrites } from '../sandbox/writes.ts';
 import { lineKey } from '../source/spots.ts';
 import { valueAt, withValueAt } from '../support/json/values.ts';
 import { distinct, groupBy } from '../support/lists.ts';
 import { statOf } from '../support/system/stat.ts';
 import type { Campaign } from './campaign.ts';
+import { filesAskedAbout } from './changes.ts';
 import type { Goal } from './goals.ts';
-import { filesForPathspecs } from './pathspecs.ts';
 import { gitQuestions, inScene, STAGED_FILE, slotsIn, withStaged } from './slots.ts';
+import { INTERPRETERS, scenesFor } from './stubs.ts';
 
 // Answers to what a hook asks of the world: files, variables, git, the transcript, other programs and earlier calls.
-
-/** Linters, test runners and builds. They are slow, and in a fresh clone they fail for reasons of their own. */
-const CHECKERS = new Set(
-  `npm npx pnpm yarn bunx tsc eslint prettier biome oxlint jest vitest pytest ruff black isort mypy pyright flake8 pylint
-  poetry cargo rustfmt go gofmt golangci-lint make just gradle mvn dotnet swift swiftlint rubocop bundle composer shellcheck
-  terraform mix dart flutter uv uvx bun`.split(/\s+/),
-);
-/** A stub cannot do the work of these, so a hook that lacks one is not run. */
-export const INTERPRETERS = /^(jq|yq|git|python[\d.]*|node|deno|ruby|perl|php|pwsh|powershell|(ba|z)?sh)$/;
-export const PASSES: Stub = { exit: 0, output: '' };
-const FAILS: Stub = { exit: 1, output: 'src/sample.ts:3:7: error E101: unused name "count"\nFAILED: 1 error\n' };
 
 /** A hook that serves several agents tells them apart by these, and answers each in its own format. */
 const OF_OTHER_AGENT = /^(CURSOR|COPILOT|CODEX|GEMINI|OPENCODE|WINDSURF|FACTORY|QWEN|KIRO)_/;
 const SYSTEM_VARIABLE =
   /^(CLAUDE_(?!CODE_REMOTE)|NODE_|PYTHON|BASH|XDG_|LC_|GIT_|UV_|HOOK_TRACE)|^(IFS|TMP(DIR)?|TEMP|TERM|OSTYPE|USERPROFILE)$|(DIR|PATH|FILE|HOME|ROOT)$/;
 const MACHINERY =
-  /(^|\/)(\.git(\/(HEAD|config|index|refs|objects).*)?|\.gitconfig|settings(\.local)?\.json)$|(^|\/)(node_modules|\.venv|\.\.)\//;
+  /(^|\/)(\.git(\/(HEAD|config|index|refs|objects).*)?|\.gitconfig|settings(\.local)?\.json)$|(^|\/)\.\.\//;
+/** What an install makes. A hook that looks for one of the programs in it wants to start that. */
+const INSTALLED = /(^|\/)(node_modules|\.?venv|vendor)\//;
+const INSTALLED_PROGRAM = /\/(\.?bin|Scripts)\/(?!activate)[^/]+$/;
 /** Of the files that one line asks for. A hook that walks up the folders would have no end of them. */
 const MOST_FILES_A_LINE = 12;
 const MOST_STEPS = 30;
@@ -57,29 +46,10 @@ export function supplyGoals(result: RunResult, campaign: Campaign): Goal[] {
   const reads = groupBy(trace.reads, lineKey).flatMap((some) => some.slice(0, MOST_FILES_A_LINE));
   return [
     ...reads.flatMap((read) => answersTo(read, result, campaign)),
-    ...gitGoals(result, trace),
+    ...gitGoals(result, trace, campaign),
     ...trace.programs.flatMap((call) => programGoals(call, result, campaign)),
     ...trace.limits.flatMap((limit) => limitGoals(limit, result, campaign)),
   ];
-}
-
-/** A program that a stub should replace in all further runs. */
-export function needsStub(call: ProgramCall, campaign: Campaign): boolean {
-  const [name = ''] = call.argv;
-  return (
-    !call.asked && /^\w[\w.+-]*$/.test(name) && (call.missing || CHECKERS.has(name)) && canBeStubbed(call, campaign)
-  );
-}
-
-function canBeStubbed({ argv }: ProgramCall, { hook, model }: Campaign): boolean {
-  const name = basename(argv[0] ?? '');
-  const startsOwnCode = model.files.some(
-    ({ path, language }) => path && language !== 'data' && argv.some((word) => basename(word) === basename(path)),
-  );
-  const launchers = hook.script
-    ? [...shebangOf(hook.script.source), ...hook.script.runner, ...(hook.wiring?.programs ?? [])]
-    : [];
-  return !INTERPRETERS.test(name) && !startsOwnCode && !launchers.includes(name);
 }
 
 function supply(key: string, inputs: () => Input[], rank: Goal['rank'] = 'sure'): Goal {
@@ -113,7 +83,10 @@ function answersTo(read: Read, result: RunResult, campaign: Campaign): Goal[] {
   return fileGoals(read, result, campaign);
 }
 
-function fileGoals(read: Read, result: RunResult, { project, hook, model, setup }: Campaign): Goal[] {
+function fileGoals(read: Read, result: RunResult, campaign: Campaign): Goal[] {
+  const { project, hook, model, setup } = campaign;
+  if (read.kind === 'file' && INSTALLED.test(read.name) && INSTALLED_PROGRAM.test(read.name))
+    return programGoals({ ...read, argv: [read.name], missing: true, asked: true }, result, campaign);
   const { input, execution, payload } = result;
   const path =
     read.kind === 'folder' ? `${read.name}/sample.txt` : read.name.replaceAll('**/', '').replace(/\*+/g, 'sample');
@@ -133,18 +106,22 @@ function fileGoals(read: Read, result: RunResult, { project, hook, model, setup 
   if (execution.written.some((one) => `${one.path}/`.startsWith(`${asked}/`)))
     return input.before ? [] : [supply(key, () => [repeated(input, 1)])];
 
-  const texts = /\.jsonl?$/.test(name)
-    ? ['{}\n']
-    : distinct([extname(name) ? sampleText(name, 1) : '1\n', '{}\n', '1\n']);
-  const files = (): Input[] => texts.map((text) => inScene(input, { files: { [name]: text } }));
+  const files = (): Input[] => textsFor(name).map((text) => inScene(input, { files: { [name]: text } }));
   const onDisk = read.kind !== 'glob' && !/^[/@]/.test(asked) ? statOf(join(root, asked)) : undefined;
-  if (onDisk) return onDisk.isFile() ? [supply(key, () => files().slice(0, 1), 'spare')] : [];
+  if (onDisk) return onDisk.isFile() && !INSTALLED.test(name) ? [supply(key, () => files().slice(0, 1), 'spare')] : [];
   const earlier = (): Input[] =>
     setup.peers
       .writersOf(path)
       .slice(0, 2)
       .map((step) => ({ ...input, before: [...(input.before ?? []), step] }));
   return [...(isNamedByCall ? [] : [supply(`${key} by another hook`, earlier)]), untilReadable(key, result, files)];
+}
+
+/** What a made-up file may hold, the likeliest first. */
+function textsFor(name: string): string[] {
+  if (/\.jsonl?$/.test(name)) return ['{}\n'];
+  if (INSTALLED.test(name)) return [''];
+  return distinct([extname(name) ? sampleText(name, 1) : '1\n', '{}\n', '1\n']);
 }
 
 function repeated(input: Input, times: number): Input {
@@ -186,7 +163,7 @@ function payloadGoals(keys: string[], { input, payload }: RunResult): Goal[] {
   return form ? [supply(key, () => [withFields(input, form)])] : [];
 }
 
-function gitGoals({ input }: RunResult, trace: Trace): Goal[] {
+function gitGoals({ input }: RunResult, trace: Trace, { project }: Campaign): Goal[] {
   const where = trace.programs
     .filter(({ argv }) => argv[0] === 'git')
     .map(lineKey)
@@ -197,7 +174,9 @@ function gitGoals({ input }: RunResult, trace: Trace): Goal[] {
         ? []
         : [
             inScene(input, { dirty: true }),
-            ...[STAGED_FILE, ...filesForPathspecs(trace)].map((file) => withStaged(input, file, 'sample\n')),
+            ...[STAGED_FILE, ...filesAskedAbout(trace, project.root)].map((file) =>
+              withStaged(input, file, 'sample\n'),
+            ),
           ],
     branch: () => [inScene(input, { branch: 'feature/parser' })],
     worktree: () => [inScene(input, { worktree: 'feature/linked' })],
@@ -205,22 +184,17 @@ function gitGoals({ input }: RunResult, trace: Trace): Goal[] {
   return gitQuestions(trace).map((question) => supply(`git ${question} ${where}`, answers[question]));
 }
 
-function programGoals(call: ProgramCall, { input }: RunResult, campaign: Campaign): Goal[] {
+function programGoals(call: ProgramCall, result: RunResult, campaign: Campaign): Goal[] {
   const [name = ''] = call.argv;
-  const key = `program ${lineKey(call)} ${name}`;
+  const { input } = result;
+  // Once a missing Python is there, the same line may miss a module.
+  const key = `program ${lineKey(call)} ${name} ${call.missing && name.includes('/')}`;
   if (name === '>') return [];
-  if (call.asked && !call.missing)
-    return [supply(`${key} missing`, () => [inScene(input, { without: [name] })], 'spare')];
-  const isWanted = call.missing || CHECKERS.has(basename(name)) || NETWORK_PROGRAMS.includes(name);
-  if (!isWanted || !canBeStubbed(call, campaign)) return [];
-  const file = projectRelative(absolutePath(name));
-  const isPlaceable = !/^[/@]/.test(file) && !existsSync(join(campaign.project.root, file));
-  const sceneWith = (stub: Stub): Scene[] => {
-    if (/^\w[\w.+-]*$/.test(name)) return [{ programs: { [name]: stub } }];
-    return isPlaceable ? [{ files: { [file]: stubScript(stub) } }] : [];
-  };
-  const stubs = NETWORK_PROGRAMS.includes(name) ? [FAILS, { exit: 0, output: 'some answer\n' }] : [PASSES, FAILS];
-  return [supply(key, () => stubs.flatMap(sceneWith).map((scene) => inScene(input, scene)))];
+  // A hook that finds a program and does nothing may be there to install it.
+  const rank = result.decision || INTERPRETERS.test(name) ? 'spare' : 'sure';
+  if (call.asked && !call.missing) return [supply(`${key} missing`, () => [inScene(input, { without: [name] })], rank)];
+  const scenes = scenesFor(call, result, campaign);
+  return scenes.length > 0 ? [supply(key, () => scenes.map((scene) => inScene(input, scene)))] : [];
 }
 
 /** Whatever the number may have counted, more of it: earlier calls, characters, lines, words or changed files. */

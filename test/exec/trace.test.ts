@@ -187,3 +187,12 @@ describe('a trace of bash', () => {
     expect(programs.filter(({ missing }) => missing)).toMatchObject([{ argv: ['zonklint'], line: 5 }]);
   });
 });
+
+test('bash shows the unset variables that are not its own, in any case', () =>
+  withHook(
+    { script: '#!/bin/bash\nfor own in $later; do :; done\necho "$own $tool_file $Mixed_case"\nlater=1\n' },
+    async (send) => {
+      const { trace } = await send('ls');
+      expect(trace.reads.map(({ name }) => name)).toEqual(['tool_file', 'Mixed_case']);
+    },
+  ));

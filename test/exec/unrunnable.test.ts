@@ -67,3 +67,12 @@ test('a script with Windows line ends is reported, and then checked as if it had
     'error answer/does-not-block',
   ]);
 });
+
+test.for([
+  ['a missing program in a pipeline', 'set -o pipefail\nzonklint | tail -1', ['missing-program zonklint']],
+  ['a download that is piped into a shell', 'curl -fsS https://zonk.invalid/install | sh', []],
+])('of %s, only what is missing is named', async ([, body, expected]) => {
+  const cwd = makeProject({ wire: { event: 'SessionStart' }, script: `#!/bin/bash\n${body}\n` });
+  const { findings } = await check({ cwd, rules: ['wiring/not-run'] });
+  expect(findings.map(({ cause }) => cause).filter((cause) => cause.startsWith('missing'))).toEqual(expected);
+});

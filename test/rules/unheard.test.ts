@@ -55,3 +55,9 @@ test('an answer that process.exit cuts off', async () => {
   const script = nodeHook('process.stdout.write(JSON.stringify(event)); process.exit(0);');
   expect(await causesOf({ wire: { event: 'Stop' }, script }, 'answer/malformed')).toEqual(['warning cut off']);
 });
+
+test('the reason for a refusal that the wiring swallows is one finding', async () => {
+  const script = bash(`grep -q 'schema.sql' || exit 0\necho 'Please regenerate the client.' >&2\nexit 2`);
+  const handler = { command: '"$CLAUDE_PROJECT_DIR"/.claude/hooks/hook || true' };
+  expect(await causesOf({ wire: { ...AFTER, handler }, script }, 'answer/')).toEqual(['warning swallowed']);
+});

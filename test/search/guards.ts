@@ -51,6 +51,42 @@ export const GUARDS = {
   'a branch': { script: sh('[[ $(git branch --show-current) == release/* && $cmd == "git commit"* ]] && no') },
   'staged files': { script: sh('[[ $cmd == "git commit"* ]] && ! git diff --cached --quiet && no') },
   'what has changed': { event: 'Stop', script: sh('git diff HEAD | grep -q "ZONK_ME" && no') },
+  'a change in a folder that the project has': {
+    event: 'Stop',
+    script: sh(`git diff --name-only HEAD | grep -q '^ledger/' && no`),
+    files: { 'ledger/a.txt': '' },
+  },
+  'changes that are asked for in a subfolder': {
+    event: 'Stop',
+    script: sh(`cd web\n[ -n "$(git diff --name-only HEAD -- '*.zk')" ] && no`),
+    files: { 'web/a.txt': '' },
+  },
+  'an ending in a subfolder': {
+    matcher: 'Write',
+    script: sh(`case $file in "$CLAUDE_PROJECT_DIR"/web/*) echo "\${file##*.}" | grep -qE '^(zk|zq)$' && no ;; esac`),
+  },
+  'installed packages': {
+    event: 'Stop',
+    script: sh('[ -d node_modules ] && [ -f node_modules/.bin/zonklint ] || exit 0\nnode_modules/.bin/zonklint || no'),
+  },
+  "a package's script that Node starts": {
+    event: 'Stop',
+    script: node(`const bin = 'node_modules/zonklint/bin/cli.js';
+if (!fs.existsSync(bin)) process.exit(0);
+if (require('node:child_process').spawnSync('node', [bin]).stdout.includes('FAILED')) no();`),
+  },
+  'the Python of a virtual environment': {
+    handler: { command: '.venv/bin/python "$CLAUDE_PROJECT_DIR"/.claude/hooks/hook' },
+    script: python('if given["command"].startswith("zonk"): no()'),
+  },
+  'a module of Python that is not installed': {
+    event: 'Stop',
+    script: sh('said=$(python3 -m zonklint) || { [[ $said == *FAILED* ]] && no; exit 1; }'),
+  },
+  'two missing programs in a row': {
+    event: 'Stop',
+    script: sh('set -e\nzonkinstall\nzonkbuild\nzonklint || no'),
+  },
   'whether a file exists': { matcher: 'Write', script: sh('[[ $file == *.zk && -e $file ]] && no') },
   "a file's size": { matcher: 'Read', script: sh('[ "$(wc -l <"$file")" -gt 2000 ] && no') },
   'what a written file holds': {

@@ -174,8 +174,10 @@ function noteCall(step: Step, node: Command): void {
     );
   const isFunction = context.model.files.some(({ outline }) => outline?.functions.some((one) => one.name === name));
   if (name === '' || BUILTINS.has(name) || (isFunction && !command.missing) || /[$`]/.test(name)) return;
-  const missing = isAsked ? command.status !== 0 : command.missing || command.status === 127;
-  trace.programs.push({ ...site, argv, missing, asked: isAsked, status: command.status });
+  // Bash has looked up a plain first word, so 127 from that is another program's, unless it is a shell that passes it on.
+  const wasLookedUp = name === node.name?.text && name === program && !/^(ba)?sh$/.test(name);
+  const missing = isAsked ? command.status !== 0 : command.missing || (command.status === 127 && !wasLookedUp);
+  trace.programs.push({ ...site, argv, cwd: command.cwd, missing, asked: isAsked, status: command.status });
   if (isAsked) return;
 
   if (/^([ef]?grep|rg)$/.test(program)) noteGrep(step, program, args, node);

@@ -55,7 +55,7 @@ export function shellCommands(records: string[], expansions: string[], exitCode:
     commands.set(index, command);
   }
   const last = [...commands.values()].at(-1);
-  if (last && exitCode === 127) last.status = exitCode;
+  if (last && exitCode === 127 && ![...commands.values()].some(({ missing }) => missing)) last.status = exitCode;
   return commands;
 }
 

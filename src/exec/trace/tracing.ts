@@ -31,8 +31,11 @@ export const tracePlanOf = remembered(({ files }: SourceModel): TracePlan => {
 /** A bash function that records the value of each expansion that the coming command holds. */
 function valuePicker(nodes: SyntaxNode[]): { code: string; expansions: string[] } {
   const expansions = distinct(nodes.filter(isHarmlessExpansion).map(({ text }) => text));
+  // A name in lower case is the script's own if it also stands bare, as in an assignment, `read` or `for`.
+  const bareWords = new Set(nodes.flatMap(bareNamesIn));
   const pick = (text: string): string => {
-    const [, name] = /^\$\{?([A-Z][A-Z0-9_]*)\b/.exec(text) ?? [];
+    const [, found] = /^\$\{?([A-Za-z]\w*)/.exec(text) ?? [];
+    const name = found && (found === found.toUpperCase() || !bareWords.has(found)) ? found : undefined;
     // Only the hook's own command may assign a default, or fail for the lack of one.
     const value = text.replace(/^(\$\{\w+:?)=/, '$1-').replace(/^(\$\{\w+):?\?.*/s, '$1}');
     return `__trace_value "${expansions.indexOf(text)}${name ? `\${${name}+=}` : '='}" "${value}"`;
@@ -67,6 +70,11 @@ function valuePicker(nodes: SyntaxNode[]): { code: string; expansions: string[] 
       : []),
   ];
   return { code: `__trace_values() {\n${lines.join('\n')}\n:\n}`, expansions };
+}
+
+function bareNamesIn(node: SyntaxNode): string[] {
+  const isBare = node.type === 'Assignment' || node.type === 'Word' || node.type === 'ArithmeticWord';
+  return isBare ? (/^\w+/.exec(node.type === 'ArithmeticWord' ? node.value : node.text) ?? []) : [];
 }
 
 /** One that can be expanded a second time with no effect. */

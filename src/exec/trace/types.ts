@@ -44,6 +44,8 @@ export type Read = SourceLine &
 
 export interface ProgramCall extends SourceLine {
   argv: string[];
+  /** Its working folder, where the tracer sees that. */
+  cwd?: string;
   missing: boolean;
   /** The hook only asked whether it is installed. */
   asked?: boolean;

@@ -23,7 +23,7 @@ const MOST_LINES = { selftest: 40, other: 8 };
 
 /** The findings, the one most worth mending first. Without `verbose`, the notes are a line for each rule. */
 export function findingBlocks(findings: Finding[], paint: Paint, verbose = false): string[] {
-  const folded = verbose ? [] : findings.filter(({ severity }) => severity === 'note');
+  const folded = verbose ? [] : findings.filter(({ severity, repeats }) => severity === 'note' && !repeats);
   const groups = groupsOf(findings.filter((finding) => !folded.includes(finding)));
   const blocks = groups.flatMap(([first, ...others]) => (first ? block(first, others, paint, verbose) : []));
   return folded.length > 0 ? [...blocks, noteLines(folded, paint)] : blocks;
@@ -41,8 +41,9 @@ export function firstToMend(findings: Finding[], paint: Paint): string[] {
 
 /** The same words about many hooks are said once, with all their places. */
 function groupsOf(findings: Finding[]): Finding[][] {
-  const alike = groupBy(findings, ({ rule, severity, message, fix, refused, id, hook }) => {
+  const alike = groupBy(findings, ({ rule, severity, message, fix, refused, id, hook, repeats }) => {
     if (PER_HOOK.includes(rule)) return [rule, hook].join('\0');
+    if (rule === 'guard/overblock') return repeats ?? id;
     return refused || rule === 'guard/case' ? id : [rule, severity, message, fix].join('\0');
   });
   return byWorth(

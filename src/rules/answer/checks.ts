@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import type { ProgramCall } from '../../exec/trace/types.ts';
 import type { RunResult } from '../../exec/types.ts';
+import { isFailingStub } from '../../inputs/stub-files.ts';
 import type { Scene } from '../../sandbox/types.ts';
 import type { Campaign } from '../../search/campaign.ts';
 
@@ -12,12 +13,12 @@ const OTHER_WORK = /^(--write|--fix\S*|-w|install|sync|add|fmt|format)$|[:-]fix$
 /** The calls that a failing stub takes in this run. For a run without a trace, other runs show them. */
 export function failedCalls({ trace, input }: RunResult, { results }: Campaign): ProgramCall[] {
   const calls = trace?.programs ?? results.flatMap((result) => result.trace?.programs ?? []);
-  return calls.filter(({ argv: [name = ''], asked }) => !asked && isMadeToFail(name, input.scene));
+  return calls.filter((call) => !call.asked && isMadeToFail(call, input.scene));
 }
 
 /** Whether a call judges the agent's work, as a linter or a test does. */
-export function isCheck({ argv: [name = '', ...args] }: ProgramCall): boolean {
-  const words = [basename(name), ...args.filter((word) => !word.includes('/'))];
+export function isCheck(call: ProgramCall): boolean {
+  const words = [basename(programOf(call)), ...call.argv.slice(1).filter((word) => !word.includes('/'))];
   return (
     words.some((word) => CHECKS.test(word)) &&
     (words.includes('--check') || !words.some((word) => OTHER_WORK.test(word)))
@@ -31,7 +32,16 @@ export function failsInOtherWork(result: RunResult, campaign: Campaign): boolean
   return failed.length > 0 && !failed.some(isCheck);
 }
 
-function isMadeToFail(name: string, { programs = {}, files = {} }: Scene = {}): boolean {
-  const isStubAtPath = Object.entries(files).some(([path, text]) => name.endsWith(path) && text.endsWith('\nexit 1\n'));
-  return Boolean(programs[name]?.exit) || isStubAtPath;
+function isMadeToFail(call: ProgramCall, { programs = {}, files = {} }: Scene = {}): boolean {
+  const started = basename(programOf(call), '.py');
+  const isStubAtPath = Object.entries(files).some(
+    ([path, text]) => basename(path, '.py') === started && isFailingStub(text),
+  );
+  return Boolean(programs[call.argv[0] ?? '']?.exit) || isStubAtPath;
+}
+
+/** An interpreter stands for the module or the package's script that it is given. */
+function programOf({ argv: [name = '', ...args] }: ProgramCall): string {
+  if (args[0] === '-m' && basename(name).startsWith('python')) return args[1] ?? name;
+  return (basename(name) === 'node' && args.find((word) => word.includes('node_modules/'))) || name;
 }

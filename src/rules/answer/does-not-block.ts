@@ -1,11 +1,11 @@
 import { isRefusal } from '../../exec/reading/outcome.ts';
-import { crashLine, outputOf, ownWords, saysItOnlyWarns, saysItRefuses } from '../../exec/reading/words.ts';
+import { outputOf, ownWords, saysItRefuses } from '../../exec/reading/words.ts';
 import { withoutRefusal } from '../../protocol/answer/refuse.ts';
 import { statementKey } from '../../source/spots.ts';
 import { distinct } from '../../support/lists.ts';
 import { ON_BASH, tableGuard } from '../examples.ts';
 import type { Rule } from '../types.ts';
-import { exitsWith, LOST_REFUSALS } from './lost-refusals.ts';
+import { exitsWith, LOST_REFUSALS, swallowedRefusal } from './lost-refusals.ts';
 
 const MOST_BARE_RUNS = 120;
 
@@ -41,15 +41,13 @@ sound.`,
       trace?.lines.some(({ path }) => path) ? trace.lines.map(statementKey).join() : JSON.stringify(input),
     ).slice(0, MOST_BARE_RUNS);
     for (const { input } of candidates) {
-      const bare = await campaign.try(input, { bare: true });
-      const words = ownWords(bare);
-      const isSound = !bare.lack && !crashLine(bare.execution.stderr) && !saysItOnlyWarns(words);
-      if (!isRefusal(bare.verdict) || !isSound) continue;
+      const bare = await swallowedRefusal(input, campaign);
+      if (!bare) continue;
       yield {
         cause: 'swallowed',
         message: `The script refuses this, but the rest of its command string loses the refusal, so ${withoutRefusal(campaign.event)}.`,
         fix: `Wire it as \`${wiring.bareCommand}\`, or refuse in JSON, which survives "|| true".`,
-        severity: saysItRefuses(words) ? 'error' : 'warning',
+        severity: saysItRefuses(ownWords(bare)) ? 'error' : 'warning',
         place: wiring.place,
         input,
         output: outputOf(bare),

@@ -1,8 +1,10 @@
 import { sameAnswer } from '../../exec/reading/answer.ts';
 import { answerWithin, intentsIn } from '../../exec/reading/intents.ts';
+import { isRefusal } from '../../exec/reading/outcome.ts';
 import { saysItLacksTool } from '../../exec/reading/purpose.ts';
 import { crashLine, ownWords, saysItOnlyWarns, saysItRefuses } from '../../exec/reading/words.ts';
 import type { RunResult } from '../../exec/types.ts';
+import type { Input } from '../../inputs/types.ts';
 import { toRefuse, withoutRefusal } from '../../protocol/answer/refuse.ts';
 import { verdict as verdictOf } from '../../protocol/answer/verdict.ts';
 import { factsOf } from '../../protocol/events.ts';
@@ -129,6 +131,14 @@ function onlyWords(result: RunResult, campaign: Campaign): Diagnostic | undefine
     fix: `${toRefuse(input.event)} An exit inside a pipeline or $(...) ends only that subshell.`,
     at: 'message',
   };
+}
+
+/** The run in which the script alone refuses an input that its whole command string lets through. */
+export async function swallowedRefusal(input: Input, campaign: Campaign): Promise<RunResult | undefined> {
+  if (!campaign.hook.wiring?.bareCommand || input.invented || !exitsWith(campaign.model, 2)) return undefined;
+  const bare = await campaign.try(input, { bare: true });
+  const isSound = !bare.lack && !crashLine(bare.execution.stderr) && !saysItOnlyWarns(ownWords(bare));
+  return isSound && isRefusal(bare.verdict) ? bare : undefined;
 }
 
 /** Whether the source may choose this exit code. Where it cannot be parsed, it may. */

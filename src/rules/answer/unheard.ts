@@ -12,6 +12,7 @@ import { groupBy } from '../../support/lists.ts';
 import { plainestFirst } from '../plainest.ts';
 import type { Diagnostic, Rule } from '../types.ts';
 import { failedCalls, isCheck } from './checks.ts';
+import { swallowedRefusal } from './lost-refusals.ts';
 
 /** Words for the model, and the run in which they were lost. */
 interface Loss extends Unheard {
@@ -52,7 +53,8 @@ formatter's output and the hook's complaints about its own tools do not. Nor doe
     if (!cure || asyncRewake || !toBeHeard(campaign.event)) return;
     const losses = plainestFirst(campaign.results).flatMap((result) => lossIn(result, campaign) ?? []);
     for (const [first] of groupBy(losses, (loss) => `${loss.kind} ${decisionOf(loss)}`)) {
-      if (!first) continue;
+      // The reason for a refusal that the wiring loses is `answer/does-not-block`.
+      if (!first || (await swallowedRefusal(first.result.input, campaign))) continue;
       const cold = await campaign.try(first.result.input, { cold: true });
       if (droppedIn(cold).some(({ stream }) => stream === first.stream)) yield describe(first, cure, campaign);
     }

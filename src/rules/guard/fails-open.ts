@@ -54,6 +54,8 @@ async function whenLarge(campaign: Campaign, refusal: Refusal): Promise<Diagnost
   return (
     input && {
       cause: 'large',
+      // A hook that only steers the agent's habits loses little on so rare an input.
+      severity: refusal.steers && !campaign.isDeep ? 'note' : undefined,
       message: `The hook refuses \`${describeInput(refusal.input)}\`, but passes it beside ${Math.round(LARGE_FILLER.length / 1000)} KB of plain text.`,
       fix: isPiped
         ? 'Under pipefail, `echo "$x" | grep -q` fails when grep leaves before echo has finished. Write `grep -q PATTERN <<<"$x"`.'

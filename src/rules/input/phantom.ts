@@ -90,7 +90,7 @@ function onlyVariables({ results, decisions, hook, model }: Campaign): Diagnosti
   const readsPayload = results.some(({ trace }) => trace?.reads.some(({ kind }) => kind === 'field'));
   if (decisions.size > 0 || readsPayload || !results.some(({ trace }) => trace?.lines.length)) return [];
   return variablesIn(model.code)
-    .filter(({ name }) => name.startsWith('CLAUDE_') && !(name in (hook.wiring?.env ?? {})))
+    .filter(({ name }) => /^(CLAUDE|TOOL)_/.test(name) && !(name in (hook.wiring?.env ?? {})))
     .map(describe);
 }
 

@@ -3,7 +3,6 @@ import { shebangOf } from '../../discover/scripts/language.ts';
 import type { Hook, Project } from '../../discover/types.ts';
 import type { Unrunnable } from '../../exec/types.ts';
 import { isUnbuilt } from '../../exec/unrunnable.ts';
-import { projectRelative } from '../../inputs/paths.ts';
 import { PROJECT } from '../../sandbox/types.ts';
 import type { Diagnostic, Rule } from '../types.ts';
 import { faultBehind } from './cannot-start.ts';
@@ -32,19 +31,6 @@ A missing linter or other tool is replaced by a stub that passes and one that fa
       place: isInCommand ? hook.wiring?.place : undefined,
       names: name,
       output,
-    };
-  },
-  *experiment({ hook: { script, wiring }, results, control }) {
-    const isBehindShim = script && wiring && !wiring.started.some((one) => one.script.path === script.path);
-    const hasStarted = results.some(({ trace }) => trace?.lines.some(({ path }) => path === script?.path));
-    const wanted = control?.trace?.programs.findLast(({ asked, missing }) => asked && missing)?.argv[0];
-    if (!isBehindShim || hasStarted || !wanted || !control?.execution.stderr) return;
-    yield {
-      cause: 'never started',
-      message: `This hook could not be tried: its launcher looks for ${projectRelative(wanted)}, and never starts ${script.file}.`,
-      fix: 'Install that, or check the hook where it is used.',
-      place: wiring.place,
-      output: control.execution.stderr,
     };
   },
 };

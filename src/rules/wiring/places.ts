@@ -12,7 +12,7 @@ import { PROJECT, type Scene, WORKTREE } from '../../sandbox/types.ts';
 import { ownWrites } from '../../sandbox/writes.ts';
 import type { Campaign } from '../../search/campaign.ts';
 import { gitQuestions } from '../../search/slots.ts';
-import { INTERPRETERS } from '../../search/supplies.ts';
+import { INTERPRETERS } from '../../search/stubs.ts';
 import { lineOf } from '../../source/model.ts';
 import { lineKey, placeOfSpot, type SourceLine, spotAt } from '../../source/spots.ts';
 import { distinct } from '../../support/lists.ts';

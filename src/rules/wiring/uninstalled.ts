@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { RunResult, Unrunnable } from '../../exec/types.ts';
+import { projectRelative } from '../../inputs/paths.ts';
+import type { Campaign } from '../../search/campaign.ts';
 
 /** A tool that the hook starts through npx and that the project has not installed. The hook may well hide the complaint. */
 export function uninstalledIn({ trace, input }: RunResult, root: string): Unrunnable | undefined {
@@ -11,4 +13,13 @@ export function uninstalledIn({ trace, input }: RunResult, root: string): Unrunn
     .flatMap(({ argv }) => argv.slice(1).find((word) => !word.startsWith('-')) ?? [])
     .filter((tool) => !existsSync(join(root, 'node_modules/.bin', tool)));
   return name ? { kind: 'missing-program', name } : undefined;
+}
+
+/** What a launcher looks for in vain, so that it leaves without starting the hook's script. */
+export function wantedByLauncher({ hook: { script, wiring }, control }: Campaign): Unrunnable[] {
+  const isBehindLauncher = script && wiring && !wiring.started.some((one) => one.script.path === script.path);
+  const hasStarted = control?.trace?.lines.some(({ path }) => path === script?.path);
+  const wanted = control?.trace?.programs.findLast(({ asked, missing }) => asked && missing)?.argv[0];
+  if (!isBehindLauncher || hasStarted || !wanted) return [];
+  return [{ kind: 'missing-program', name: projectRelative(wanted), output: control?.execution.stderr }];
 }

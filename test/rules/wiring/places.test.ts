@@ -91,12 +91,12 @@ test.each([
 });
 
 test('a launcher that finds no interpreter and exits 0 does not make a pass', async () => {
-  const script = bash(
-    '[ -x "$CLAUDE_PROJECT_DIR/.venv/bin/python" ] && exec "$CLAUDE_PROJECT_DIR/.venv/bin/python" "$@"\necho "No venv." >&2',
-  );
+  const script = bash('[ -x /opt/zonk/bin/python ] && exec /opt/zonk/bin/python "$@"\necho "No Python." >&2');
   const handler = { command: '"$CLAUDE_PROJECT_DIR"/.claude/hooks/hook "$CLAUDE_PROJECT_DIR"/end.py' };
   const example = { wire: { event: 'SessionEnd', handler }, script, files: { 'end.py': 'print(1)\n' } };
-  expect(await causesOf(example, 'wiring/not-run')).toContain('note never started');
+  const { hooks, findings } = await check({ cwd: makeProject(example), rules: ['wiring/not-run'] });
+  expect(hooks.find(({ script }) => script === 'end.py')?.status).toBe('cut-short');
+  expect(findings.map(({ cause }) => cause)).toContain('missing-program /opt/zonk/bin/python');
 });
 
 test('--user is not advised where it was given', () => {

@@ -62,7 +62,7 @@ function watchReads(recorder: Recorder): void {
         wrap(holder, name, (real, ...args) => {
           const path = pathOf(args[0]);
           // The loader reads packages through the same functions.
-          if (!path || /node_modules\/(?!\.bin)/.test(path)) return real(...args);
+          if (!path || /node_modules\/(?!(.*\/)?\.?bin\/)/.test(path)) return real(...args);
           lastFile = path;
           recorder.record('file', recorder.site, path, kind);
           return real(...args);

@@ -1,0 +1,16 @@
+import { stubScript } from '../sandbox/scene.ts';
+import type { Stub } from '../sandbox/types.ts';
+
+/** A stub that lies at a path, in the language that a caller expects there. */
+export function stubFile(path: string, stub: Stub): string {
+  const output = JSON.stringify(stub.output);
+  if (path.endsWith('.py')) return `print(${output}, end="")\nraise SystemExit(${stub.exit})\n`;
+  // A package's own script may be handed to Node. The links in .bin are only ever started.
+  if (/node_modules\/(?!\.bin\/)/.test(path))
+    return `#!/usr/bin/env node\nprocess.stdout.write(${output});\nprocess.exit(${stub.exit})\n`;
+  return stubScript(stub);
+}
+
+export function isFailingStub(text: string): boolean {
+  return /\n(exit 1|(raise SystemExit|process\.exit)\(1\))\n$/.test(text);
+}

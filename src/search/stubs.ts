@@ -1,0 +1,85 @@
+import { existsSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { shebangOf } from '../discover/scripts/language.ts';
+import type { ProgramCall } from '../exec/trace/types.ts';
+import type { RunResult } from '../exec/types.ts';
+import { isUnbuilt, whyUnrunnable } from '../exec/unrunnable.ts';
+import { absolutePath, projectRelative } from '../inputs/paths.ts';
+import { stubFile } from '../inputs/stub-files.ts';
+import { NETWORK_PROGRAMS } from '../sandbox/outward.ts';
+import type { Scene, Stub } from '../sandbox/types.ts';
+import type { Campaign } from './campaign.ts';
+
+// What takes the place of a program that is missing, slow, or not installed in a fresh clone.
+
+/** Linters, test runners and builds. They are slow, and in a fresh clone they fail for reasons of their own. */
+const CHECKERS = new Set(
+  `npm npx pnpm yarn bunx tsc eslint prettier biome oxlint jest vitest pytest ruff black isort mypy pyright flake8 pylint
+  poetry cargo rustfmt go gofmt golangci-lint make just gradle mvn dotnet swift swiftlint rubocop bundle composer shellcheck
+  terraform mix dart flutter uv uvx bun`.split(/\s+/),
+);
+/** A stub cannot do the work of these, so a hook that lacks one is not run. */
+export const INTERPRETERS = /^(jq|yq|git|python[\d.]*|node|deno|ruby|perl|php|pwsh|powershell|(ba|z)?sh)$/;
+const PYTHON = /^python[\d.]*$/;
+const ON_PATH = /^\w[\w.+-]*$/;
+
+const PASSES: Stub = { exit: 0, output: '' };
+const FAILS: Stub = { exit: 1, output: 'src/sample.ts:3:7: error E101: unused name "count"\nFAILED: 1 error\n' };
+/** One that cannot reach its host has nothing to print. */
+const OF_NETWORK: Stub[] = [
+  { exit: 1, output: '' },
+  { exit: 0, output: 'some answer\n' },
+];
+
+/** From now on, what this run missed or had to wait for is replaced by a stub that passes. */
+export function keepStubs(result: RunResult, campaign: Campaign): void {
+  // The start of a script is not traced, so only the shell's complaint shows that its interpreter is missing.
+  const { kind, name: absent = '' } = whyUnrunnable(result, campaign.hook, campaign.project.root) ?? {};
+  const untraced: ProgramCall[] =
+    kind === 'missing-script' ? [{ path: '', line: 1, argv: [absent], missing: true }] : [];
+  for (const call of [...untraced, ...(result.trace?.programs ?? [])]) {
+    const [name = ''] = call.argv;
+    // A hook that asks first has a way without the program too, but a launcher has none without its Python.
+    if ((call.asked && !PYTHON.test(basename(name))) || NETWORK_PROGRAMS.includes(name)) continue;
+    const [{ programs, files = {} } = {}] = scenesFor(call, result, campaign);
+    Object.assign(campaign.stubs, programs);
+    for (const [file, text] of Object.entries(files))
+      if (isUnbuilt(file) || PYTHON.test(basename(name))) campaign.installed[file] = text;
+  }
+}
+
+/** A scene for each way in which the call may end, the good one first. None if the real program is the one to run. */
+export function scenesFor(call: ProgramCall, { lack }: RunResult, campaign: Campaign): Scene[] {
+  const [name = '', ...args] = call.argv;
+  const atPath = (path: string, textOf: (file: string) => string[]): Scene[] => {
+    const file = projectRelative(absolutePath(path, call.cwd));
+    const isFree = !/^[/@]|^\.\./.test(file) && !existsSync(join(campaign.project.root, file));
+    return isFree ? textOf(file).map((text) => ({ files: { [file]: text } })) : [];
+  };
+  const stubsAt = (path: string): Scene[] => atPath(path, (file) => [PASSES, FAILS].map((one) => stubFile(file, one)));
+
+  const program = basename(name);
+  // The machine's own Python stands in for that of a virtual environment.
+  if (PYTHON.test(program) && call.missing && !ON_PATH.test(name))
+    return atPath(name, () => ['#!/bin/sh\nexec python3 "$@"\n']);
+  // Python looks for such a module in the working folder first.
+  if (PYTHON.test(program) && args[0] === '-m' && ON_PATH.test(args[1] ?? ''))
+    return CHECKERS.has(args[1] ?? '') || lack?.name === args[1] ? stubsAt(`${args[1]}.py`) : [];
+  if (program === 'node') return args.filter((word) => word.includes('node_modules/')).flatMap(stubsAt);
+
+  const isOutward = NETWORK_PROGRAMS.includes(name);
+  if (!(call.missing || CHECKERS.has(program) || isOutward) || !canBeStubbed(call, campaign)) return [];
+  if (!ON_PATH.test(name)) return stubsAt(name);
+  return (isOutward ? OF_NETWORK : [PASSES, FAILS]).map((stub) => ({ programs: { [name]: stub } }));
+}
+
+function canBeStubbed({ argv }: ProgramCall, { hook, model }: Campaign): boolean {
+  const name = basename(argv[0] ?? '');
+  const startsOwnCode = model.files.some(
+    ({ path, language }) => path && language !== 'data' && argv.some((word) => basename(word) === basename(path)),
+  );
+  const launchers = hook.script
+    ? [...shebangOf(hook.script.source), ...hook.script.runner, ...(hook.wiring?.programs ?? [])]
+    : [];
+  return !INTERPRETERS.test(name) && !startsOwnCode && !launchers.includes(name);
+}

@@ -1,0 +1,24 @@
+import { expect, test } from 'vitest';
+import { check } from '../../../src/api/check.ts';
+import { render } from '../../../src/report/formats/text.ts';
+import { acceptFindings } from '../../../src/store/baseline.ts';
+import { makeProject } from '../../helpers/project.ts';
+import { bashHook } from './support.ts';
+
+const script = bashHook(`[[ $text == shutdown* ]] && refuse "Leave it on."
+[[ $text == reboot* ]] && refuse "Leave it running."`);
+
+test('one cause behind two rules of a guard warns once, and again when that finding is accepted', async () => {
+  const cwd = makeProject({ wire: { event: 'PreToolUse', matcher: 'Bash' }, script });
+  const run = async () => {
+    const report = await check({ cwd, rules: ['guard/bypass'] });
+    return { ...report, findings: report.findings.filter(({ cause }) => cause === 'surroundings') };
+  };
+  const report = await run();
+  const [first, second] = report.findings;
+  expect(report.findings).toMatchObject([{ severity: 'warning' }, { severity: 'note', repeats: first.id }]);
+  expect(render(report, {})).toMatch(new RegExp(`leaks +line ${second.line}: .*${second.id}`));
+
+  acceptFindings({ ...report, findings: [first] }, cwd, true);
+  expect((await run()).findings).toMatchObject([{ id: second.id, severity: 'warning' }]);
+});
