@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { check } from '../../src/api/check.ts';
 import { makeProject } from '../helpers/project.ts';
 import { isLinux } from '../helpers/sandbox.ts';
-import { findingsOf, verdictsOf } from './support.ts';
+import { bash, causesOf, findingsOf, verdictsOf } from './support.ts';
 
 const PRE = { event: 'PreToolUse', matcher: 'Bash' };
 const EDITS = { event: 'PostToolUse', matcher: 'Write' };
@@ -91,4 +91,12 @@ if re.search(r"shutdown|\\x1b\\[2J", command):
 `;
   const findings = await findingsOf({ wire: { event: 'PreToolUse', matcher: 'Bash' }, script }, '');
   expect(findings.map(({ rule }) => rule).filter((rule) => /crash|fails-open/.test(rule))).toEqual([]);
+});
+
+test('a command string that waits for a word in $TOOL_INPUT before it starts a script', async () => {
+  const handler = {
+    command: `if echo "$TOOL_INPUT" | grep -q 'git commit'; then "$CLAUDE_PROJECT_DIR"/.claude/hooks/hook; fi`,
+  };
+  const example = { wire: { event: 'PreToolUse', matcher: 'Bash', handler }, script: bash('git diff --check') };
+  expect(await causesOf(example, 'input/phantom')).toEqual(['error TOOL_INPUT']);
 });

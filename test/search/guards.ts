@@ -79,6 +79,13 @@ if (require('node:child_process').spawnSync('node', [bin]).stdout.includes('FAIL
     handler: { command: '.venv/bin/python "$CLAUDE_PROJECT_DIR"/.claude/hooks/hook' },
     script: python('if given["command"].startswith("zonk"): no()'),
   },
+  'a launcher that looks for that Python': {
+    handler: { command: '"$CLAUDE_PROJECT_DIR"/launch "$CLAUDE_PROJECT_DIR"/guard.py' },
+    files: {
+      launch: '#!/bin/sh\nif [ -x .venv/bin/python ]; then exec .venv/bin/python "$@"; fi\n',
+      'guard.py': python('if given["command"].startswith("zonk"): no()'),
+    },
+  },
   'a module of Python that is not installed': {
     event: 'Stop',
     script: sh('said=$(python3 -m zonklint) || { [[ $said == *FAILED* ]] && no; exit 1; }'),

@@ -9,3 +9,15 @@ test.for(Object.entries(GUARDS))('reaches a refusal behind %s', async ([, guard]
   const { hooks } = await check({ cwd, rules: [] });
   expect(hooks[0].refusals).toBeGreaterThan(0);
 });
+
+test('a refusal that only a rejected promise leads to is no decision to reach', async () => {
+  const script = '#!/usr/bin/env node\nPromise.resolve().catch(() => {\n  process.exit(2);\n});\n';
+  const { hooks } = await check({ cwd: makeProject({ wire: { event: 'Stop' }, script }), rules: [] });
+  expect(hooks[0].coverage.decisions).toEqual({ reached: 0, total: 0 });
+});
+
+test('a hook that only installs a program is tried without it', async () => {
+  const script = '#!/bin/bash\ncommand -v gh >/dev/null && exit 0\necho "Installing gh."\n';
+  const { hooks } = await check({ cwd: makeProject({ wire: { event: 'SessionStart' }, script }), rules: [] });
+  expect(hooks[0].coverage.lines).toEqual({ reached: 2, total: 2 });
+});

@@ -64,8 +64,10 @@ function isPython(program: string): boolean {
 
 function shScripts({ files }: SourceModel): string[] {
   const isForSh = ({ source }: SourceFile): boolean => !source.startsWith('#!') || shebangOf(source).some(isSh);
+  const command = files.find(({ path }) => !path)?.source ?? '';
+  // The hook's script, and a launcher in front of it.
   return files
-    .slice(0, 1)
+    .filter(({ path }, index) => index === 0 || command.includes(basename(path)))
     .filter((file) => file.path && file.language === 'shell' && isForSh(file))
     .map(({ path }) => basename(path));
 }

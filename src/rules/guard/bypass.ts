@@ -24,6 +24,7 @@ export const guardBypass: Rule = {
   about: `An agent spells one action in many ways without any intent to get round a guard: after \`cd\`, under \`timeout\`, with
 the short option, on a continued line. Each input that the hook refuses is rewritten in such ways, with the same target,
 and sent through the same matcher and \`if\`. Inputs that pass one of its rules for one cause make one finding.
+Where several rules leak for one cause, the first finding is a warning and the others are notes.
 
 \`fuzz\` also tries disguises, such as variables and encodings. No pattern survives those, so they are a note. In the default
 run, so is a bypass that takes a link, a continued line or odd spacing.

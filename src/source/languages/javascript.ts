@@ -28,6 +28,7 @@ export function outlineJavaScript(source: string): Outline | undefined {
     const span = spanOf(node);
     if (isTraced(node, parent)) outline.statements.push({ start: span.start, end: span.start });
     if (/Function/.test(node.type)) outline.functions.push({ ...span, name: functionName(node, parent) });
+    if (isPromiseHandler(node, parent)) outline.handlers.push(span);
     switch (node.type) {
       case 'SwitchCase':
         outline.arms.push(span);
@@ -131,6 +132,11 @@ export function isTraced(node: Node, parent: Node): boolean {
   if (parent.type === 'LabeledStatement') return false;
   if (node.type === 'VariableDeclaration') return /^(Program|BlockStatement|SwitchCase)$/.test(parent.type);
   return node.type.endsWith('Statement') && !/^(Block|Empty)/.test(node.type);
+}
+
+function isPromiseHandler(node: Node, parent: Node): boolean {
+  if (parent.type !== 'CallExpression' || node !== parent.arguments[0] || !('property' in parent.callee)) return false;
+  return parent.callee.property.type === 'Identifier' && parent.callee.property.name === 'catch';
 }
 
 function functionName(node: Node, parent: Node): string {
