@@ -5,8 +5,9 @@ import { absolutePath } from '../inputs/paths.ts';
 import { inputFor, subjectOf, withSubject } from '../inputs/subjects.ts';
 import type { Input } from '../inputs/types.ts';
 import { SUBAGENT, withFields } from '../inputs/variations.ts';
+import { CALLER_INPUT } from '../protocol/events.ts';
 import type { Campaign } from '../search/campaign.ts';
-import { lineKey, lineOfSpot, statementKeys } from '../source/spots.ts';
+import { lineKey, lineOfSpot, type Spot, statementKeys } from '../source/spots.ts';
 import { distinct, interleave } from '../support/lists.ts';
 import { samplesOf } from '../support/patterns/samples.ts';
 import { remembered } from '../support/remember.ts';
@@ -18,12 +19,16 @@ const MOST_AIMED = 16;
 const MOST_AFTER_AIMED = 6;
 const MOST_UNAIMED = 24;
 const MOST_CROSSED = 3;
+const MOST_UNREACHED = 4;
 
 /** The inputs on which a mutant may differ from the original, the likeliest first. */
 export function candidatesFor(mutant: Mutant, pool: Pool, campaign: Campaign): Input[] {
   const decisions = nearestFirst(pool.decisions, mutant, campaign);
   const [decided, undecided] = partition(nearestFirst(pool.paths, mutant, campaign), ({ decision }) => !!decision);
-  const known = interleave([decided, undecided]).map(inputOf);
+  // A run that never comes to the change cannot show it. If none seems to, the trace may have missed the line.
+  const all = interleave([decided, undecided]);
+  const arriving = all.filter(arrivalTest(mutant, campaign));
+  const known = (arriving.length > 0 ? arriving : all.slice(0, MOST_UNREACHED)).map(inputOf);
   if (mutant.patternDiff) {
     const aimed = distinct(aimedAt(mutant.patternDiff, pool.results, decisions, campaign.tools)).slice(0, MOST_AIMED);
     return distinct([...aimed, ...known.slice(0, MOST_AFTER_AIMED)]);
@@ -32,24 +37,36 @@ export function candidatesFor(mutant: Mutant, pool: Pool, campaign: Campaign): I
   const crossed = undecided
     .slice(0, MOST_CROSSED)
     .flatMap((exit) => decisions.slice(0, MOST_CROSSED).flatMap((decision) => combined(decision, exit)));
-  const elsewhere = decisions.slice(0, 1).flatMap(({ input }) => inOtherSettings(input));
+  const elsewhere = decisions.slice(0, 1).flatMap(({ input }) => inOtherSettings(input, campaign));
   return distinct([...known.slice(0, 2), ...interleave([known.slice(2), crossed, elsewhere])]).slice(0, MOST_UNAIMED);
 }
 
 /** The runs that came to the changed statement, and among those the ones that ended soonest after it. */
-export function nearestFirst(results: RunResult[], mutant: Mutant, { model }: Campaign): RunResult[] {
-  const file = model.files.find(({ path }) => path === mutant.in.path);
-  if (!file) return results;
-  const spot = { in: file, offset: mutant.start };
-  const { line } = lineOfSpot(spot);
-  const statement = statementKeys(spot).map((key) => key.replace(/\+\d+$/, ''));
+export function nearestFirst(results: RunResult[], mutant: Mutant, campaign: Campaign): RunResult[] {
+  const at = spotOf(mutant, campaign);
+  if (!at) return results;
+  const { line } = lineOfSpot(at);
+  const arrives = arrivalTest(mutant, campaign);
   const distance = ({ decision, trace }: RunResult): number => {
     const spots = [decision?.test, decision?.message].flatMap((one) => (one ? lineOfSpot(one) : []));
-    const ends = [...spots, ...(trace?.lines.slice(-1) ?? [])].filter(({ path }) => path === file.path);
+    const ends = [...spots, ...(trace?.lines.slice(-1) ?? [])].filter(({ path }) => path === at.in.path);
     // What stands above a change is less likely to depend on it.
     return Math.min(Number.MAX_SAFE_INTEGER, ...ends.map((end) => Math.max(end.line - line, 4 * (line - end.line))));
   };
-  return sortBy(results, [(result) => Number(!statement.some((key) => linesOf(result).has(key))), distance]);
+  return sortBy(results, [(result) => Number(!arrives(result)), distance]);
+}
+
+/** Tells whether a run came to the changed statement. Without a trace of that file, it may have. */
+function arrivalTest(mutant: Mutant, campaign: Campaign): (result: RunResult) => boolean {
+  const spot = spotOf(mutant, campaign);
+  if (!spot?.in.outline) return () => true;
+  const statement = statementKeys(spot).map((key) => key.replace(/\+\d+$/, ''));
+  return (result) => linesOf(result).size === 0 || statement.some((key) => linesOf(result).has(key));
+}
+
+function spotOf(mutant: Mutant, { model }: Campaign): Spot | undefined {
+  const file = model.files.find(({ path }) => path === mutant.in.path);
+  return file && { in: file, offset: mutant.start };
 }
 
 const linesOf = remembered(({ trace }: RunResult): Set<string> => new Set(trace?.lines.map(lineKey)));
@@ -116,9 +133,10 @@ function saying(input: Input, text: string): Input {
   return withSubject(input, kind === 'command' ? whole : text);
 }
 
-function inOtherSettings(input: Input): Input[] {
+function inOtherSettings(input: Input, { model }: Campaign): Input[] {
   const modes = PERMISSION_MODES.map((permission_mode) => ({ permission_mode }));
-  return input.fields.tool_name ? [SUBAGENT, ...modes].map((fields) => withFields(input, fields)) : [];
+  const asksWho = CALLER_INPUT.some((field) => model.code.includes(field));
+  return input.fields.tool_name && asksWho ? [SUBAGENT, ...modes].map((fields) => withFields(input, fields)) : [];
 }
 
 function inputOf({ input }: RunResult): Input {

@@ -87,7 +87,7 @@ function settingSize({ input: { scene = {}, transcript, before } }: RunResult): 
   return sumBy(parts, (part) => JSON.stringify(part)?.length ?? 0);
 }
 
-function pathOf({ trace, decision, verdict, input }: RunResult): string {
+export function pathOf({ trace, decision, verdict, input }: RunResult): string {
   const held = trace?.comparisons.flatMap(({ result, written }) => (result ? written : []));
   const flags = Object.entries(input.fields).filter(([, value]) => typeof value === 'boolean');
   const lines = distinct(trace?.lines.map(lineKey) ?? [], String);

@@ -16,10 +16,13 @@ export function describePinned(
   const { file, before, source, added, leftOut, failing } = pinned;
   const changes = source !== before;
   const diff = changes ? `${patchOf(file, before, source, 3)}\n` : '';
-  const what = added > 0 ? plural(added, 'case') : 'what its cases need';
+  const [done, planned] =
+    added > 0
+      ? [`Added ${plural(added, 'case')} to`, `adds ${plural(added, 'case')} to`]
+      : ['Updated the test of', 'updates the test of'];
   const lines = [
     ...pinned.notes,
-    changes && (written ? `Added ${what} to ${file}.` : `This adds ${what} to ${file}. Apply it with --write.`),
+    changes && (written ? `${done} ${file}.` : `This ${planned} ${file}. Apply it with --write.`),
     !changes && leftOut.length === 0 && `${file} needs no more cases.`,
     failing && `The test fails until the hook is mended: ${line(failing)}`,
     leftOut.length > 0 && `${plural(leftOut.length, 'case')} to add by hand, since ${WHY_LEFT_OUT}:`,

@@ -35,8 +35,13 @@ export function canBeCase(run: RunResult, campaign: Campaign): boolean {
   const { input, verdict } = run;
   const { exitCode, stderr } = run.execution;
   const isWarning = !factsOf(input.event).refusal && [1, 2].includes(exitCode ?? 0) && !crashLine(stderr);
-  const onlyComplains = verdict.effect === 'proceed' && SHELL_ERROR.test(stderr) && input.invented;
-  return (!verdict.error || isWarning) && !onlyComplains && canBeSetUp(input) && canBeContained(run, campaign);
+  return (!verdict.error || isWarning) && !onlyComplains(run) && canBeSetUp(input) && canBeContained(run, campaign);
+}
+
+/** The shell has stumbled over a scene that was made up. */
+export function onlyComplains({ input, verdict, execution }: RunResult): boolean {
+  const isMadeUp = Boolean(input.invented || input.scene?.files || input.scene?.staged);
+  return isMadeUp && verdict.effect === 'proceed' && SHELL_ERROR.test(execution.stderr);
 }
 
 /** What the hook does with an input today, as yet without checks. */

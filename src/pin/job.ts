@@ -14,6 +14,7 @@ import { UserError } from '../support/user-error.ts';
 import { casesFor } from './cases.ts';
 import { canBeCase } from './expectations.ts';
 import { rootOf } from './harness.ts';
+import { addStubbedRuns } from './programs.ts';
 import { type Row, type Target, targetIn } from './target.ts';
 import type { Expectation } from './types.ts';
 
@@ -42,6 +43,7 @@ export async function campaignsOf(session: Session, hooks: Hook[], file: string)
   const searches = await Promise.all(hooks.map(async (hook) => searched(session, hook, (await selftestOf(hook)).run)));
   const usable: Campaign[] = searches.filter((campaign) => typeof campaign !== 'string');
   if (usable.length === 0) throw new NoTest(file, String(searches[0]));
+  await Promise.all(usable.map(addStubbedRuns));
   await Promise.all(usable.map(addPlainRuns));
   return usable;
 }

@@ -1,9 +1,10 @@
 import { basename } from 'node:path';
 import type { ProgramCall } from '../exec/trace/types.ts';
 import type { RunResult } from '../exec/types.ts';
+import { pathOf } from '../mutate/pool.ts';
 import { PROJECT } from '../sandbox/types.ts';
 import type { Campaign } from '../search/campaign.ts';
-import { distinct } from '../support/lists.ts';
+import { distinct, spread } from '../support/lists.ts';
 
 // A written test also runs outside the sandbox, where an installer, a notifier or a request would be real.
 
@@ -16,6 +17,8 @@ const LEFT_REAL = new Set(
     /\s+/,
   ),
 );
+const MOST_ROUNDS = 3;
+const MOST_RUNS = 24;
 const CHANGES_FILES = /^(mkdir|touch|tee|cp|mv|rm|rmdir|ln|chmod)$/;
 const SYSTEM_PATH = /^\/(usr|etc|opt|var|s?bin|lib|Library|Applications)\//;
 
@@ -34,6 +37,22 @@ export function programsToStub({ execution, trace }: RunResult, { hook }: Campai
 export function allToStub(campaign: Campaign): string[] {
   const started = campaign.results.flatMap((run) => programsToStub(run, campaign));
   return distinct([...Object.keys(campaign.stubs), ...started]).filter((name) => /^\w[\w.+-]*$/.test(name));
+}
+
+/** Makes the runs that started real programs again with stubs, as a test will. Behind a stub there may be more programs. */
+export async function addStubbedRuns(campaign: Campaign): Promise<void> {
+  const { stubs, results, decisions } = campaign;
+  for (let round = 0; round < MOST_ROUNDS; round++) {
+    const names = allToStub(campaign).filter((name) => !stubs[name]);
+    for (const name of names) stubs[name] = { exit: 0, output: '' };
+    const real = results.filter((run) => programsToStub(run, campaign).some((name) => names.includes(name)));
+    const inputs = spread(distinct(real, pathOf), MOST_RUNS).map(({ input }) => input);
+    for (const run of await campaign.tryAll(inputs, { trace: true })) {
+      const { decision } = run;
+      if (!results.includes(run)) results.push(run);
+      if (decision && !decisions.has(decision.key)) decisions.set(decision.key, { decision, results: [run] });
+    }
+  }
 }
 
 /**

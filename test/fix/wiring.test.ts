@@ -78,6 +78,7 @@ const ANCHORED = '"$CLAUDE_PROJECT_DIR"/.claude/hooks/hook';
 test.for([
   ['space', 'sh $CLAUDE_PROJECT_DIR/.claude/hooks/hook', `sh ${ANCHORED}`],
   ['space', 'cd $(git rev-parse --show-toplevel) && x $FLAGS', 'cd "$(git rev-parse --show-toplevel)" && x $FLAGS'],
+  ['space', 'ls $PWD$CLAUDE_PROJECT_DIR', 'ls "$PWD$CLAUDE_PROJECT_DIR"'],
   ['subfolder', 'sh ./.claude/hooks/hook -v', `sh ${ANCHORED} -v`],
   ['checkout', '/Users/someone/shop/.claude/hooks/hook', '"$CLAUDE_PROJECT_DIR/.claude/hooks/hook"'],
   ['checkout', '/Users/someone/.claude/hooks/hook', undefined],

@@ -61,11 +61,13 @@ function quotes(nodes: SyntaxNode[], isPath: NodeTest): Edit[] {
     if (node.type !== 'Command') return [];
     return [...wordsOf(node), ...node.redirects.flatMap((one) => (one.type === 'Redirect' && one.target) || [])];
   };
-  return nodes
+  const offsets = nodes
     .flatMap(wordsIn)
     .flatMap((word) => (word.type === 'Word' && word.parts) || [])
     .filter((part) => /^(Simple|Parameter|Command)Expansion$/.test(part.type) && isPath(part))
-    .flatMap(({ pos, end }) => [insertion(pos, '"'), insertion(end, '"')]);
+    .flatMap(({ pos, end }) => [pos, end]);
+  // Two that touch share their quotes.
+  return offsets.filter((one) => offsets.indexOf(one) === offsets.lastIndexOf(one)).map((one) => insertion(one, '"'));
 }
 
 /** Other options of xargs choose their own way to split. */

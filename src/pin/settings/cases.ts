@@ -19,20 +19,29 @@ import { settingsSchema, type WrittenCase } from '../../store/settings-schema.ts
 import { parseDocument } from '../../support/json/document.ts';
 import { distinct } from '../../support/lists.ts';
 import { nearMiss } from '../choose.ts';
-import { phraseOf } from '../expectations.ts';
+import { onlyComplains, phraseOf } from '../expectations.ts';
 import { allToStub } from '../programs.ts';
 import { ELSEWHERE } from '../verify.ts';
 
 const MOST_WRITES = 3;
+const MOST_PATHS = 24;
 
-/** What a hook does today, as cases for the settings: each decision, and a near miss beside it. */
+/** What a hook does today, as cases for the settings: each decision, a near miss beside it, and any other way to behave. */
 export async function settingsCasesOf(campaign: Campaign): Promise<WrittenCase[]> {
-  const { decisions, paths, everyday } = poolOf(campaign, ({ verdict }) => !verdict.error);
-  const runs = decisions.flatMap((reached) => [reached, nearMiss(reached, [...paths, ...everyday]) ?? []].flat());
-  const cases = await Promise.all(
-    distinct(runs, ({ input }) => JSON.stringify(input)).map((run) => caseOf(run, campaign)),
+  const { decisions, paths, everyday } = poolOf(
+    campaign,
+    (run) => !run.verdict.error && !onlyComplains(run) && run.input.transcript !== 'long',
   );
-  return distinct(cases.flatMap((one) => one ?? []));
+  const casesOf = async (runs: RunResult[]): Promise<WrittenCase[]> =>
+    distinct((await Promise.all(runs.map((run) => caseOf(run, campaign)))).flatMap((one) => one ?? []));
+  const missOf = (run: RunResult): RunResult | undefined => nearMiss(run, [...paths, ...everyday]);
+  const pairs = await casesOf(decisions.flatMap((run) => [run, missOf(run) ?? []].flat()));
+  const behaviourOf = ({ expect, says, calls, writes }: WrittenCase): string =>
+    JSON.stringify([expect, says, calls, writes]);
+  const others = distinct(await casesOf(paths.slice(0, MOST_PATHS)), behaviourOf);
+  const chosen = [...pairs, ...others.filter((one) => !pairs.map(behaviourOf).includes(behaviourOf(one)))];
+  const held = await Promise.all(chosen.map((one) => holds(one, campaign)));
+  return chosen.filter((_, index) => held[index]);
 }
 
 /** A hook that does nothing would fail it. */
@@ -57,7 +66,7 @@ async function caseOf({ input: given }: RunResult, campaign: Campaign): Promise<
   if (run.verdict.error) return undefined;
   const { effect } = run.verdict;
   const files = sideEffectsOf(run).filter(({ kind }) => kind === 'writes' && effect === 'proceed');
-  const written = withoutEmpty({
+  return withoutEmpty({
     event: siblingsOf(campaign).some(({ event }) => event !== input.event) ? input.event : undefined,
     ...fieldsOf(input, campaign),
     scene: sceneOf(input),
@@ -66,7 +75,6 @@ async function caseOf({ input: given }: RunResult, campaign: Campaign): Promise<
     calls: Object.fromEntries(programs.map((name) => [name, fixedWords(callsOf(run.execution.written, name))])),
     writes: Object.fromEntries(files.slice(0, MOST_WRITES).map(({ name }) => [withShortPaths(name), ''])),
   }) as WrittenCase;
-  return (await holds(written, campaign)) ? written : undefined;
 }
 
 /** The short form, where it stands for the same input. */
