@@ -1,27 +1,20 @@
-import { hash } from 'node:crypto';
 import { once } from 'es-toolkit';
 import type { Hook, Project } from '../discover/types.ts';
 import { sizeOf } from '../inputs/subjects.ts';
 import type { Input } from '../inputs/types.ts';
 import type { Sandbox, WarmStart } from '../sandbox/types.ts';
 import { modelOf } from '../source/model.ts';
-import { answerKey, sameAnswer } from './reading/answer.ts';
-import { crashLine } from './reading/words.ts';
 import { handlerOf, LONGEST_RUN_MS, runHook, withTrace } from './run.ts';
 import { needsBash } from './trace/under-bash.ts';
 import type { RunOptions, RunResult, Shortcut } from './types.ts';
+import { ColdChecks } from './warm/cold-checks.ts';
 import { warmStartOf } from './warm/start.ts';
 
 /** Past this an input is sent cold: a warm interpreter has no pipe that it could fill, and a trace would repeat it. */
 const LARGEST_GUIDED = 32 * 1024;
-const CALIBRATION_RUNS = 2;
-/** One guided run in this many is made for real as well, whatever its answer. They thin out in a long search. */
-const SPOT_CHECKS = 64;
-const RUNS_TO_THIN_OUT = 256;
 /** A hook that leaves a process behind, or is slow, is run twice when it is tried warm. */
 const MOST_WARM_FAILURES = 3;
 const MOST_KEPT = 400;
-const MOST_CHECKS = 5000;
 
 /** Runs test cases on one hook. The search and the rules need nothing else of the sandbox. */
 export interface Executor {
@@ -30,23 +23,17 @@ export interface Executor {
   series<T>(play: (send: (input: Input) => Promise<RunResult>) => Promise<T>): Promise<T>;
 }
 
-/**
- * A warm run, and one under bash, only guides. Each answer or decision that is new is asked for again as the client would ask, and
- * that answer counts. After one difference, every answer is.
- */
+/** A warm run, and one under bash, only guides: `ColdChecks` has the say on its answer. */
 export function executorFor(sandbox: Sandbox, project: Project, hook: Hook, mayBeWarm: boolean): Executor {
   const model = modelOf(hook, project);
   const warmStart = once(async () =>
     mayBeWarm && handlerOf(hook).type === 'command' ? warmStartOf(hook, model) : undefined,
   );
   const underBash = needsBash(hook, model);
-  /** For each answer and decision that has been seen, whether a cold run agreed. */
-  const checks = new Map<string, Promise<boolean>>();
-  const coldRuns = new Map<string, Promise<RunResult>>();
-  let guided = 0;
-  let warmFailures = 0;
   // Bash 3.2 loses PIPESTATUS over a trap.
-  let isTrusted = !model.code.includes('PIPESTATUS');
+  const checks = new ColdChecks(!model.code.includes('PIPESTATUS'));
+  const coldRuns = new Map<string, Promise<RunResult>>();
+  let warmFailures = 0;
 
   const play = (input: Input, options: RunOptions & Shortcut): Promise<RunResult> => {
     if (!input.before) return runHook(sandbox.run, project, hook, input, options);
@@ -61,7 +48,7 @@ export function executorFor(sandbox: Sandbox, project: Project, hook: Hook, mayB
   const playCold = async (input: Input, options: RunOptions): Promise<RunResult> => {
     const { bare, pipes, force, again } = options;
     const key = JSON.stringify([input, bare, pipes, force]);
-    const known = isTrusted && !again && (await coldRuns.get(key));
+    const known = checks.isTrusted && !again && (await coldRuns.get(key));
     if (known && !known.execution.timedOut) return known;
     const result = play(input, { ...options, trace: false });
     if (coldRuns.size < MOST_KEPT && sizeOf(input) <= LARGEST_GUIDED) coldRuns.set(key, result);
@@ -71,27 +58,17 @@ export function executorFor(sandbox: Sandbox, project: Project, hook: Hook, mayB
   const run: Executor['run'] = async (input, options = {}) => {
     if (options.cold) return playCold(input, options);
     if (sizeOf(input) > LARGEST_GUIDED) return play(input, { ...options, trace: false });
-    const start = isTrusted && warmFailures < MOST_WARM_FAILURES ? await warmStart() : undefined;
+    const start = checks.isTrusted && warmFailures < MOST_WARM_FAILURES ? await warmStart() : undefined;
     const warm = start && fitsWarm(input, options, start) ? start : undefined;
     const guide = await play(input, { ...options, warm, underBash: underBash && options.trace });
     if (warm && guide.fired) warmFailures = guide.execution.warm ? 0 : warmFailures + 1;
-    const isReal = !guide.execution.warm && !(options.trace && (underBash || !isTrusted));
+    const isReal = !guide.execution.warm && !(options.trace && (underBash || !checks.isTrusted));
     if (isReal || !guide.fired) return guide;
-
-    const ways = [answerKey(guide), `${answerKey(guide)} ${guide.decision?.key}`].slice(0, guide.decision ? 2 : 1);
-    const check = checks.get(ways.at(-1) ?? '');
-    const isSampled =
-      ++guided <= CALIBRATION_RUNS || lotOf(input) % (SPOT_CHECKS * Math.ceil(guided / RUNS_TO_THIN_OUT)) === 0;
-    if (check && !isSampled && (await check) && isTrusted) return guide;
-
-    const real = playCold(input, options);
-    const agrees = real.then(
-      (one) => (isTrusted &&= sameAnswer(guide, one) || [guide, one].every(hasCrashed)),
-      () => false,
-    );
-    for (const way of checks.size < MOST_CHECKS ? ways : []) if (!checks.has(way)) checks.set(way, agrees);
-    await agrees;
-    return guide.trace ? withTrace(await real, guide.trace, hook, project) : real;
+    const real = await checks.settle(guide, () => playCold(input, options));
+    if (real === guide || !guide.trace) return real;
+    // Its trace would count lines as reached that the real hook may never come to.
+    if (guide.execution.warm && !checks.isTrusted) return run(input, options);
+    return withTrace(real, guide.trace, hook, project);
   };
 
   return {
@@ -120,14 +97,4 @@ function fitsWarm({ scene = {}, before }: Input, options: RunOptions, start: War
   if (start.language === 'shell') return true;
   // The rules that look for a fragile path do not trace.
   return !spacedPath && (!(cwd || worktree || env) || (options.trace === true && start.isRooted));
-}
-
-/** A crash's stack runs through the interpreter's own frames, so two are never quite the same. */
-function hasCrashed({ execution }: RunResult): boolean {
-  return execution.exitCode === 1 && Boolean(crashLine(execution.stderr));
-}
-
-/** A number that depends on the input alone, so that timing does not choose the spot checks. */
-function lotOf(input: Input): number {
-  return hash('sha1', JSON.stringify(input), 'buffer').readUInt32LE();
 }

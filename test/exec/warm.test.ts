@@ -231,6 +231,12 @@ test('a hook that answers differently warm goes back to cold starts, and no warm
   for (const command of COMMANDS) expect((await execute(command)).execution).toMatchObject({ stdout: 'I\n' });
 });
 
+test.runIf(process.platform === 'linux')('what only a warm run comes to is not counted as reached', async () => {
+  const script = `#!/bin/bash\ntext=$(cat /dev/stdin 2>/dev/null)\n[[ $text ]] || exit 0\necho 'Heard.'\n`;
+  const { hooks } = await jsonReport(makeProject({ wire: { event: 'UserPromptSubmit' }, script }));
+  expect(hooks[0].coverage.files[0].missed).toEqual([4]);
+});
+
 test('a hook that hangs warm is started cold', async () => {
   const source = 'import os, stat, time\nif stat.S_ISREG(os.fstat(0).st_mode): time.sleep(600)\nprint("cold")\n';
   const { send, warm } = await bench({ run: 'python3', 'guard.py': source });
