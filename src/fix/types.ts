@@ -18,9 +18,10 @@ export interface Mend {
    * The verdicts that it is meant to change. Without it, none.
    * - `revives`: the hook did not start, or did not get its input, and may now refuse.
    * - `refuses`: where the hook tried to refuse, it now does.
+   * - `tells`: after a tool, each failure now goes to the model.
    * - `releases`: a Stop hook lets go when it is called again.
    */
-  effect?: 'revives' | 'refuses' | 'releases';
+  effect?: 'revives' | 'refuses' | 'tells' | 'releases';
 }
 
 /** A file as it is, and what to do to it. */

@@ -84,6 +84,7 @@ function wrongChange(was: Outcome, now: Outcome, effects: Mend['effect'][]): str
   if (was.verdict === 'approves') return 'no longer approve';
   if (was.givesContext && !now.givesContext && !now.isRefused) return 'no longer give its context';
   if (was.isRefused || !now.isRefused) return undefined;
+  if (effects.includes('tells') && was.triesToRefuse) return undefined;
   const isMeant = effects.includes('revives') || (effects.includes('refuses') && was.triesToRefuse);
   return isMeant && now.verdict === 'refuses' ? undefined : 'refuse what it has not set out to refuse';
 }

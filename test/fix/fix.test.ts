@@ -67,6 +67,14 @@ test('a mend that would take a hook from its entry in the settings is left', asy
   expect(mending).toMatchObject({ isWritten: false, declined: [{ reason: expect.stringContaining(id) }] });
 });
 
+test('a check that fails after a tool is passed on to the model', async () => {
+  const root = makeProject({
+    wire: { event: 'PostToolUse', matcher: 'NotebookEdit', handler: { command: 'just check' } },
+  });
+  const { mending } = await jsonReport(root, ['--fix', '--dry-run']);
+  expect(mending.diff).toContain('"just check >&2 || exit 2"');
+});
+
 test('the text report and SARIF show the mend', async () => {
   const root = makeProject({
     wire: { ...wire, handler: { type: 'prompt', command: undefined, prompt: 'x', timeout: 5000 } },

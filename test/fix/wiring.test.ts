@@ -101,8 +101,8 @@ test.for([
   [
     'input/phantom',
     'CLAUDE_FILE_PATHS',
-    'prettier --write "$CLAUDE_FILE_PATHS"',
-    `CLAUDE_FILE_PATHS=$(jq -cr ".tool_input.file_path // empty"); prettier --write "$CLAUDE_FILE_PATHS"`,
+    'npx prettier --write "$CLAUDE_FILE_PATHS"',
+    `CLAUDE_FILE_PATHS=$(jq -cr ".tool_input.file_path // empty"); npx prettier --write "$CLAUDE_FILE_PATHS"`,
   ],
   [
     'input/phantom',

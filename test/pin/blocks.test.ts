@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { applyPatch } from 'diff';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { readScript } from '../../src/discover/scripts/script.ts';
@@ -7,7 +8,7 @@ import { packageFile } from '../../src/package-files.ts';
 import { WRITERS } from '../../src/pin/blocks/index.ts';
 import { START_COPY } from '../../src/pin/blocks/scene-script.ts';
 import { harnessOf } from '../../src/pin/harness.ts';
-import { newBlock, withCases } from '../../src/pin/insert.ts';
+import { hasOurBlock, newBlock, withCases } from '../../src/pin/insert.ts';
 import { ownFields } from '../../src/pin/payloads.ts';
 import { put } from '../../src/pin/set-up.ts';
 import { outlineOf } from '../../src/source/languages/index.ts';
@@ -26,11 +27,12 @@ const bash = (want, command, scene) => ({
 function pinned(name, source, cases, { event = 'PreToolUse', answersInJson = true } = {}) {
   const root = makeProject({ files: { [`bin/${name}`]: source } }, { name: 'my projéct', withGit: false });
   const script = readScript(join(root, 'bin', name), root);
-  const outline = outlineOf(script.language, source);
   const campaign = { project: { root }, hook: {}, event, model: { code: source }, results: [] };
   const harness = { ...harnessOf(campaign, script, '', ['copy bin', START_COPY]), answersInJson };
   const writer = WRITERS[script.language];
-  const empty = applyEdits(source, [newBlock(writer, harness, outline)]);
+  const empty = hasOurBlock(source)
+    ? source
+    : applyEdits(source, [newBlock(writer, harness, outlineOf(script.language, source))]);
   // One case at a time, as a test grows over the months.
   const grown = cases.reduce((text, one) => withCases(writer, harness, text, [one]), empty);
   writeFiles(root, { [`bin/${name}`]: grown });
@@ -127,6 +129,25 @@ test.each(Object.keys(COPIERS))('the test in %s sets up a scene, where text stay
   expect(stdout).toMatch(/^FAIL want=pass got=failed-check :: .*"other".* wrote out\n$/);
   expect(written).toEqual([]);
 });
+
+const FREEZES = {
+  'guard.sh': '[ ! -e FROZEN ] || exit 2\n',
+  'guard.py': 'sys.exit(2 * os.path.exists("FROZEN"))\n',
+  'guard.cjs': "if (require('node:fs').existsSync('FROZEN')) process.exit(2);\n",
+};
+
+test.each(Object.keys(FREEZES))(
+  'the test that 0.1.0 wrote into %s passes, and takes a case with a scene',
+  async (name) => {
+    const patch = readFileSync(new URL(`fixtures/${name}.patch`, import.meta.url), 'utf8');
+    // It is moved from two folders below the root to one.
+    const source = applyPatch(GUARDS[name], patch).replace('../..', '..') + FREEZES[name];
+    const countIn = async (cases) =>
+      Number(/all (\d+) self-tests passed/.exec((await selftest(pinned(name, source, cases), name)).stdout)[1]);
+    const frozen = bash('block', 'ls', { setUp: ['put FROZEN ""'], checks: ['! said never'] });
+    expect(await countIn([frozen])).toBe((await countIn([])) + 1);
+  },
+);
 
 test('a case is added once, below the others', () => {
   const [first, second] = [bash('block', 'pulumi destroy'), bash('pass', 'ls')];

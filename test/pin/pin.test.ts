@@ -8,6 +8,8 @@ import { sandboxFor } from '../helpers/sandbox.ts';
 import { GUARDS, wired, withConventionalTest } from './hooks.ts';
 
 const HOOKS = '.claude/hooks';
+// An event with few inputs keeps the search short.
+const FEW_INPUTS = { event: 'PreCompact' };
 const read = (root, name) => readFileSync(join(root, HOOKS, name), 'utf8');
 const pin = (root, name, ...args) => cli(root, ['pin', `${HOOKS}/${name}`, ...args]);
 
@@ -23,8 +25,9 @@ test('only prints a patch without --write, and its test leaves no mutant alive',
 });
 
 test('keeps the mode, the BOM, the line ends and a link, and passes on the arguments of the wiring', async () => {
-  const source = `\uFEFF${GUARDS['guard.py'].replace('if re', 'if sys.argv[1:] == ["a b"] and re').replaceAll('\n', '\r\n')}`;
-  const root = makeProject(wired('real.py', source, `python3 "$CLAUDE_PROJECT_DIR"/${HOOKS}/link.py 'a b'`));
+  const source = '\uFEFF#!/usr/bin/env python3\r\nimport sys\r\nsys.exit(2 * (sys.argv[1:] == ["a b"]))\r\n';
+  const command = `python3 "$CLAUDE_PROJECT_DIR"/${HOOKS}/link.py 'a b'`;
+  const root = makeProject({ wire: { ...FEW_INPUTS, handler: { command } }, files: { [`${HOOKS}/real.py`]: source } });
   symlinkSync('real.py', join(root, HOOKS, 'link.py'));
   chmodSync(join(root, HOOKS, 'real.py'), 0o640);
   expect((await pin(root, 'link.py', '--write')).exitCode).toBe(0);
@@ -146,23 +149,28 @@ if (count > 2) console.log('Time for a break.');
   ]);
 });
 
-const MORE_RULES = {
-  'guard.sh': 'if [ -e FROZEN ]; then echo "Not in a freeze." >&2; exit 2; fi\n',
-  'guard.py': 'if os.path.exists("FROZEN"):\n    sys.exit(2)\n',
-  'guard.cjs': "if (require('node:fs').existsSync('FROZEN')) process.exit(2);\n",
-};
-
-test.each(Object.keys(MORE_RULES))('the test that 0.1.0 wrote into %s passes, and can be extended', async (name) => {
-  const root = makeProject(wired(name, GUARDS[name]));
-  git(root, 'apply', fileURLToPath(new URL(`fixtures/${name}.patch`, import.meta.url)));
-  expect(await selftest(root, name)).toMatchObject({ exitCode: 0, stdout: expect.stringContaining('passed') });
+test('the test that 0.1.0 wrote is given the case for a new rule', async () => {
+  const root = makeProject(wired('guard.sh', GUARDS['guard.sh']));
+  git(root, 'apply', fileURLToPath(new URL('fixtures/guard.sh.patch', import.meta.url)));
   const rowsOf = (source) => source.match(/^.*"tool_name".*$/gm);
-  const old = rowsOf(read(root, name));
+  const old = rowsOf(read(root, 'guard.sh'));
 
-  appendFileSync(join(root, HOOKS, name), MORE_RULES[name]);
-  await pin(root, name, '--write');
-  expect(rowsOf(read(root, name))).toEqual(expect.arrayContaining([...old, expect.stringContaining('put FROZEN')]));
-  expect(await selftest(root, name)).toMatchObject({ exitCode: 0 });
+  appendFileSync(join(root, HOOKS, 'guard.sh'), 'if [ -e FROZEN ]; then echo "Not in a freeze." >&2; exit 2; fi\n');
+  await pin(root, 'guard.sh', '--write');
+  expect(rowsOf(read(root, 'guard.sh'))).toEqual(
+    expect.arrayContaining([...old, expect.stringContaining('put FROZEN')]),
+  );
+  expect(await selftest(root, 'guard.sh')).toMatchObject({ exitCode: 0 });
+});
+
+test('a test of exit codes learns to read JSON when its hook starts to print it', async () => {
+  const root = makeProject({ wire: FEW_INPUTS, script: '#!/bin/sh\necho Later. >&2; exit 2\n' });
+  await pin(root, 'hook', '--write');
+  const inJson = read(root, 'hook').replace('echo Later. >&2; exit 2', `echo '{"decision":"block","reason":"Later."}'`);
+  writeFileSync(join(root, HOOKS, 'hook'), inJson);
+  expect((await selftest(root, 'hook')).stdout).toMatch(/^FAIL want=block got=json/);
+  await pin(root, 'hook', '--write');
+  expect(await selftest(root, 'hook')).toMatchObject({ exitCode: 0 });
 });
 
 test('adds a bypass as a case that fails until the guard is mended', async () => {
@@ -175,8 +183,10 @@ test('adds a bypass as a case that fails until the guard is mended', async () =>
   expect((await sh(`CLAUDE_HOOK_SELFTEST=1 ${HOOKS}/guard.sh`)).stdout).toMatch(/^FAIL want=block got=pass :: .*\n$/);
 });
 
+const REFUSAL = '#!/bin/sh\necho Blocked. >&2\nexit 2\n';
+
 test.each([
-  ['never refuses', GUARDS['guard.sh'].replace('exit 2', 'exit 1'), /is an error to the client/],
+  ['never refuses', REFUSAL.replace('exit 2', 'exit 1'), /is an error to the client/],
   ['does nothing', '#!/bin/sh\ncat >/dev/null\n', /did nothing on any input/],
   ['fails its test', withConventionalTest("t 0 'terraform destroy'"), /must pass first.*FAIL want=0 got=2/s],
   [
@@ -184,7 +194,7 @@ test.each([
     `${GUARDS['guard.sh']}[ "$(wc -l <"$0")" -lt 20 ] || exit 2\n`,
     /would change what it does/,
   ],
-  ['is not UTF-8', Buffer.from(GUARDS['guard.sh'].replace('Keeps', 'Protège'), 'latin1'), /is not UTF-8/],
+  ['is not UTF-8', Buffer.from(`${REFUSAL}# Protège\n`, 'latin1'), /is not UTF-8/],
 ])('leaves a hook alone that %s', async (_, source, message) => {
   const root = makeProject(wired('guard.sh', '#!'));
   writeFileSync(join(root, HOOKS, 'guard.sh'), source);

@@ -29,14 +29,16 @@ export function shellCode(file: SourceFile): Code {
     asJson: () => [],
     streamsByNumber: () => nodes.flatMap((node) => streamByNumber(node, source)),
     loopGuard: () =>
-      withPayload(file, 1, (payload) => [
+      withPayload(file, [], (payload) => [
         usesJq
           ? `if [ "$(${payload}jq -r .stop_hook_active)" = true ]; then exit 0; fi`
           : `if ${payload}grep -Eq '"stop_hook_active": *true'; then exit 0; fi`,
       ]),
     setFromPayload: (variables) =>
-      withPayload(file, variables.length, (payload) =>
-        variables.map(({ name, real }) => `${name}=$(${payload}jq -cr ".${real} // empty")`),
+      withPayload(
+        file,
+        variables.map(({ name }) => name),
+        (payload) => variables.map(({ name, real }) => `${name}=$(${payload}jq -cr ".${real} // empty")`),
       ),
     redirects: (from, to) => renamedInJq(file, from.join('.'), to.join('.')).map((edit) => ({ holder: '', edit })),
   };
@@ -52,10 +54,10 @@ function renamedInJq(file: SourceFile, wrong: string, right: string): Edit[] {
 }
 
 /**
- * Adds statements at the start that read the payload `reads` times, and leaves stdin as the rest needs it.
+ * Adds statements at the start that read the payload, once or for each of `variables`, and leaves stdin as the rest needs it.
  * `make` gets what to put in front of a command that reads.
  */
-function withPayload(file: SourceFile, reads: number, make: (payload: string) => string[]): Edit[] {
+function withPayload(file: SourceFile, variables: string[], make: (payload: string) => string[]): Edit[] {
   const { source, path } = file;
   const statements = parse(source).commands.map(spanOf);
   const piped = (name: string): string => `printf %s "$${name}" | `;
@@ -68,8 +70,8 @@ function withPayload(file: SourceFile, reads: number, make: (payload: string) =>
 
   const first = firstAtWork(file, statements);
   if (!first) return [];
-  const isNeededLater = mayReadStdin(parse(source));
-  const lines = reads > 1 || isNeededLater ? [`${PAYLOAD}=$(cat)`, ...make(piped(PAYLOAD))] : make('');
+  const isNeededLater = mayReadStdin(parse(source), variables);
+  const lines = variables.length > 1 || isNeededLater ? [`${PAYLOAD}=$(cat)`, ...make(piped(PAYLOAD))] : make('');
   const isBash = /^#!.*\b(bash|zsh)\b/.test(source);
   if (path && startsLine(source, first.start)) {
     const again = isBash ? `exec <<<"$${PAYLOAD}"` : `exec <<END\n$${PAYLOAD}\nEND`;
@@ -80,12 +82,16 @@ function withPayload(file: SourceFile, reads: number, make: (payload: string) =>
   return [insertion(first.start, `${lines.join('; ')}; ${piped(PAYLOAD)}{ `), insertion(end, '; }')];
 }
 
-function mayReadStdin(node: SyntaxNode): boolean {
-  if (node.type === 'Pipeline') return node.commands.slice(0, 1).some(mayReadStdin);
+/** A program that is handed one of the variables has its data from there. */
+function mayReadStdin(node: SyntaxNode, variables: string[]): boolean {
+  const mayRead = (inner: SyntaxNode): boolean => mayReadStdin(inner, variables);
+  if (node.type === 'Pipeline') return node.commands.slice(0, 1).some(mayRead);
+  const isHanded = (word: SyntaxNode): boolean =>
+    syntaxNodes(word).some((part) => variables.includes(variableOf(part)));
   const isFed = 'redirects' in node && node.redirects.some(({ operator }) => operator.startsWith('<'));
   if (isFed) return false;
-  if (node.type === 'Command' && node.name && isReader(node)) return true;
-  return childrenOf(node).some(mayReadStdin);
+  if (node.type === 'Command' && node.name && isReader(node) && !node.args.some(isHanded)) return true;
+  return childrenOf(node).some(mayRead);
 }
 
 function isReader({ name, args }: Command): boolean {
@@ -166,4 +172,10 @@ function streamByNumber(node: SyntaxNode, source: string): Edit[] {
 
 export function spanOf({ pos, end }: SyntaxNode): Span {
   return { start: pos, end };
+}
+
+/** Empty for what is no expansion of a variable. */
+export function variableOf(node: SyntaxNode): string {
+  if (node.type === 'SimpleExpansion') return node.text.slice(1);
+  return node.type === 'ParameterExpansion' ? node.parameter : '';
 }

@@ -35,7 +35,7 @@ export function* failureAsFeedback(problem: Problem): Iterable<Mend> {
   const { start, end } = spanOf(statement.command);
   const isSimple = statement.command.type === 'Command' && statement.command.redirects.length === 0;
   const braces = isSimple ? [] : [insertion(start, '{ '), insertion(end, '; }')];
-  yield* site.mend('Tell the model when the check fails', [...braces, insertion(end, ' >&2 || exit 2')], 'refuses');
+  yield* site.mend('Tell the model when the check fails', [...braces, insertion(end, ' >&2 || exit 2')], 'tells');
 }
 
 function givesFeedback({ hook }: Problem): boolean {

@@ -2,7 +2,7 @@ import type { Command, SyntaxNode } from 'unbash';
 import { simpleCommands, syntaxNodes } from '../../support/shell/walk.ts';
 import { wordsOf } from '../../support/shell/words.ts';
 import { contains, type Edit } from '../../support/text/spans.ts';
-import { spanOf } from '../code/shell.ts';
+import { spanOf, variableOf } from '../code/shell.ts';
 import { isOwnCode } from '../code/start.ts';
 import { insertion } from '../layout.ts';
 import type { Mend, Problem } from '../types.ts';
@@ -97,9 +97,4 @@ function printsFolder(node: SyntaxNode): boolean {
 function keepsOnePath(node: SyntaxNode): boolean {
   if (node.type === 'Command') return PATH_PROGRAMS.includes(node.name?.value ?? '');
   return node.type !== 'Literal' || !node.text.includes(' ');
-}
-
-function variableOf(node: SyntaxNode): string {
-  if (node.type === 'SimpleExpansion') return node.text.slice(1);
-  return node.type === 'ParameterExpansion' ? node.parameter : '';
 }
