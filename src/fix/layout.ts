@@ -43,7 +43,9 @@ export function removal(members: Span[], member: Span): Edit {
 /** Whole lines in front of the line of a statement, indented as it is. */
 export function linesBefore(source: string, { start }: Span, lines: string[]): Edit {
   const indent = indentAt(source, start);
-  return insertion(lineStart(source, start), lines.map((line) => `${indent}${line}\n`).join(''));
+  // A byte order mark must stay first.
+  const offset = Math.max(lineStart(source, start), Number(source.startsWith('\uFEFF')));
+  return insertion(offset, lines.map((line) => `${indent}${line}\n`).join(''));
 }
 
 export function linesAfter(source: string, statement: Span, lines: string[]): Edit {

@@ -52,6 +52,7 @@ mends('answer/malformed', 'text before', [
 
 mends('answer/malformed', 'does not parse', [
   [`${PYTHON}«→import json\n»print(«→json.dumps(»{"decision": "block"}«→)»)\n`, { at: 'print' }],
+  ['\uFEFF«→import json\r\n»print(«→json.dumps(»{"decision": "block"}«→)»)\r\n', { at: 'print' }],
 ]);
 
 mends('answer/ignored', 'lost', [

@@ -25,7 +25,9 @@ export function afterStaticMend(example, id) {
 
 /** For a finding that only a run would give. It points at the text `at`. */
 export function afterScriptMend(script, { event = 'PreToolUse', at = '', ...finding }) {
-  const project = projectOf({ wire: { event }, script });
+  // Only its name tells the language of a script that starts with a byte order mark.
+  const inPython = { wire: { event, handler: { command: 'python3 hook.py' } }, files: { 'hook.py': script } };
+  const project = projectOf(script.startsWith('\uFEFF') ? inPython : { wire: { event }, script });
   const [hook] = project.hooks;
   const place = placesIn(hook.script)(script.indexOf(at));
   return afterMend({ project, hook, finding: { severity: 'error', message: '', ...place, ...finding } });

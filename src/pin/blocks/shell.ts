@@ -53,11 +53,12 @@ ${conditionsFor(event, patternOf, '*:block')
     set +eu
 ${indented(sceneScript, 4)}  )
   send() {
-    cwd=\${2+'<project>'}
-    cd "$project" && export ${variables(harness)} && \${2+in_scene "$2" "$3"} `,
+    fields=$2 cwd=$project
+    if [ $# = 2 ]; then set -- command; else cwd='<project>'; set -- in_scene "$3" "$4"; fi
+    cd "$project" && export ${variables(harness)} && "$@" `,
     ],
-    ['{$base,', '{"cwd":"${cwd:-$project}",$base,'],
-    ['(send "$2")', '(send "$2" ${3+"$3" "$4"})'],
+    ['{$base,${1#?}', '{"cwd":"$cwd",$base,${fields#?}'],
+    ['(send "$2")', '(send "$@")'],
     ['"$got" "$2"', '"$got" "$2${3+ $3 $4}"'],
   ],
   nameFailedCheck: [' *) got=exit-$code', ` ${FAILED_CHECK}) got=failed-check ;; *) got=exit-$code`],
