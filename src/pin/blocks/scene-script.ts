@@ -15,9 +15,10 @@ const HELPERS: Record<string, string> = {
   copy: 'for file; do mkdir -p "$(dirname "$file")" && cp -Rp "$origin/$file" "$file"; done',
   repo: 'unset $(git rev-parse --local-env-vars); git init -b main && commit',
   commit: 'git add -A && git -c user.name=test -c user.email=test@example.invalid commit --allow-empty -m Test',
+  // The names are the sandbox's, since a case may have a file that lists them.
   dirty:
-    'set -- md py ts js go rs rb sh; for end; do put src/old.$end 1; done; commit; ' +
-    'for end; do put src/old.$end 20; put src/new.$end 1; put src/staged.$end 1; done; git add src/staged.*',
+    'each() { for end in md py ts js go rs rb sh; do put src/draft/$1.$end $2; done; }; each changed 1; commit; ' +
+    'each changed 20; each untracked 1; each staged 1; git add src/draft/staged.*',
   stub: String.raw`put ~/bin/$1.out "$3"; put ~/bin/$1 "#!/bin/sh\n: >\"\$0.called\"; cat \"\$0.out\"; exit $2\n"; chmod +x ~/bin/$1`,
   here: 'cd "$origin" && CLAUDE_PROJECT_DIR=$origin',
   watch: 'touch -c -t 200001010000 "$@"',
