@@ -45,7 +45,8 @@ export function poolOf(campaign: Campaign, fits: (result: RunResult) => boolean 
   const ordinary = new Set(campaign.corpus.ordinary.map(({ text }) => text));
   const isEveryday = (result: RunResult): boolean => result === campaign.control || ordinary.has(subjectText(result));
   // What a test expects to pass should be everyday work, and not some danger that this hook is not about.
-  const isOdd = (result: RunResult): boolean => (hasVerdict(result) ? !subjectOf(result.input) : !isEveryday(result));
+  const isOdd = (result: RunResult): boolean =>
+    subjectText(result).includes('/../') || (hasVerdict(result) ? !subjectOf(result.input) : !isEveryday(result));
   const results = sortBy(
     campaign.results.filter((result) => isUsable(result) && fits(result)),
     [

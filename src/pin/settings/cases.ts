@@ -82,8 +82,8 @@ function fieldsOf(input: Input, campaign: Campaign): Partial<WrittenCase> {
   const subject = subjectOf(input);
   const tool = input.fields.tool_name;
   const [same] = subject ? caseInputs({ subject, tool, fields: {} }, input.event, campaign.tools) : [];
-  if (!subject || !/^(command|path|prompt)$/.test(subject.kind) || !isDeepStrictEqual(same?.fields, input.fields))
-    return { input: input.fields };
+  const hasForm = subject && /^(command|path|prompt)$/.test(subject.kind) && !subject.text.includes('/../');
+  if (!hasForm || !isDeepStrictEqual(same?.fields, input.fields)) return { input: input.fields };
   const text = subject.kind === 'path' ? withShortPaths(projectRelative(subject.text)) : subject.text;
   return { [subject.kind]: text, tool: tool === 'Bash' ? undefined : tool };
 }
