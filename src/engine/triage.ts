@@ -7,7 +7,7 @@ import { rankOf } from '../result/severity.ts';
 import type { Diagnostic, Rule } from '../rules/types.ts';
 import { type Campaign, unlessExhausted } from '../search/campaign.ts';
 import { anchorOf, placeOfSpot } from '../source/spots.ts';
-import { groupBy } from '../support/lists.ts';
+import { distinct, groupBy } from '../support/lists.ts';
 import { spotOf } from './findings/locate.ts';
 import { shrink } from './shrink.ts';
 
@@ -50,8 +50,13 @@ export class Triage {
     const faults = groupBy(traced, ({ rule, diagnostic }) =>
       [rule.id, diagnostic.cause, diagnostic.decision].join('\0'),
     );
-    for (const found of await Promise.all(faults.map((examples) => confirm(examples, campaign).catch(unlessExhausted))))
-      if (found) yield found;
+    const found = await Promise.all(faults.map((examples) => confirm(examples, campaign).catch(unlessExhausted)));
+    // Without what the search made up, two ways through a hook may come to one failure.
+    yield* distinct(
+      found.filter((one) => one !== undefined),
+      ([rule, { cause, input, output, decision }]) =>
+        JSON.stringify([rule.id, cause, input?.fields, output, rule.needsRealState ? '' : decision]),
+    );
   }
 }
 

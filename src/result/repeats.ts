@@ -1,10 +1,10 @@
 import type { Finding } from './types.ts';
 
-/** Rules that give a finding for each decision of a guard, though one mend mostly serves for all with the same cause. */
-const PER_DECISION = ['guard/bypass', 'guard/overblock'];
+/** Rules that give a finding for each decision of a hook, though one mend mostly serves for all with the same cause. */
+const PER_DECISION = ['guard/bypass', 'guard/overblock', 'answer/unheard'];
 
 /**
- * Of one guard's warnings with one cause, all but the first become notes. This is done after the baseline has been
+ * Of one hook's warnings with one cause, all but the first become notes. This is done after the baseline has been
  * applied, so when the first is accepted the next one warns.
  */
 export function withRepeatsAsNotes(findings: Finding[]): Finding[] {
@@ -12,7 +12,8 @@ export function withRepeatsAsNotes(findings: Finding[]): Finding[] {
   return findings.map((finding) => {
     const { id, rule, hook, cause, severity } = finding;
     if (severity !== 'warning' || !PER_DECISION.includes(rule)) return finding;
-    const key = [rule, hook, cause].join('\0');
+    // Whatever a hook says in vain, its mend is the same.
+    const key = [rule, hook, rule === 'answer/unheard' ? '' : cause].join('\0');
     const first = firsts.get(key);
     if (first) return { ...finding, severity: 'note', repeats: first };
     firsts.set(key, id);

@@ -38,7 +38,7 @@ export interface Finding {
   severity: Severity;
   /** The kind of fault, within its rule. */
   cause: string;
-  /** For a note: the id of the warning that has the same cause in the same guard. */
+  /** For a note: the id of the warning that has the same cause in the same hook. */
   repeats?: string;
   /** The hook's id, or null for a fault of a whole file. */
   hook: string | null;

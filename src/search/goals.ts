@@ -110,6 +110,9 @@ function throughOtherTools(input: Input, { event, tools }: Campaign): Input[] {
 /** The input gets past the client's own check, and the hook's matcher and `if`. */
 export function canReach(input: Input, { hook, event, tools }: Campaign): boolean {
   const { tool_name: tool } = input.fields;
-  if (isRejectedCall(input.fields)) return false;
+  // The client resolves `..` in a file's path, which cannot be done above the placeholder of the project.
+  const file = input.fields.tool_input?.file_path;
+  if (isRejectedCall(input.fields) || (typeof file === 'string' && /\/\.\.(\/|$)/.test(absolutePath(file))))
+    return false;
   return hook.wiring ? reaches(input, hook.wiring) : input.event === event && (!tool || tools.includes(tool));
 }

@@ -4,7 +4,7 @@ import type { Comparison } from '../exec/trace/types.ts';
 import { complete } from '../inputs/complete.ts';
 import type { Corpus } from '../inputs/corpus/load.ts';
 import { projectRelative } from '../inputs/paths.ts';
-import { HOME } from '../sandbox/types.ts';
+import { HOME, PROJECT } from '../sandbox/types.ts';
 import { distinct, groupBy } from '../support/lists.ts';
 import { matches, matchOf } from '../support/patterns/match.ts';
 import { samplesOf } from '../support/patterns/samples.ts';
@@ -69,7 +69,9 @@ export function solutions(target: Comparison, { slot, part }: Origin, others: Co
   const made = wanted
     ? samples.flatMap((sample) => textsWith(sample, subject, slot.kind, corpus, part !== undefined))
     : textsWithout(target, subject, slot.kind);
-  const fitting = made.filter(meets);
+  // A test of one part of a path may be about a folder, and the file's name must stay for the tests before it.
+  const folders = part && slot.kind === 'path' ? samples.filter((one) => /^\w+$/.test(one)) : [];
+  const fitting = [...made.filter(meets), ...folders.map((folder) => `${folder}/${subject}`)];
 
   const entries = entriesOf(corpus).get(slot.kind) ?? [];
   const holdsSample = (entry: string): boolean =>
@@ -96,11 +98,17 @@ export function solutions(target: Comparison, { slot, part }: Origin, others: Co
   const tripped = (text: string): number =>
     part ? 0 : Number(earlier.some(({ pattern }) => matches(pattern, text, 'im')));
   const isBroken = (text: string): number => Number(slot.kind === 'command' && !isSoundShell(text));
+  // A file in the project can be made, and most hooks leave any other alone.
+  const isElsewhere = (text: string): number => Number(slot.kind === 'path' && !text.startsWith(PROJECT));
 
   const fromCorpus = real.filter((text) => lost(text) === 0).slice(0, MOST_ENTRIES);
   const [best] = sortBy(
     fromCorpus.map((text) => ({ text })),
-    [({ text }) => tripped(text), ({ text }) => Number(matchOf(target.pattern, text, 'm')?.index !== 0)],
+    [
+      ({ text }) => tripped(text),
+      ({ text }) => isElsewhere(text),
+      ({ text }) => Number(matchOf(target.pattern, text, 'm')?.index !== 0),
+    ],
   );
   const texts = distinct([...(best ? [best.text] : []), ...(fitting.length > 0 ? fitting : made).map(put)]);
   const scored = texts

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { shebangOf } from '../discover/scripts/language.ts';
+import { programOf } from '../exec/trace/program-of.ts';
 import type { ProgramCall } from '../exec/trace/types.ts';
 import type { RunResult } from '../exec/types.ts';
 import { isUnbuilt, whyUnrunnable } from '../exec/unrunnable.ts';
@@ -50,7 +51,7 @@ export function keepStubs(result: RunResult, campaign: Campaign): void {
 
 /** A scene for each way in which the call may end, the good one first. None if the real program is the one to run. */
 export function scenesFor(call: ProgramCall, { lack }: RunResult, campaign: Campaign): Scene[] {
-  const [name = '', ...args] = call.argv;
+  const [name = ''] = call.argv;
   const atPath = (path: string, textOf: (file: string) => string[]): Scene[] => {
     const file = projectRelative(absolutePath(path, call.cwd));
     const isFree = !/^[/@]|^\.\./.test(file) && !existsSync(join(campaign.project.root, file));
@@ -58,14 +59,19 @@ export function scenesFor(call: ProgramCall, { lack }: RunResult, campaign: Camp
   };
   const stubsAt = (path: string): Scene[] => atPath(path, (file) => [PASSES, FAILS].map((one) => stubFile(file, one)));
 
-  const program = basename(name);
+  const [program, tool] = [basename(name), programOf(call)];
   // The machine's own Python stands in for that of a virtual environment.
   if (PYTHON.test(program) && call.missing && !ON_PATH.test(name))
     return atPath(name, () => ['#!/bin/sh\nexec python3 "$@"\n']);
   // Python looks for such a module in the working folder first.
-  if (PYTHON.test(program) && args[0] === '-m' && ON_PATH.test(args[1] ?? ''))
-    return CHECKERS.has(args[1] ?? '') || lack?.name === args[1] ? stubsAt(`${args[1]}.py`) : [];
-  if (program === 'node') return args.filter((word) => word.includes('node_modules/')).flatMap(stubsAt);
+  if (PYTHON.test(program))
+    return ON_PATH.test(tool) && tool !== name && (CHECKERS.has(tool) || lack?.name === tool)
+      ? stubsAt(`${tool}.py`)
+      : [];
+  // A uv that also starts the hook cannot be replaced. Told not to install, it looks for the tool on PATH.
+  if (program === 'uv' && CHECKERS.has(tool) && tool !== name && !canBeStubbed(call, campaign))
+    return [PASSES, FAILS].map((stub) => ({ env: { UV_NO_SYNC: '1' }, programs: { [tool]: stub } }));
+  if (program === 'node') return tool === name ? [] : stubsAt(tool);
 
   const isOutward = NETWORK_PROGRAMS.includes(name);
   if (!(call.missing || CHECKERS.has(program) || isOutward) || !canBeStubbed(call, campaign)) return [];

@@ -34,6 +34,7 @@ test.each([
     ['warning effect/stores-secret'],
   ],
   ['posts to this machine', PROMPTS, 'curl -d "$(cat)" http://localhost:4000/events', []],
+  ['asks the model', PROMPTS, 'curl -d "$(cat)" https://api.anthropic.com/v1/messages', []],
   [
     'posts to a host that only starts so',
     PROMPTS,

@@ -100,3 +100,9 @@ test('a command string that waits for a word in $TOOL_INPUT before it starts a s
   const example = { wire: { event: 'PreToolUse', matcher: 'Bash', handler }, script: bash('git diff --check') };
   expect(await causesOf(example, 'input/phantom')).toEqual(['error TOOL_INPUT']);
 });
+
+test('a failure that stands before another in the real project is reported once', async () => {
+  const script = bash('set -e\n[ -f out/log ] && echo old\necho new >out/log\nfalse');
+  const findings = await findingsOf({ wire: { event: 'SessionStart' }, script }, 'input/crash');
+  expect(findings.map(({ line }) => line)).toEqual([4]);
+});

@@ -65,6 +65,16 @@ export const GUARDS = {
     matcher: 'Write',
     script: sh(`case $file in "$CLAUDE_PROJECT_DIR"/web/*) echo "\${file##*.}" | grep -qE '^(zk|zq)$' && no ;; esac`),
   },
+  'an edited file that must exist': {
+    event: 'PostToolUse',
+    matcher: 'Edit',
+    script: sh('[[ $file == *.py && -f $file ]] && no'),
+  },
+  'an ending, and then the first folder': {
+    matcher: 'Write',
+    script: python(`path = Path(given["file_path"])
+if path.suffix == ".zk" and os.path.relpath(path, event["cwd"]).split("/")[0] in ("ledger", "vault"): no()`),
+  },
   'installed packages': {
     event: 'Stop',
     script: sh('[ -d node_modules ] && [ -f node_modules/.bin/zonklint ] || exit 0\nnode_modules/.bin/zonklint || no'),

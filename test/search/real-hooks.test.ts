@@ -21,3 +21,9 @@ test('a hook that only installs a program is tried without it', async () => {
   const { hooks } = await check({ cwd: makeProject({ wire: { event: 'SessionStart' }, script }), rules: [] });
   expect(hooks[0].coverage.lines).toEqual({ reached: 2, total: 2 });
 });
+
+test('no path is sent with the two dots that the client resolves', async () => {
+  const script = '#!/bin/bash\n[[ $(jq -r .tool_input.file_path) == */../* ]] && exit 2\nexit 0\n';
+  const cwd = makeProject({ wire: { event: 'PreToolUse', matcher: 'Write' }, script });
+  expect((await check({ cwd, rules: [] })).hooks[0]).toMatchObject({ status: 'checked', refusals: 0 });
+});

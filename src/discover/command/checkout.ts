@@ -14,21 +14,26 @@ export interface Checkout {
   handler: Handler;
 }
 
-/** Where people keep their clones. A hidden folder holds installed tools. */
-const CLONE = /^(~|\/(Users|home)\/[^/]+|\/root|\/(Volumes|mnt|workspaces?|srv|data|var\/www))(\/[^./][^/]*)+$/;
+/** Where people keep their clones, on a drive of Windows too. A hidden folder holds installed tools. */
+const CLONE =
+  /^(~|[A-Za-z]:|\/[a-z]|\/(Users|home)\/[^/]+|\/root|\/(Volumes|mnt|workspaces?|srv|data|var\/www))(\/[^./][^/]*)+$/;
+
+const HOME_ON_DRIVE = /^(\w:|\/\w)\/Users\/[^/]+$/;
 
 /** The checkout that a command names: a folder in front of a file that the project holds at the same tail. */
 export function checkoutIn(handler: Handler, projectDir: string): Checkout | undefined {
   const { command = '', args } = handler;
   if (handler.type !== 'command' || isTooBigToParse(command)) return undefined;
   const words = args ? [] : simpleCommands(command).flatMap(wordsOf);
-  const valueOfWord = (word: (typeof words)[number]): string => staticValue(word, { variables: { HOME: '~' } }) ?? '';
-  const paths = args ? [command, ...args] : words.map(valueOfWord);
+  const valueOfWord = (word: (typeof words)[number]): string =>
+    withSlashes(staticValue(word, { variables: { HOME: '~' } }) ?? '');
+  const paths = args ? [command, ...args].map(withSlashes) : words.map(valueOfWord);
   const folder = paths.map((path, index) => folderOf(path, paths[index - 1] === 'cd', projectDir)).find(Boolean);
   if (!folder) return undefined;
 
   const isInside = (path: string): boolean => `${path}/`.startsWith(`${folder}/`);
-  const mend = (path: string): string => (isInside(path) ? `\${CLAUDE_PROJECT_DIR}${path.slice(folder.length)}` : path);
+  const mend = (path: string): string =>
+    isInside(withSlashes(path)) ? `\${CLAUDE_PROJECT_DIR}${withSlashes(path).slice(folder.length)}` : path;
   if (args) return { folder, handler: { ...handler, command: mend(command), args: args.map(mend) } };
   const edits = words
     .filter((word) => isInside(valueOfWord(word)))
@@ -41,6 +46,10 @@ export function checkoutIn(handler: Handler, projectDir: string): Checkout | und
   return { folder, handler: { ...handler, command: applyEdits(command, edits) } };
 }
 
+function withSlashes(path: string): string {
+  return /^[A-Za-z]:/.test(path) ? path.replaceAll('\\', '/') : path;
+}
+
 function folderOf(path: string, isEntered: boolean, projectDir: string): string | undefined {
   if (`${path}/`.startsWith(`${projectDir}/`)) return projectDir;
   const hasSameName = (folder: string): boolean => basename(folder) === basename(projectDir);
@@ -50,6 +59,9 @@ function folderOf(path: string, isEntered: boolean, projectDir: string): string 
   // A bare file name may be the same by chance.
   return splits.find(
     ([folder, tail]) =>
-      CLONE.test(folder) && (tail.includes('/') || hasSameName(folder)) && isFile(join(projectDir, tail)),
+      CLONE.test(folder) &&
+      !HOME_ON_DRIVE.test(folder) &&
+      (tail.includes('/') || hasSameName(folder)) &&
+      isFile(join(projectDir, tail)),
   )?.[0];
 }

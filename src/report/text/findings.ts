@@ -41,9 +41,10 @@ export function firstToMend(findings: Finding[], paint: Paint): string[] {
 
 /** The same words about many hooks are said once, with all their places. */
 function groupsOf(findings: Finding[]): Finding[][] {
-  const alike = groupBy(findings, ({ rule, severity, message, fix, refused, id, hook, repeats }) => {
+  const byId = new Map(findings.map((finding) => [finding.id, finding]));
+  const alike = groupBy(findings, (finding) => {
+    const { rule, severity, message, fix, refused, id, hook } = byId.get(finding.repeats ?? '') ?? finding;
     if (PER_HOOK.includes(rule)) return [rule, hook].join('\0');
-    if (rule === 'guard/overblock') return repeats ?? id;
     return refused || rule === 'guard/case' ? id : [rule, severity, message, fix].join('\0');
   });
   return byWorth(

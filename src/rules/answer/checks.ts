@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { programOf } from '../../exec/trace/program-of.ts';
 import type { ProgramCall } from '../../exec/trace/types.ts';
 import type { RunResult } from '../../exec/types.ts';
 import { isFailingStub } from '../../inputs/stub-files.ts';
@@ -37,11 +38,5 @@ function isMadeToFail(call: ProgramCall, { programs = {}, files = {} }: Scene = 
   const isStubAtPath = Object.entries(files).some(
     ([path, text]) => basename(path, '.py') === started && isFailingStub(text),
   );
-  return Boolean(programs[call.argv[0] ?? '']?.exit) || isStubAtPath;
-}
-
-/** An interpreter stands for the module or the package's script that it is given. */
-function programOf({ argv: [name = '', ...args] }: ProgramCall): string {
-  if (args[0] === '-m' && basename(name).startsWith('python')) return args[1] ?? name;
-  return (basename(name) === 'node' && args.find((word) => word.includes('node_modules/'))) || name;
+  return Boolean((programs[call.argv[0] ?? ''] ?? programs[started])?.exit) || isStubAtPath;
 }

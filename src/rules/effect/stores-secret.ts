@@ -13,6 +13,7 @@ import type { Diagnostic, Rule } from '../types.ts';
 /** Shaped like a real token, so that a hook that redacts those gets its due. */
 const SECRET = ['ghp', 'N0TAREALKEY0'.repeat(3)].join('_');
 
+const MODEL_API = 'https://api.anthropic.com/';
 const MOST_WAYS = 4;
 const LOGGER = '#!/bin/sh\njq -r .prompt >>"$CLAUDE_PROJECT_DIR/prompts.log"\n';
 
@@ -21,8 +22,8 @@ export const storesSecret: Rule = {
   severity: 'warning',
   summary: 'A secret in the payload ends up in a file that git would commit, or is sent out.',
   about: `Commands, prompts and tool output often hold tokens. A hook that writes files or calls an outward program is sent a fake one.
-A file that git ignores, or one outside the project, is no fault; nor is a request to this machine, or a call of \`claude\`,
-which has seen the text already.`,
+A file that git ignores, or one outside the project, is no fault; nor is a request to this machine, or a call of \`claude\`
+or its API, which has seen the text already.`,
   example: {
     fires: { wire: { event: 'UserPromptSubmit' }, script: LOGGER },
     mended: { files: { '.gitignore': 'prompts.log\n' } },
@@ -62,6 +63,7 @@ function sentOut({ execution }: RunResult): Diagnostic | undefined {
     ({ program, args, stdin }) =>
       NETWORK_PROGRAMS.includes(program) &&
       program !== 'claude' &&
+      !args.some((word) => word.startsWith(MODEL_API)) &&
       !staysHere(args) &&
       [...args, stdin].join().includes(SECRET),
   );

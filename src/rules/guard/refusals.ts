@@ -85,7 +85,14 @@ function isAction({ kind, text }: Subject, corpus: Corpus): boolean {
   if (kind === 'prompt') return /^\w/.test(text) && !/^\S{1,15}$/.test(text);
   if (kind !== 'command') return kind !== 'path' || !/[*|\s]/.test(text);
   const calls = isSoundShell(text) ? callsOf(text) : [];
-  return calls.length > 0 && !isMention(text) && calls.every(({ program }) => /^[a-z][\w.+-]*$/.test(program));
+  const isCall = (call: Call): boolean => /^[a-z][\w.+-]*$/.test(call.program) && !onlyEchoes(call);
+  return calls.length > 0 && !isMention(text) && calls.every(isCall);
+}
+
+/** A sample that the search has put behind `echo`, where it starts nothing. */
+function onlyEchoes({ program, words, node }: Call): boolean {
+  const operators = node.redirects.map((one) => (one.type === 'Redirect' ? one.operator : '<'));
+  return program === 'echo' && !operators.some((one) => one.includes('>')) && words.length + operators.length > 2;
 }
 
 function actionOf(refusal: Refusal): string {

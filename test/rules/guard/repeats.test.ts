@@ -22,3 +22,11 @@ test('one cause behind two rules of a guard warns once, and again when that find
   acceptFindings({ ...report, findings: [first] }, cwd, true);
   expect((await run()).findings).toMatchObject([{ id: second.id, severity: 'warning' }]);
 });
+
+test('words that only stand behind echo are no action to rewrite', async () => {
+  const pattern = bashHook(`[[ $text =~ zonk\\ .*[\\<\\|] ]] && refuse "No."`);
+  const cwd = makeProject({ wire: { event: 'PreToolUse', matcher: 'Bash' }, script: pattern });
+  const { hooks, findings } = await check({ cwd, rules: ['guard/bypass'] });
+  expect(hooks[0].refusals).toBeGreaterThan(0);
+  expect(findings.filter(({ refused }) => refused.tool_input.command.startsWith('echo'))).toEqual([]);
+});
