@@ -5,6 +5,7 @@ import { isAnswered, isRefusal } from '../exec/reading/outcome.ts';
 import { crashLine, ownWords, saysItOnlyWarns } from '../exec/reading/words.ts';
 import type { RunResult } from '../exec/types.ts';
 import type { Input } from '../inputs/types.ts';
+import { atOwnLevel } from '../result/repeats.ts';
 import type { Finding, HookResult, Report } from '../result/types.ts';
 import { cannotStartAtAll } from '../rules/index.ts';
 import { modelOf } from '../source/model.ts';
@@ -62,7 +63,7 @@ export async function survey(
     {
       hook,
       result: report.hooks.find(({ id }) => id === hook.id),
-      findings: report.findings.filter((finding) => finding.hook === hook.id),
+      findings: report.findings.filter((finding) => finding.hook === hook.id).map(atOwnLevel),
       outcomes: (!(hook.wiring && cannotStartAtAll(hook.wiring)) && outcomes.get(placeOf(hook))) || new Map(),
     },
   ]);

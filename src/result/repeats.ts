@@ -20,3 +20,8 @@ export function withRepeatsAsNotes(findings: Finding[]): Finding[] {
     return finding;
   });
 }
+
+/** A repeat as the warning that it was, for work that counts or mends each fault. */
+export function atOwnLevel(finding: Finding): Finding {
+  return finding.repeats ? { ...finding, severity: 'warning' } : finding;
+}

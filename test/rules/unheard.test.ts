@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { nodeHook } from '../helpers/in-memory.ts';
+import { jsonReport, makeProject } from '../helpers/project.ts';
 import { bash, causesOf } from './support.ts';
 
 const AFTER = { event: 'PostToolUse', matcher: 'Write' };
@@ -60,4 +61,18 @@ test('the reason for a refusal that the wiring swallows is one finding', async (
   const script = bash(`grep -q 'schema.sql' || exit 0\necho 'Please regenerate the client.' >&2\nexit 2`);
   const handler = { command: '"$CLAUDE_PROJECT_DIR"/.claude/hooks/hook || true' };
   expect(await causesOf({ wire: { ...AFTER, handler }, script }, 'answer/')).toEqual(['warning swallowed']);
+});
+
+test('advice that is lost in two places is one warning, and --fix mends both', async () => {
+  const script = bash(`file=$(jq -r .tool_input.file_path)
+if [[ $file == *.sql ]]; then
+  echo 'Remember to regenerate the client.'
+elif [[ $file == *.proto ]]; then
+  echo 'Remember to rebuild the stubs.'
+fi`);
+  const cwd = makeProject({ wire: AFTER, script });
+  const levels = ({ findings }) =>
+    findings.flatMap(({ rule, severity }) => (rule === 'answer/unheard' ? severity : []));
+  expect(levels(await jsonReport(cwd))).toEqual(['warning', 'note']);
+  expect(levels(await jsonReport(cwd, ['--fix']))).toEqual([]);
 });
