@@ -19,13 +19,14 @@ export async function* committing(collection: string): AsyncIterable<Row> {
     return speedRow({ what, against: AGAINST, ours, theirs, goal });
   };
 
-  yield row(`\`selftest\`, all ${tests.length} hooks`, ['selftest'], 1.7, 1);
-  yield row('`--changed`, no hook touched', ['--changed'], 20);
+  yield row(`\`selftest\`, all ${tests.length} hooks`, ['selftest'], 1.7);
+  appendFileSync(join(root, 'README.md'), '\nEdited.\n');
+  yield row('`selftest --changed`, no hook edited', ['selftest', '--changed'], 20, 5);
   // The guard whose test takes the median time, so that neither the best nor the worst case is shown.
   const guards = tests.filter(({ isGuard }) => isGuard).sort((a, b) => a.ms - b.ms);
   appendFileSync(guards[Math.floor(guards.length / 2)]?.path ?? '', '\n# Edited.\n');
   yield row('`selftest --changed`, one guard edited', ['selftest', '--changed'], 6);
-  yield row('`--changed`, one guard edited: self-test and fuzz', ['--changed'], 2, 1);
+  yield row('`--changed`, one guard edited: self-test and search', ['--changed'], 2);
 }
 
 /** As the convention's runner does it. The hooks are a stranger's, so they run in a sandbox, whose own time is not counted. */

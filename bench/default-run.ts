@@ -1,9 +1,10 @@
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
+import { uniqBy } from 'es-toolkit';
 import { execaSync } from 'execa';
 import { GUARDS } from './guards.ts';
 import { BIN, guardProject, median, type Row, scratch, speedRow, timed } from './measure.ts';
 
-const GOALS: Record<string, number> = { 'bash and jq': 2, Python: 3, 'Node, CommonJS': 3 };
+const GOALS: Record<string, number> = { bash: 2, '/usr/bin/python3': 3, node: 3 };
 
 /** The default run beside that of another build, whose checkout is `release`. */
 export function* defaultRun(release: string, collections: string[]): Iterable<Row> {
@@ -13,13 +14,13 @@ export function* defaultRun(release: string, collections: string[]): Iterable<Ro
     );
     return speedRow({ what: `the default run, ${what}`, against: 'the last release', ours, theirs, goal });
   };
-  for (const guard of GUARDS) {
-    const goal = GOALS[guard.name];
+  for (const guard of uniqBy(GUARDS, ({ runner }) => runner)) {
+    const goal = GOALS[guard.runner];
     if (goal) yield row(`one guard in ${guard.name}`, guardProject(guard).root, goal, 3);
   }
   for (const [index, collection] of collections.entries()) {
     const root = join(scratch, `default-${index}`);
     execaSync('git', ['clone', '-q', collection, root]);
-    yield row(`collection ${index + 1}`, root, 2.5, 1);
+    yield row(basename(collection), root, 2.5, 1);
   }
 }

@@ -1,3 +1,5 @@
+import { execaSync } from 'execa';
+
 /** One policy in each language, written as people write guards: a list of patterns, tried in turn. */
 const PATTERNS = [
   'rm +-[a-z]*r[a-z]* ',
@@ -44,8 +46,11 @@ export interface Guard {
 
 const python = { goal: 15, file: 'guard.py', source: PYTHON };
 
+/** The one on PATH. Up to 1.6 it is slow to start, so there is more to gain. */
+const JQ = execaSync('jq', ['--version']).stdout.replace('-', ' ');
+
 export const GUARDS: Guard[] = [
-  { name: 'bash and jq', goal: 4, runner: 'bash', file: 'guard.sh', source: BASH_CHECK },
+  { name: `bash and ${JQ}`, goal: JQ < 'jq 1.7' ? 4 : 2, runner: 'bash', file: 'guard.sh', source: BASH_CHECK },
   { name: 'Python', runner: '/usr/bin/python3', ...python },
   { name: 'Python behind `uv run`', runner: 'uv run --no-project', ...python },
   { name: 'Python behind a pyenv shim', runner: 'python3', ...python },
