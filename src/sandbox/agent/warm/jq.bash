@@ -3,6 +3,15 @@
 
 if hash jq 2>/dev/null; then
   jq() {
+    [[ $- == *T* ]] || { __jq "$@" || return; return 0; }
+    # The tracer's trap would run before each of the commands below.
+    set +T
+    __jq "$@" && set -- 0 || set -- $?
+    set -T
+    return "$1"
+  }
+
+  __jq() {
     local __word __skip=0 __filters=0 __reads=1 __input='' __reply
     for __word; do
       if ((__skip > 0)); then
