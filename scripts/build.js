@@ -21,6 +21,8 @@ await Promise.all([
     ...commonJs,
     entryPoints: { cli: 'src/cli/main.ts' },
     minifyWhitespace: true,
+    // Only `init` needs it, and every start would pay for its size.
+    external: ['esbuild', 'yaml'],
     // bin/load.js runs it as a script, which has neither `import()` nor `import.meta`.
     supported: { 'dynamic-import': false },
     define: { 'import.meta.url': '__url' },
