@@ -53,8 +53,20 @@ export async function pin(options: CheckOptions, finding?: StoredFinding): Promi
     if (pinned && !(pinned instanceof NoTest)) return pinned;
     const inSettings = fitSettings ? await pinInSettings(campaigns, root) : undefined;
     if (!inSettings) throw pinned ?? new NoTest(name, whyUndecided(campaigns));
-    return { ...inSettings, notes: [...(pinned?.message.split('\n', 1) ?? []), ...inSettings.notes] };
+    const notes = pinned ? pinned.message.split('\n', 1) : notesOnOthers(scope.chosen, campaigns);
+    return { ...inSettings, notes: [...notes, ...inSettings.notes] };
   });
+}
+
+/** On the command hooks of a wiring file that have had no turn. */
+function notesOnOthers(hooks: Hook[], campaigns: Campaign[]): string[] {
+  const others = hooks.filter(
+    ({ id, wiring }) => wiring?.handler.type === 'command' && !campaigns.some(({ hook }) => hook.id === id),
+  );
+  const notes = others.map(({ id, script }) =>
+    script ? `${script.file} is a script: pin it by its own name.` : `${id} gets no cases: it cannot be run here.`,
+  );
+  return distinct(notes);
 }
 
 function onlyScript(hooks: Hook[]): Script {

@@ -34,6 +34,14 @@ test('so does a script whose own test would change the system', async () => {
   expect(await unmetCases(root)).toEqual(['The hook does not print "Linked".']);
 });
 
+test('the other hooks of a wiring file are named', async () => {
+  const commands = ['echo Hello', 'true', '"$CLAUDE_PROJECT_DIR"/hook.sh'];
+  const hooks = { SessionStart: [{ hooks: commands.map((command) => ({ type: 'command', command })) }] };
+  const root = makeProject({ files: { [WIRING]: JSON.stringify({ hooks }), 'hook.sh': '#!/bin/sh\n' } });
+  const { stdout } = await cli(root, ['pin', WIRING]);
+  expect(stdout).toMatch(/"says": "Hello".*^hook.sh is a script.*^SessionStart:\S+ gets no cases: it did nothing/ms);
+});
+
 test('a command string that teammates do not have gets none', async () => {
   const hooks = { SessionStart: [{ hooks: [{ type: 'command', command: 'echo Hello' }] }] };
   const root = makeProject({ files: { '.claude/settings.local.json': JSON.stringify({ hooks }) } });
