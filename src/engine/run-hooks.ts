@@ -24,7 +24,7 @@ export async function runHooks(
   const selftestOf = startSelftests(session, hooks, rules, findings);
   const limits = limitsOf(options);
   // A deep search shares its time among all hooks. Otherwise a few at a time keep the jobs busy and the memory small.
-  const turn = pLimit(limits?.deadline ? Number.POSITIVE_INFINITY : jobs + 1);
+  const turn = pLimit(limits?.deadline ? Number.POSITIVE_INFINITY : jobs + 3);
 
   const sendInputs = async (hook: Hook): Promise<Partial<HookResult>> => {
     if (options.command === 'selftest') return { why: 'only self-tests were asked for' };

@@ -4,23 +4,38 @@ import type { Execution, Launch, Run, Sandbox } from './types.ts';
 import type { Worker } from './worker.ts';
 
 const LARGEST_BATCH = 24;
+/** How often the oldest task may be passed over, and how far down the queue a worker looks. */
+const PATIENCE = 16;
 
-type Task = { reject(error: unknown): void } & (
+type Task = { reject(error: unknown): void; passedOver?: number } & (
   | { launch: Launch; resolve(execution: Execution): void }
   | { launch?: undefined; play(run: Run): Promise<void> }
 );
 
-/** Hands launches to workers in the order asked. A worker starts when it is first needed. */
+/** Hands launches to workers, in about the order asked. A worker starts when it is first needed. */
 export function pool(workers: Worker[], layersFor: LayersFor): Pick<Sandbox, 'run' | 'series'> {
   const idle = workers.toReversed();
   const queue: Task[] = [];
+  const mounted = new Map<Worker, string>();
+
+  /** Another git state takes longer to mount than many hooks run, so a worker first takes what needs the one that it has. */
+  const indexFor = (worker: Worker): number => {
+    const oldest = queue[0] as Task;
+    if ((oldest.passedOver ?? 0) >= PATIENCE) return 0;
+    const index = queue.slice(0, PATIENCE).findIndex(({ launch }) => treeOf(launch) === mounted.get(worker));
+    if (index > 0) oldest.passedOver = (oldest.passedOver ?? 0) + 1;
+    return Math.max(index, 0);
+  };
 
   /** A warm run takes less time than its way to the agent and back, so those of one hook and scene go together. */
-  const nextTasks = (): Task[] => {
+  const nextTasks = (worker: Worker): Task[] => {
+    const start = indexFor(worker);
+    const { launch } = queue[start] as Task;
     const share = Math.min(LARGEST_BATCH, Math.ceil(queue.length / workers.length / 2));
     let count = 1;
-    while (count < share && goTogether(queue[0]?.launch, queue[count]?.launch)) count++;
-    return queue.splice(0, count);
+    while (count < share && goTogether(launch, queue[start + count]?.launch)) count++;
+    mounted.set(worker, treeOf(launch));
+    return queue.splice(start, count);
   };
 
   const perform = async (worker: Worker, tasks: Task[]): Promise<void> => {
@@ -36,7 +51,8 @@ export function pool(workers: Worker[], layersFor: LayersFor): Pick<Sandbox, 'ru
 
   const dispatch = (): void => {
     while (idle.length > 0 && queue.length > 0) {
-      const [worker, tasks] = [idle.pop() as Worker, nextTasks()];
+      const worker = idle.pop() as Worker;
+      const tasks = nextTasks(worker);
       void perform(worker, tasks)
         .catch((error) => tasks.map(({ reject }) => reject(error)))
         .then(() => {
@@ -67,4 +83,9 @@ export function withLaunches(sandbox: Sandbox, change: (launch: Launch) => Launc
 
 function goTogether(one: Launch | undefined, other: Launch | undefined): boolean {
   return one?.warm !== undefined && one.warm === other?.warm && isDeepStrictEqual(one.scene, other.scene);
+}
+
+function treeOf(launch: Launch | undefined): string {
+  const { dirty, branch, staged, worktree, spacedPath } = launch?.scene ?? {};
+  return JSON.stringify([dirty, branch, staged, worktree, spacedPath]);
 }

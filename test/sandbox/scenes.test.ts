@@ -153,3 +153,11 @@ test("building the scenes touches nothing in the user's repository", async () =>
   await sh('git add -A; git commit -qm x', { scene: { dirty: true, branch: 'b' } });
   expect(times()).toEqual(before);
 });
+
+test('launches that are taken out of order each get their own scene', async () => {
+  const sandbox = await sandboxFor(makeProject({ files: { 'a.txt': '' } }), { jobs: 2 });
+  const branches = Array.from({ length: 40 }, (_, index) => (index % 7 === 1 ? `topic-${index % 2}` : 'main'));
+  const argv = ['git', 'branch', '--show-current'];
+  const runs = await Promise.all(branches.map((branch) => sandbox.run({ argv, scene: { branch }, timeoutMs: 60_000 })));
+  expect(runs.map(({ stdout }) => stdout.trim())).toEqual(branches);
+});
