@@ -1,24 +1,27 @@
+import { groupBy } from '../support/lists.ts';
 import type { Finding } from './types.ts';
 
+const UNHEARD = 'answer/unheard';
 /** Rules that give a finding for each decision of a hook, though one mend mostly serves for all with the same cause. */
-const PER_DECISION = ['guard/bypass', 'guard/overblock', 'answer/unheard'];
+const PER_DECISION = ['guard/bypass', 'guard/overblock', UNHEARD];
 
 /**
- * Of one hook's warnings with one cause, all but the first become notes. This is done after the baseline has been
- * applied, so when the first is accepted the next one warns.
+ * Of one hook's warnings with one cause, all but the first become notes. A lost verdict comes before lost advice.
+ * This is done after the baseline has been applied, so when the first is accepted the next one warns.
  */
 export function withRepeatsAsNotes(findings: Finding[]): Finding[] {
-  const firsts = new Map<string, string>();
-  return findings.map((finding) => {
-    const { id, rule, hook, cause, severity } = finding;
-    if (severity !== 'warning' || !PER_DECISION.includes(rule)) return finding;
-    // Whatever a hook says in vain, its mend is the same.
-    const key = [rule, hook, rule === 'answer/unheard' ? '' : cause].join('\0');
-    const first = firsts.get(key);
-    if (first) return { ...finding, severity: 'note', repeats: first };
-    firsts.set(key, id);
-    return finding;
-  });
+  const warnings = findings.filter(({ severity, rule }) => severity === 'warning' && PER_DECISION.includes(rule));
+  const firstOf = new Map<Finding, string>();
+  // Whatever a hook says in vain, its mend is the same.
+  for (const alike of groupBy(warnings, ({ rule, hook, cause }) =>
+    [rule, hook, rule === UNHEARD || cause].join('\0'),
+  )) {
+    const first = alike.find(({ cause }) => cause === 'failing check') ?? alike[0];
+    for (const other of alike) if (first && other !== first) firstOf.set(other, first.id);
+  }
+  return findings.map((finding) =>
+    firstOf.has(finding) ? { ...finding, severity: 'note', repeats: firstOf.get(finding) } : finding,
+  );
 }
 
 /** A repeat as the warning that it was, for work that counts or mends each fault. */

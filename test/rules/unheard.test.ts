@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { withRepeatsAsNotes } from '../../src/result/repeats.ts';
 import { nodeHook } from '../helpers/in-memory.ts';
 import { jsonReport, makeProject } from '../helpers/project.ts';
 import { bash, causesOf } from './support.ts';
@@ -75,4 +76,12 @@ fi`);
     findings.flatMap(({ rule, severity }) => (rule === 'answer/unheard' ? severity : []));
   expect(levels(await jsonReport(cwd))).toEqual(['warning', 'note']);
   expect(levels(await jsonReport(cwd, ['--fix']))).toEqual([]);
+});
+
+test('of what one hook loses, the failing check is the warning', () => {
+  const lost = (id, cause) => ({ id, cause, rule: 'answer/unheard', hook: 'a', severity: 'warning' });
+  expect(withRepeatsAsNotes([lost('1', 'stdout'), lost('2', 'failing check')])).toMatchObject([
+    { severity: 'note', repeats: '2' },
+    { severity: 'warning' },
+  ]);
 });

@@ -83,7 +83,7 @@ function isAction({ kind, text }: Subject, corpus: Corpus): boolean {
     return false;
   // A prompt such as `/stats` or `stats` calls a feature of the hook, and means something else inside a sentence.
   if (kind === 'prompt') return /^\w/.test(text) && !/^\S{1,15}$/.test(text);
-  if (kind !== 'command') return kind !== 'path' || !/[*|\s]/.test(text);
+  if (kind !== 'command') return kind !== 'path' || !/[*|\s]|\.$/.test(text);
   const calls = isSoundShell(text) ? callsOf(text) : [];
   const isCall = (call: Call): boolean => /^[a-z][\w.+-]*$/.test(call.program) && !onlyEchoes(call);
   return calls.length > 0 && !isMention(text) && calls.every(isCall);
