@@ -92,6 +92,20 @@ mends('answer/unheard', 'stderr', [
   [`${SH}echo 'Use trash.' >&2\nexit 2\n`, { output: 'Use trash.', at: "'Use" }],
 ]);
 
+mends('effect/injection', 'executed', [
+  [
+    `${NODE}const { «execSync→execFileSync» } = require('child_process');\n«execSync→execFileSync»(«\`tidy -w "\${a.b}"\`→'tidy', ['-w', a.b]», { stdio: 'pipe' });\n`,
+    { at: '`tidy' },
+  ],
+  [
+    `${NODE}import { «→execFileSync, »execSync } from "child_process";\nexecSync("ls");\n«execSync→execFileSync»(«\`tidy '\${a}'\`→"tidy", [a]»);\n`,
+    { at: '`tidy' },
+  ],
+  ...['tidy "${a}" | head', 'tidy "${a}" 2>&1', 'A=1 tidy "${a}"', 'tidy ${a}', 'tidy * "${a}"', 'npx tidy "${a}"'].map(
+    (command) => [`${NODE}cp.execSync(\`${command}\`);\n`, { at: '`' }],
+  ),
+]);
+
 mends('input/crash', 'streams', [
   [`${BASH}a=$(«</dev/stdin→cat»)\n`],
   [`${SH}jq .a« /dev/stdin→»\necho no «>/dev/stderr→>&2»\n`],

@@ -5,6 +5,7 @@ import type { SourceFile } from '../../source/model.ts';
 import { distinct } from '../../support/lists.ts';
 import { type Edit, textOf } from '../../support/text/spans.ts';
 import { insertion, linesAfter, linesBefore, replacement, separatorAt, spreadOver } from '../layout.ts';
+import { shellCallsIn } from './javascript-calls.ts';
 import { firstAtWork, holdsJson, isOwnCode } from './start.ts';
 import type { Code, Member, ObjectLiteral, Print, Redirect } from './types.ts';
 
@@ -39,6 +40,7 @@ export function javascriptCode(file: SourceFile): Code {
     blocks: bodies.map(({ node }) => spanOf(node)),
     prints: nodes.flatMap((node) => printOf(node) ?? []),
     objects: nodes.filter((node) => node.type === 'ObjectExpression').map(objectOf),
+    shellCalls: shellCallsIn(nodes, source, quoted),
     asContext,
     asJson: ({ value }) =>
       value && source[value.start] === '{' ? [replacement(value, `JSON.stringify(${textOf(source, value)})`)] : [],

@@ -29,6 +29,12 @@ export interface Member extends Span {
   text?: string;
 }
 
+/** A call that gives a shell a command with a value in it. */
+export interface ShellCall extends Span {
+  /** Have it start the program itself, with a list of arguments. */
+  edits: Edit[];
+}
+
 export interface Redirect {
   /** The source of the object in which the key is looked up. */
   holder: string;
@@ -41,6 +47,7 @@ export interface Code {
   blocks: Span[];
   prints: Print[];
   objects: ObjectLiteral[];
+  shellCalls?: ShellCall[];
   /** Has prints that follow each other give their text as `additionalContext`. */
   asContext(prints: Print[], event: string): Edit[];
   /** Has a print of an object print it as JSON. */

@@ -11,7 +11,7 @@ import { NotEditable } from '../wiring/editor.ts';
 import { properAnswer } from './answers.ts';
 import { seconds, soundEntries } from './entries.ts';
 import { liveCondition, liveMatcher } from './filters.ts';
-import { realField, realToolName, streamsByNumber, variablesFromPayload } from './input.ts';
+import { realField, realToolName, streamsByNumber, variablesFromPayload, withoutShell } from './input.ts';
 import { anchoredPaths, anyCheckout, fromRoot } from './paths.ts';
 import { asContext, encoded, jsonOnStdout, noiseOnStderr } from './prints.ts';
 import {
@@ -39,6 +39,7 @@ const MENDERS: Record<string, Record<string, Mender[]>> = {
   'answer/malformed': { 'does not parse': [encoded], '*': [noiseOnStderr] },
   'answer/no-reason': { stderr: [reasonOnStderr], json: [properAnswer] },
   'answer/unheard': { stdout: [asContext], stderr: [asContext] },
+  'effect/injection': { executed: [withoutShell] },
   'input/crash': { streams: [streamsByNumber] },
   'input/phantom': { '*': [variablesFromPayload, realField, realToolName] },
   'loop/unbounded': { holds: [loopGuard] },

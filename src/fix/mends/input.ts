@@ -12,6 +12,13 @@ export function* streamsByNumber(problem: Problem): Iterable<Mend> {
     yield* site.mend('Use the stream itself, not its name in /dev', site.code.streamsByNumber(), 'revives');
 }
 
+/** Until then the hook was sent only canaries, so more may come to light. */
+export function* withoutShell(problem: Problem): Iterable<Mend> {
+  for (const site of nearestSites(problem))
+    for (const { edits } of nearest(site, site.code.shellCalls ?? []))
+      yield* site.mend('Start the program without a shell', edits, 'revives');
+}
+
 /** A variable that the client never sets is set from the payload, so the rest of the script stays as it is. */
 export function* variablesFromPayload(problem: Problem): Iterable<Mend> {
   const env = problem.hook?.wiring?.env ?? {};
