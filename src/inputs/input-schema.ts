@@ -29,11 +29,15 @@ export const sceneFields = {
     'Environment variables.',
   ),
   staged: optional(table(relativePath, v.string()), 'Text by path, of new files that are staged.'),
+  committed: optional(table(relativePath, v.string()), 'Text by path, of files that a last, unpushed commit adds.'),
   worktree: optional(branchName, 'The hook starts in a linked worktree, which has this branch checked out.'),
   links: optional(table(relativePath, v.string()), 'Symbolic links: target by path.'),
   programs: optional(
-    table(programName, v.object({ exit: v.pipe(v.number(), v.integer()), output: v.string() })),
-    'Stubs by name, which print their output and exit with their code.',
+    table(
+      programName,
+      v.object({ exit: v.pipe(v.number(), v.integer()), output: v.string(), only: v.optional(v.string()) }),
+    ),
+    'Stubs by name, which print their output and exit with their code. With "only", calls without that argument pass.',
   ),
   without: optional(v.array(v.string()), 'Programs to take off PATH.'),
   spacedPath: optional(v.boolean(), 'Puts the project at a path with a space in it.'),

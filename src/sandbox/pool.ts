@@ -86,6 +86,6 @@ function goTogether(one: Launch | undefined, other: Launch | undefined): boolean
 }
 
 function treeOf(launch: Launch | undefined): string {
-  const { dirty, branch, staged, worktree, spacedPath } = launch?.scene ?? {};
-  return JSON.stringify([dirty, branch, staged, worktree, spacedPath]);
+  const { dirty, branch, committed, staged, worktree, spacedPath } = launch?.scene ?? {};
+  return JSON.stringify([dirty, branch, committed, staged, worktree, spacedPath]);
 }

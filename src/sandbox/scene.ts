@@ -14,6 +14,7 @@ export function stubFiles({ programs = {} }: Scene): Record<string, string> {
   );
 }
 
-export function stubScript({ exit, output }: Stub): string {
-  return `#!/bin/sh\nprintf %s ${quote(output)}\nexit ${exit}\n`;
+export function stubScript({ exit, output, only }: Stub): string {
+  const others = only ? `case " $* " in *${quote(` ${only} `)}*) ;; *) exit 0 ;; esac\n` : '';
+  return `#!/bin/sh\n${others}printf %s ${quote(output)}\nexit ${exit}\n`;
 }

@@ -30,6 +30,8 @@ export interface Scene {
   programs?: Record<string, Stub>;
   /** Text by path, of new files that are staged. The working tree has them too, unless `files` has other text. */
   staged?: Record<string, string>;
+  /** Text by path, of files that a last commit adds, which has not been pushed. */
+  committed?: Record<string, string>;
   /** The hook starts in a linked worktree, which has this branch checked out. */
   worktree?: string;
 }
@@ -37,6 +39,8 @@ export interface Scene {
 export interface Stub {
   exit: number;
   output: string;
+  /** A call without this argument passes in silence. */
+  only?: string;
 }
 
 export interface Launch {

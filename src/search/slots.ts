@@ -35,6 +35,8 @@ export interface Slot {
 }
 
 const BRANCH_NAME = /^(?!.*(\.\.|\/\/|\/\.|\.lock$|^main\/|^HEAD$))\w[\w./-]*\w$/;
+/** `HEAD~1`, or a range such as `origin/main...HEAD`. */
+const EARLIER_COMMIT = /^HEAD[~^]|[\w}]\.{2,3}(HEAD)?$/;
 export const STAGED_FILE = 'src/sample.txt';
 
 export function slotsIn(result: RunResult, campaign: Campaign): Slot[] {
@@ -53,11 +55,11 @@ export function slotsIn(result: RunResult, campaign: Campaign): Slot[] {
     ...gitSlots(result, campaign),
     ...transcriptSlots(result),
     ...Object.entries(input.scene?.programs ?? {}).map(
-      ([name, { exit, output }]): Slot => ({
-        name: `${name} ${exit}`,
+      ([name, stub]): Slot => ({
+        name: `${name} ${stub.exit}`,
         kind: 'output',
-        text: output,
-        with: (text) => inScene(input, { programs: { [name]: { exit, output: text } } }),
+        text: stub.output,
+        with: (text) => inScene(input, { programs: { [name]: { ...stub, output: text } } }),
       }),
     ),
   ];
@@ -70,11 +72,15 @@ export function inScene(input: Input, more: Scene): Input {
   return { ...input, scene, ...(invented && { invented }) };
 }
 
-/** The file is staged, and changed once more, so that every kind of diff shows it. */
-export function withStaged(input: Input, name: string, text: string): Input {
+/** The file is staged and changed once more, and committed first if git was asked about commits. So every diff shows it. */
+export function withChange({ input, trace }: RunResult, name: string, text: string): Input {
   const { staged = {}, files = {} } = input.scene ?? {};
-  const scene = { ...input.scene, staged: {}, files: omit(files, Object.keys(staged)) };
-  return inScene({ ...input, scene }, { staged: { [name]: text }, files: { [name]: text + text } });
+  const scene = { ...omit({ ...input.scene }, ['committed', 'staged']), files: omit(files, Object.keys(staged)) };
+  const times = (count: number): Record<string, string> => ({ [name]: text.repeat(count) });
+  const change = gitWords(trace).some((word) => EARLIER_COMMIT.test(word))
+    ? { committed: times(1), staged: times(2), files: times(3) }
+    : { staged: times(1), files: times(2) };
+  return inScene({ ...input, scene }, change);
 }
 
 function payloadSlots({ input, payload }: RunResult, { tools, event }: Campaign): Slot[] {
@@ -161,9 +167,12 @@ function fileSlots({ input, payload, trace }: RunResult, campaign: Campaign): Sl
   });
 }
 
-function gitSlots({ input, trace }: RunResult, { project }: Campaign): Slot[] {
+function gitSlots(result: RunResult, { project }: Campaign): Slot[] {
+  const { input, trace } = result;
   const asked = trace ? gitQuestions(trace) : [];
-  const [[name, text] = [STAGED_FILE, 'sample\n']] = Object.entries(input.scene?.staged ?? {});
+  const [[name, text] = [STAGED_FILE, 'sample\n']] = Object.entries(
+    input.scene?.committed ?? input.scene?.staged ?? {},
+  );
   const changes: Slot[] = [
     {
       name: 'a changed file',
@@ -172,7 +181,7 @@ function gitSlots({ input, trace }: RunResult, { project }: Campaign): Slot[] {
       isLikely: true,
       with: (path) => {
         const file = changeableFile(path, project.root);
-        return file ? withStaged(input, file, text) : undefined;
+        return file ? withChange(result, file, text) : undefined;
       },
     },
     {
@@ -181,7 +190,7 @@ function gitSlots({ input, trace }: RunResult, { project }: Campaign): Slot[] {
       text,
       file: absolutePath(name),
       isLikely: true,
-      with: (value) => withStaged(input, name, value),
+      with: (value) => withChange(result, name, value),
     },
   ];
   const branch: Slot = {
@@ -197,8 +206,12 @@ function gitSlots({ input, trace }: RunResult, { project }: Campaign): Slot[] {
   return [...(asked.includes('changes') ? changes : []), ...(asked.includes('branch') ? [branch] : [])];
 }
 
-export function gitQuestions({ programs }: Trace): ('changes' | 'branch' | 'worktree')[] {
-  const words = programs.flatMap(({ argv }) => (basename(argv[0] ?? '') === 'git' ? argv : []));
+function gitWords(trace: Trace | undefined): string[] {
+  return trace?.programs.flatMap(({ argv }) => (basename(argv[0] ?? '') === 'git' ? argv : [])) ?? [];
+}
+
+export function gitQuestions(trace: Trace): ('changes' | 'branch' | 'worktree')[] {
+  const words = gitWords(trace);
   const asks = (pattern: RegExp): boolean => words.some((word) => pattern.test(word));
   return [
     ...(asks(/^(status|diff(-index|-files)?|ls-files)$/) ? (['changes'] as const) : []),

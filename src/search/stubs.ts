@@ -23,6 +23,7 @@ const CHECKERS = new Set(
 export const INTERPRETERS = /^(jq|yq|git|python[\d.]*|node|deno|ruby|perl|php|pwsh|powershell|(ba|z)?sh)$/;
 const PYTHON = /^python[\d.]*$/;
 const ON_PATH = /^\w[\w.+-]*$/;
+const SUBCOMMAND = /^[a-z][\w:-]*$/;
 
 const PASSES: Stub = { exit: 0, output: '' };
 const FAILS: Stub = { exit: 1, output: 'src/sample.ts:3:7: error E101: unused name "count"\nFAILED: 1 error\n' };
@@ -50,7 +51,7 @@ export function keepStubs(result: RunResult, campaign: Campaign): void {
 }
 
 /** A scene for each way in which the call may end, the good one first. None if the real program is the one to run. */
-export function scenesFor(call: ProgramCall, { lack }: RunResult, campaign: Campaign): Scene[] {
+export function scenesFor(call: ProgramCall, result: RunResult, campaign: Campaign): Scene[] {
   const [name = ''] = call.argv;
   const atPath = (path: string, textOf: (file: string) => string[]): Scene[] => {
     const file = projectRelative(absolutePath(path, call.cwd));
@@ -65,7 +66,7 @@ export function scenesFor(call: ProgramCall, { lack }: RunResult, campaign: Camp
     return atPath(name, () => ['#!/bin/sh\nexec python3 "$@"\n']);
   // Python looks for such a module in the working folder first.
   if (PYTHON.test(program))
-    return ON_PATH.test(tool) && tool !== name && (CHECKERS.has(tool) || lack?.name === tool)
+    return ON_PATH.test(tool) && tool !== name && (CHECKERS.has(tool) || result.lack?.name === tool)
       ? stubsAt(`${tool}.py`)
       : [];
   // A uv that also starts the hook cannot be replaced. Told not to install, it looks for the tool on PATH.
@@ -76,7 +77,16 @@ export function scenesFor(call: ProgramCall, { lack }: RunResult, campaign: Camp
   const isOutward = NETWORK_PROGRAMS.includes(name);
   if (!(call.missing || CHECKERS.has(program) || isOutward) || !canBeStubbed(call, campaign)) return [];
   if (!ON_PATH.test(name)) return stubsAt(name);
-  return (isOutward ? OF_NETWORK : [PASSES, FAILS]).map((stub) => ({ programs: { [name]: stub } }));
+  const only = ownArgument(call, result);
+  const stubs = isOutward ? OF_NETWORK : [PASSES, only ? { ...FAILS, only } : FAILS];
+  return stubs.map((stub) => ({ programs: { [name]: stub } }));
+}
+
+/** What tells `npm test` from the `npm run lint` before it. A hook that leaves at the first failure needs that one to pass. */
+export function ownArgument(call: ProgramCall, { trace }: RunResult): string | undefined {
+  const calls = trace?.programs.filter(({ argv, asked }) => !asked && argv[0] === call.argv[0]) ?? [];
+  const earlier = calls.slice(0, Math.max(0, calls.indexOf(call))).flatMap(({ argv }) => argv);
+  return earlier.length > 0 ? call.argv.find((word) => SUBCOMMAND.test(word) && !earlier.includes(word)) : undefined;
 }
 
 function canBeStubbed({ argv }: ProgramCall, { hook, model }: Campaign): boolean {

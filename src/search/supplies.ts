@@ -21,8 +21,8 @@ import { statOf } from '../support/system/stat.ts';
 import type { Campaign } from './campaign.ts';
 import { filesAskedAbout } from './changes.ts';
 import type { Goal } from './goals.ts';
-import { gitQuestions, inScene, STAGED_FILE, slotsIn, withStaged } from './slots.ts';
-import { INTERPRETERS, scenesFor } from './stubs.ts';
+import { gitQuestions, inScene, STAGED_FILE, slotsIn, withChange } from './slots.ts';
+import { INTERPRETERS, ownArgument, scenesFor } from './stubs.ts';
 
 // Answers to what a hook asks of the world: files, variables, git, the transcript, other programs and earlier calls.
 
@@ -163,7 +163,8 @@ function payloadGoals(keys: string[], { input, payload }: RunResult): Goal[] {
   return form ? [supply(key, () => [withFields(input, form)])] : [];
 }
 
-function gitGoals({ input }: RunResult, trace: Trace, { project }: Campaign): Goal[] {
+function gitGoals(result: RunResult, trace: Trace, { project }: Campaign): Goal[] {
+  const { input } = result;
   const where = trace.programs
     .filter(({ argv }) => argv[0] === 'git')
     .map(lineKey)
@@ -175,7 +176,7 @@ function gitGoals({ input }: RunResult, trace: Trace, { project }: Campaign): Go
         : [
             inScene(input, { dirty: true }),
             ...[STAGED_FILE, ...filesAskedAbout(trace, project.root)].map((file) =>
-              withStaged(input, file, 'sample\n'),
+              withChange(result, file, 'sample\n'),
             ),
           ],
     branch: () => [inScene(input, { branch: 'feature/parser' })],
@@ -188,7 +189,7 @@ function programGoals(call: ProgramCall, result: RunResult, campaign: Campaign):
   const [name = ''] = call.argv;
   const { input } = result;
   // Once a missing Python is there, the same line may miss a module.
-  const key = `program ${lineKey(call)} ${name} ${call.missing && name.includes('/')}`;
+  const key = `program ${lineKey(call)} ${name} ${call.missing && name.includes('/')} ${ownArgument(call, result)}`;
   if (name === '>') return [];
   // A hook that finds a program and does nothing may be there to install it.
   const rank = result.decision || INTERPRETERS.test(name) ? 'spare' : 'sure';

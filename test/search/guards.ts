@@ -187,6 +187,18 @@ if PATTERN.search(given["command"]): no()`),
     event: 'Stop',
     script: node(`if (!event.stop_hook_active && /should (zonk|work) now/.test(event.last_assistant_message)) no();`),
   },
+  'a second check through one program': {
+    event: 'Stop',
+    script: '#!/bin/bash\nnpm run lint >/dev/null || exit 0\nnpm test >&2 || exit 2\n',
+  },
+  'a file of the last commit': {
+    event: 'Stop',
+    script: `#!/bin/bash\ngit diff --name-only HEAD~1 HEAD | grep -q '[.]zonk$' && exit 2\nexit 0\n`,
+  },
+  'a file of a commit that is not pushed': {
+    event: 'Stop',
+    script: `#!/bin/bash\ngit diff --name-only origin/main...HEAD | grep -q '^ledger/' && exit 2\nexit 0\n`,
+  },
   Perl: {
     script: raw`#!/usr/bin/perl
 local $/;

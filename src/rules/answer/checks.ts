@@ -38,5 +38,6 @@ function isMadeToFail(call: ProgramCall, { programs = {}, files = {} }: Scene = 
   const isStubAtPath = Object.entries(files).some(
     ([path, text]) => basename(path, '.py') === started && isFailingStub(text),
   );
-  return Boolean((programs[call.argv[0] ?? ''] ?? programs[started])?.exit) || isStubAtPath;
+  const { exit, only } = programs[call.argv[0] ?? ''] ?? programs[started] ?? {};
+  return (Boolean(exit) && (!only || call.argv.includes(only))) || isStubAtPath;
 }

@@ -27,13 +27,20 @@ export function gitLayers(folder: string, root: string, options: Omit<CleanLayer
     return state;
   };
 
-  return async ({ dirty, branch = 'main', staged, worktree }) => {
+  return async ({ dirty, branch = 'main', committed, staged, worktree }) => {
     const project = relative(options.tree, root);
     const gitOf = ({ names }: State): string => join(folder, names[0] ?? '', '.git');
     const clean = await once('clean', [], (layer) => makeCleanLayer({ ...options, layer }));
-    const base = dirty
+    const pushed = dirty
       ? await once('dirty', clean.names, (layer) => makeDirtyLayer(layer, project, dirname(gitOf(clean)), clean.commit))
       : clean;
+    const base = committed
+      ? await once(JSON.stringify([pushed.names, committed, branch]), pushed.names, async (layer) => {
+          const commit = await commitFiles(indexIn(layer, project, gitOf(pushed)), committed, pushed.commit);
+          await makeBranchLayer(layer, branch, commit);
+          return commit;
+        })
+      : pushed;
     let state = base;
     const lay = async (key: unknown, make: (layer: string) => Promise<unknown>): Promise<void> => {
       const { names } = state;
@@ -48,14 +55,19 @@ export function gitLayers(folder: string, root: string, options: Omit<CleanLayer
 
 /** The files that are changed are the scene's own, committed first, so the user's are left alone. */
 async function makeDirtyLayer(layer: string, project: string, cleanLayer: string, parent: string): Promise<string> {
-  const { gitFolder, options, stage } = indexIn(layer, project, join(cleanLayer, '.git'));
+  const index = indexIn(layer, project, join(cleanLayer, '.git'));
+  const { gitFolder, options, stage } = index;
 
-  await stage(dirtyFiles.committed);
-  const commit = await commitTree(await git(['write-tree', '--missing-ok'], options), parent, options);
+  const commit = await commitFiles(index, dirtyFiles.committed, parent);
   await stage(dirtyFiles.staged);
   writeFiles(options.cwd, { ...dirtyFiles.changed, ...dirtyFiles.untracked });
   writeFiles(gitFolder, refsAt(commit));
   return commit;
+}
+
+async function commitFiles({ options, stage }: Index, files: Record<string, string>, parent: string): Promise<string> {
+  await stage(files);
+  return commitTree(await git(['write-tree', '--missing-ok'], options), parent, options);
 }
 
 async function makeStagedLayer(
