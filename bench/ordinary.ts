@@ -1,4 +1,4 @@
-// npx tsx bench/ordinary.ts FOLDER [first|second|third]
+// npx tsx bench/ordinary.ts FOLDER [first|second|third|fourth]
 // FOLDER holds a checkout of each repository of ordinary/repositories.tsv, named OWNER+NAME, with nothing installed.
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -12,6 +12,7 @@ mkdirSync(home);
 
 const labels = new Map(rowsOf('labels').map((row) => [row.slice(0, 4).join('\t'), row[4]]));
 const counts = new Map<string, number>();
+const seen = new Set<string>();
 
 for (const [set, repository = '', commit] of rowsOf('repositories')) {
   if (wanted && set !== wanted) continue;
@@ -25,7 +26,9 @@ for (const [set, repository = '', commit] of rowsOf('repositories')) {
   for (const { severity, rule, cause, file, line } of reportOn(cwd).findings) {
     if (severity === 'note') continue;
     const key = [repository, `${file}:${line}`, rule, cause].join('\t');
-    const label = labels.get(key) ?? 'unlabelled';
+    // A script that is wired in several places may give one finding several times.
+    const label = seen.has(key) ? 'noise' : (labels.get(key) ?? 'unlabelled');
+    seen.add(key);
     if (label === 'unlabelled') console.log(`${key}\tunlabelled`);
     const row = `${set} | ${severity} | ${label}`;
     counts.set(row, (counts.get(row) ?? 0) + 1);
