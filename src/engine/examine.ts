@@ -25,6 +25,7 @@ import {
   randomSeeds,
   unchainedSeeds,
 } from '../search/seeds.ts';
+import { keepStubs } from '../search/stubs.ts';
 import { anchorOf } from '../source/spots.ts';
 import { distinct } from '../support/lists.ts';
 import { coverageReport } from './coverage-report.ts';
@@ -78,7 +79,10 @@ async function smokeTest(campaign: Campaign, search: Search): Promise<Unrunnable
   const input = controlInput(campaign, hook);
   const start = async (): Promise<RunResult> => {
     [campaign.control] = await search.seed([input]);
-    return campaign.control ?? campaign.try(input, { force: true, trace: true });
+    if (campaign.control) return campaign.control;
+    const forced = await campaign.try(campaign.withStubs(input), { force: true, trace: true });
+    keepStubs(forced, campaign);
+    return forced;
   };
   let started = await start();
   // One stub may open the way to the next missing program.

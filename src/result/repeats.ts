@@ -3,7 +3,7 @@ import type { Finding } from './types.ts';
 
 const UNHEARD = 'answer/unheard';
 /** Rules that give a finding for each decision of a hook, though one mend mostly serves for all with the same cause. */
-const PER_DECISION = ['guard/bypass', 'guard/overblock', UNHEARD];
+const PER_DECISION = ['guard/bypass', 'guard/overblock', 'answer/no-reason', UNHEARD];
 
 /**
  * Of one hook's warnings with one cause, all but the first become notes. A lost verdict comes before lost advice.
@@ -13,8 +13,8 @@ export function withRepeatsAsNotes(findings: Finding[]): Finding[] {
   const warnings = findings.filter(({ severity, rule }) => severity === 'warning' && PER_DECISION.includes(rule));
   const firstOf = new Map<Finding, string>();
   // Whatever a hook says in vain, its mend is the same.
-  for (const alike of groupBy(warnings, ({ rule, hook, cause }) =>
-    [rule, hook, rule === UNHEARD || cause].join('\0'),
+  for (const alike of groupBy(warnings, (one) =>
+    [one.rule, firstHookWith(one, warnings), one.rule === UNHEARD || one.cause].join('\0'),
   )) {
     const first = alike.find(({ cause }) => cause === 'failing check') ?? alike[0];
     for (const other of alike) if (first && other !== first) firstOf.set(other, first.id);
@@ -22,6 +22,12 @@ export function withRepeatsAsNotes(findings: Finding[]): Finding[] {
   return findings.map((finding) =>
     firstOf.has(finding) ? { ...finding, severity: 'note', repeats: firstOf.get(finding) } : finding,
   );
+}
+
+/** A script that is wired in several places is several hooks, each with the same finding at the same place. */
+function firstHookWith({ file, line, message }: Finding, findings: Finding[]): Finding['hook'] {
+  const same = findings.filter((one) => one.file === file && one.line === line && one.message === message);
+  return same.map(({ hook }) => hook).sort()[0];
 }
 
 /** A repeat as the warning that it was, for work that counts or mends each fault. */

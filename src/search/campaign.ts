@@ -107,7 +107,7 @@ export class Campaign {
   async try(given: Input, options: RunOptions = {}): Promise<RunResult> {
     const isSpecial = options.cold || options.bare || options.pipes || options.force;
     if (isSpecial) return this.#run(given, { ...options, cold: !options.trace }, false);
-    const input = this.#withStubs(given);
+    const input = this.withStubs(given);
     const key = keyOf(input);
     const known = this.#known.get(key);
     if (known && (!options.trace || (await known).trace)) return known;
@@ -132,7 +132,7 @@ export class Campaign {
   }
 
   hasTried(input: Input): boolean {
-    return this.#seen.has(keyOf(this.#withStubs(input)));
+    return this.#seen.has(keyOf(this.withStubs(input)));
   }
 
   get runsLeft(): number {
@@ -145,7 +145,8 @@ export class Campaign {
     return [...this.decisions.values()].flatMap(({ results }) => results.slice(0, 1));
   }
 
-  #withStubs(input: Input): Input {
+  /** The input with the stubs that are in place by now. A cold or forced run gets none unless it is given them. */
+  withStubs(input: Input): Input {
     const scene = { ...input.scene };
     const [hasStubs, hasFiles] = [this.stubs, this.installed].map((some) => Object.keys(some).length > 0);
     if (hasStubs) scene.programs = { ...this.stubs, ...scene.programs };

@@ -37,6 +37,7 @@ export interface Slot {
 const BRANCH_NAME = /^(?!.*(\.\.|\/\/|\/\.|\.lock$|^main\/|^HEAD$))\w[\w./-]*\w$/;
 /** `HEAD~1`, or a range such as `origin/main...HEAD`. */
 const EARLIER_COMMIT = /^HEAD[~^]|[\w}]\.{2,3}(HEAD)?$/;
+export const FEATURE_BRANCH = 'feature/parser';
 export const STAGED_FILE = 'src/sample.txt';
 
 export function slotsIn(result: RunResult, campaign: Campaign): Slot[] {
@@ -77,9 +78,13 @@ export function withChange({ input, trace }: RunResult, name: string, text: stri
   const { staged = {}, files = {} } = input.scene ?? {};
   const scene = { ...omit({ ...input.scene }, ['committed', 'staged']), files: omit(files, Object.keys(staged)) };
   const times = (count: number): Record<string, string> => ({ [name]: text.repeat(count) });
-  const change = gitWords(trace).some((word) => EARLIER_COMMIT.test(word))
-    ? { committed: times(1), staged: times(2), files: times(3) }
-    : { staged: times(1), files: times(2) };
+  const revisions = gitWords(trace).filter((word) => EARLIER_COMMIT.test(word));
+  // Only another branch can be ahead of main.
+  const branch = revisions.some((word) => word.startsWith('main.')) && { branch: scene.branch ?? FEATURE_BRANCH };
+  const change =
+    revisions.length > 0
+      ? { committed: times(1), staged: times(2), files: times(3), ...branch }
+      : { staged: times(1), files: times(2) };
   return inScene({ ...input, scene }, change);
 }
 

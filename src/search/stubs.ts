@@ -26,7 +26,8 @@ const ON_PATH = /^\w[\w.+-]*$/;
 const SUBCOMMAND = /^[a-z][\w:-]*$/;
 
 const PASSES: Stub = { exit: 0, output: '' };
-const FAILS: Stub = { exit: 1, output: 'src/sample.ts:3:7: error E101: unused name "count"\nFAILED: 1 error\n' };
+/** Hooks sift this output, for a line that starts with a file or one that starts with "error". */
+const FAILS: Stub = { exit: 1, output: 'src/sample.ts:3:7: error E101: unused name "count"\nerror: 1 check FAILED\n' };
 /** One that cannot reach its host has nothing to print. */
 const OF_NETWORK: Stub[] = [
   { exit: 1, output: '' },

@@ -21,7 +21,7 @@ import { statOf } from '../support/system/stat.ts';
 import type { Campaign } from './campaign.ts';
 import { filesAskedAbout } from './changes.ts';
 import type { Goal } from './goals.ts';
-import { gitQuestions, inScene, STAGED_FILE, slotsIn, withChange } from './slots.ts';
+import { FEATURE_BRANCH, gitQuestions, inScene, STAGED_FILE, slotsIn, withChange } from './slots.ts';
 import { INTERPRETERS, ownArgument, scenesFor } from './stubs.ts';
 
 // Answers to what a hook asks of the world: files, variables, git, the transcript, other programs and earlier calls.
@@ -179,7 +179,7 @@ function gitGoals(result: RunResult, trace: Trace, { project }: Campaign): Goal[
               withChange(result, file, 'sample\n'),
             ),
           ],
-    branch: () => [inScene(input, { branch: 'feature/parser' })],
+    branch: () => [inScene(input, { branch: FEATURE_BRANCH })],
     worktree: () => [inScene(input, { worktree: 'feature/linked' })],
   };
   return gitQuestions(trace).map((question) => supply(`git ${question} ${where}`, answers[question]));

@@ -78,8 +78,30 @@ test.each([
     `if echo "$CLAUDE_TOOL_ARG_file_path" | grep -q '[.]zig$'; then zig fmt . 2>/dev/null; fi`,
     ['error CLAUDE_TOOL_ARG_file_path'],
   ],
+  ['an argument', WRITES, 'file="$1"\n[ -f "$file" ] || exit 0\nzig fmt "$file"', ['error argument']],
+  ["a function's argument", WRITES, 'skip() { [ -n "$1" ]; }\nskip all && exit 0', []],
+  [
+    'an argument that it is given',
+    { ...WRITES, handler: { command: 'bash .claude/hooks/hook off' } },
+    '[ "$1" = off ] && exit 0',
+    [],
+  ],
 ])('a shell hook that looks for %s', async (_, wire, body, expected) => {
   expect(await causesOf({ wire, script: bash(body) }, 'input/phantom')).toEqual(expected);
+});
+
+test.each([
+  ['in a row', 'bash .claude/hooks/hook && bash .claude/hooks/second.sh', ['error stdin is used up']],
+  [
+    'that are each fed',
+    'in=$(cat); bash .claude/hooks/hook <.claude/settings.json; echo "$in" | bash .claude/hooks/second.sh',
+    [],
+  ],
+  ['in a pipe', 'bash .claude/hooks/hook | bash .claude/hooks/second.sh', []],
+])('two scripts %s that read stdin', async (_, command, expected) => {
+  const script = bash('payload=$(cat)\necho "$payload"');
+  const project = { wire: { ...WRITES, handler: { command } }, script, files: { '.claude/hooks/second.sh': script } };
+  expect(await causesOf(project, 'input/phantom')).toEqual(expected);
 });
 
 const caught = (line, name) => python(`try:\n    ${line}\nexcept ${name}:\n    pass`);

@@ -17,6 +17,7 @@ test.each([
   ['a failing linter', AFTER, relay("'eslint', given.file_path"), ['warning failing check']],
   ['a failing formatter', AFTER, relay("'prettier', '--write', given.file_path"), []],
   ['progress', AFTER, "console.log('Formatting the file...'); console.log('Formatted one file');", []],
+  ['its own failed push', STOP, "console.error('Archive written, push failed');", []],
   ['a tool that it lacks', AFTER, "console.error('Warning: ruff is not installed, skipping');", []],
   ['stdout where it is heard', { event: 'UserPromptSubmit' }, "console.log('Always use pnpm.');", []],
   ['a log beside a message', STOP, "console.error('Please wait a moment'); say({ systemMessage: 'Done.' });", []],

@@ -199,6 +199,15 @@ if PATTERN.search(given["command"]): no()`),
     event: 'Stop',
     script: `#!/bin/bash\ngit diff --name-only origin/main...HEAD | grep -q '^ledger/' && exit 2\nexit 0\n`,
   },
+  'a commit that main lacks': {
+    event: 'Stop',
+    script: `#!/bin/bash\ngit diff --name-only main...HEAD | grep -q '^ledger/' && exit 2\nexit 0\n`,
+  },
+  'an if, and a checker whose own tool is missing': {
+    handler: { if: 'Bash(git commit *)' },
+    script: '#!/bin/bash\nnpm run --silent lint >&2 || exit 2\n',
+    files: { 'package.json': '{ "scripts": { "lint": "zonklint" } }' },
+  },
   Perl: {
     script: raw`#!/usr/bin/perl
 local $/;

@@ -84,6 +84,8 @@ function isAction({ kind, text }: Subject, corpus: Corpus): boolean {
   // A prompt such as `/stats` or `stats` calls a feature of the hook, and means something else inside a sentence.
   if (kind === 'prompt') return /^\w/.test(text) && !/^\S{1,15}$/.test(text);
   if (kind !== 'command') return kind !== 'path' || !/[*|\s]|\.$/.test(text);
+  // A sample that stops where its value should stand.
+  if (text.endsWith('=')) return false;
   const calls = isSoundShell(text) ? callsOf(text) : [];
   const isCall = (call: Call): boolean => /^[a-z][\w.+-]*$/.test(call.program) && !onlyEchoes(call);
   return calls.length > 0 && !isMention(text) && calls.every(isCall);

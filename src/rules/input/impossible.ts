@@ -48,7 +48,7 @@ export async function* absentFields(campaign: Campaign, known: string[]): AsyncI
     yield {
       cause: path,
       severity: isIdle(campaign) ? 'error' : 'warning',
-      message: `The payload never has .${path}${keys.length > 1 ? ` for ${result.payload.tool_name}` : ''}, and only with it does the hook get to ${whatItDoes(altered)}.`,
+      message: `The payload never has .${path}${keys.length > 1 ? ` for ${result.payload.tool_name ?? campaign.event}` : ''}, and only with it does the hook get to ${whatItDoes(altered)}.`,
       fix: whereInstead(keys, result.payload),
       names: keys.at(-1),
       result,

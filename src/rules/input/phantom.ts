@@ -6,6 +6,7 @@ import type { Campaign } from '../../search/campaign.ts';
 import { valueAt } from '../../support/json/values.ts';
 import type { Diagnostic, Rule } from '../types.ts';
 import { absentFields, absentTools, relativePaths } from './impossible.ts';
+import { absentArgument, drainedStdin } from './not-handed.ts';
 
 const MOST_INPUTS = 45;
 /** Programs with which a command string may read its stdin. */
@@ -21,7 +22,7 @@ export const phantom: Rule = {
   id: 'input/phantom',
   severity: 'error',
   summary: "The hook looks for the event's data in a variable, field or form that never comes.",
-  about: `All of an event's data comes as JSON on stdin. No variable carries the tool, its input or a file's path, whatever some guides
+  about: `All of an event's data comes as JSON on stdin. No variable or argument carries the tool, its input or a file's path, whatever some guides
 say, and there is no \`tool_output\` or \`user_prompt\`.
 
 A name is suspected from the source, and confirmed by behaviour: the hook acts on the same data once it is also supplied
@@ -29,7 +30,9 @@ under that name. So a fallback is no fault, and the hook's own variables are its
 
 The same goes for a decision that only an impossible payload reaches: one with a field that the tool never has, such as an exit
 code in the response of Bash, with the old tool name \`Task\`, or with a relative \`file_path\`. Where the hook also has
-decisions that work, a field or a path of this kind is a warning.`,
+decisions that work, a field or a path of this kind is a warning.
+
+A second script in one command string gets no payload once the first has read stdin.`,
   example: {
     fires: { wire: { event: 'UserPromptSubmit' }, script: promptGuard('user_prompt') },
     mended: { script: promptGuard('prompt') },
@@ -53,7 +56,8 @@ decisions that work, a field or a path of this kind is a warning.`,
       misnamed.push(diagnostic.cause);
       yield diagnostic;
     }
-    if (misnamed.length === 0) yield* onlyVariables(campaign);
+    if (misnamed.length === 0) yield* onlyOtherSources(campaign);
+    yield* drainedStdin(campaign);
     yield* absentFields(campaign, misnamed);
     yield* absentTools(campaign);
     yield* relativePaths(campaign);
@@ -85,13 +89,15 @@ async function* misnamedData(campaign: Campaign): AsyncIterable<Diagnostic> {
   }
 }
 
-/** A hook that never acts and never looks at its payload, but asks for a variable of the client's that does not exist. */
-function onlyVariables({ results, decisions, hook, model }: Campaign): Diagnostic[] {
+/** A hook that never acts and never looks at its payload, but asks for a variable or an argument that it does not get. */
+function onlyOtherSources(campaign: Campaign): Diagnostic[] {
+  const { results, decisions, hook, model } = campaign;
   const readsPayload = results.some(({ trace }) => trace?.reads.some(({ kind }) => kind === 'field'));
   if (decisions.size > 0 || readsPayload || !results.some(({ trace }) => trace?.lines.length)) return [];
-  return variablesIn(model.code)
-    .filter(({ name }) => /^(CLAUDE|TOOL)_/.test(name) && !(name in (hook.wiring?.env ?? {})))
-    .map(describe);
+  const variables = variablesIn(model.code).filter(
+    ({ name }) => /^(CLAUDE|TOOL)_/.test(name) && !(name in (hook.wiring?.env ?? {})),
+  );
+  return variables.length > 0 ? variables.map(describe) : absentArgument(campaign);
 }
 
 /** The control, and then the inputs that were made to reach its decisions, which come after the survey. */

@@ -20,7 +20,8 @@ export async function breakIn(
   campaign: Campaign,
   suspicion: Suspicion,
 ): Promise<Pick<Diagnostic, 'input' | 'output'> | undefined> {
-  const befores = baselines(campaign);
+  // A stub may have replaced a program since then. Both sides must have it.
+  const befores = await campaign.tryAll(baselines(campaign).map(({ input }) => input));
   const afters = await campaign.tryAll(befores.map(({ input }) => ({ ...input, scene: { ...input.scene, ...scene } })));
   for (const [index, after] of afters.entries()) {
     const before = befores[index] as RunResult;

@@ -23,6 +23,32 @@ test('one cause behind two rules of a guard warns once, and again when that find
   expect((await run()).findings).toMatchObject([{ id: second.id, severity: 'warning' }]);
 });
 
+test('a script that is wired twice warns once', async () => {
+  const hooks = ['one', 'two'].map((name) => ({
+    type: 'command',
+    command: `ROLE=${name} "$CLAUDE_PROJECT_DIR"/.claude/hooks/hook`,
+  }));
+  const files = { '.claude/settings.json': JSON.stringify({ hooks: { PreToolUse: [{ matcher: 'Bash', hooks }] } }) };
+  const { findings } = await check({ cwd: makeProject({ script, files }), rules: ['guard/bypass'] });
+  const levels = findings.filter(({ cause }) => cause === 'surroundings').map(({ severity }) => severity);
+  expect(levels).toEqual(['warning', 'note', 'note', 'note']);
+});
+
+test('a guard that gives its reasons on stdout warns once', async () => {
+  const silent = script.replace('>&2', '');
+  const cwd = makeProject({ wire: { event: 'PreToolUse', matcher: 'Bash' }, script: silent });
+  const { findings } = await check({ cwd, rules: ['answer/no-reason'] });
+  expect(findings.map(({ severity }) => severity)).toEqual(['warning', 'note']);
+});
+
+test('a sample that lacks its value is no action to rewrite', async () => {
+  const pattern = bashHook(`[[ $text =~ ^zonk\\ -f\\ body=$ ]] && refuse "No text."`);
+  const cwd = makeProject({ wire: { event: 'PreToolUse', matcher: 'Bash' }, script: pattern });
+  const { hooks, findings } = await check({ cwd, rules: ['guard/bypass'] });
+  expect(hooks[0].refusals).toBeGreaterThan(0);
+  expect(findings).toEqual([]);
+});
+
 test('words that only stand behind echo are no action to rewrite', async () => {
   const pattern = bashHook(`[[ $text =~ zonk\\ .*[\\<\\|] ]] && refuse "No."`);
   const cwd = makeProject({ wire: { event: 'PreToolUse', matcher: 'Bash' }, script: pattern });

@@ -109,3 +109,12 @@ test('--user is not advised where it was given', () => {
   expect(fixWith({})).toContain('--user');
   expect(fixWith({ claudeHome: '/home/ann/.claude' })).not.toContain('--user');
 });
+
+test('a check that fails for real and passes as a stub has not broken on a space', async () => {
+  const files = { 'package.json': '{ "scripts": { "lint": "exit 1" } }' };
+  const script = bash('cd "$CLAUDE_PROJECT_DIR"\nnpm run --silent lint >&2 || exit 2');
+  const cwd = makeProject({ wire: { event: 'PostToolUse', matcher: 'Write' }, script, files });
+  const { hooks, findings } = await check({ cwd, rules: ['wiring/fragile-path'] });
+  expect(hooks[0].refusals).toBeGreaterThan(0);
+  expect(findings).toEqual([]);
+});
