@@ -27,7 +27,7 @@ export function withRepeatsAsNotes(findings: Finding[]): Finding[] {
 /** A script that is wired in several places is several hooks, each with the same finding at the same place. */
 function firstHookWith({ file, line, message }: Finding, findings: Finding[]): Finding['hook'] {
   const same = findings.filter((one) => one.file === file && one.line === line && one.message === message);
-  return same.map(({ hook }) => hook).sort()[0];
+  return same.map(({ hook }) => hook).sort()[0] ?? null;
 }
 
 /** A repeat as the warning that it was, for work that counts or mends each fault. */

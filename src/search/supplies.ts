@@ -198,7 +198,7 @@ function programGoals(call: ProgramCall, result: RunResult, campaign: Campaign):
   return scenes.length > 0 ? [supply(key, () => scenes.map((scene) => inScene(input, scene)))] : [];
 }
 
-/** Whatever the number may have counted, more of it: earlier calls, characters, lines, words or changed files. */
+/** Whatever the number may have counted, more of it: earlier calls, characters, lines, words, changed files, or an exit code. */
 function limitGoals(test: Limit, result: RunResult, campaign: Campaign): Goal[] {
   const { value, limit } = test;
   const { input, execution, trace } = result;
@@ -219,7 +219,13 @@ function limitGoals(test: Limit, result: RunResult, campaign: Campaign): Goal[] 
   const staged = (): Scene => ({
     staged: Object.fromEntries(Array.from({ length: count }, (_, index) => [`src/sample-${index}.txt`, 'sample\n'])),
   });
+  // The number may be the exit code of the program before it. Stubs have tried 0 and 1.
+  const [program = ''] =
+    trace?.programs.findLast((call) => call.path === test.path && call.line <= test.line)?.argv ?? [];
+  const stub = input.scene?.programs?.[program];
+  const isStatus = stub && stub.exit === value && limit > 1 && limit < 126;
   const inputs = (): Input[] => [
+    ...(isStatus ? [inScene(input, { programs: { [program]: { ...stub, exit: limit } } })] : []),
     ...(keepsState ? [repeated(input, count)] : []),
     ...grown().slice(0, 3),
     ...(changes ? [inScene(input, staged())] : []),

@@ -104,6 +104,14 @@ test.each([
   expect(await causesOf(project, 'input/phantom')).toEqual(expected);
 });
 
+test.each([
+  ['double', '"', ['warning backticks']],
+  ['single', "'", []],
+])('a refusal with backticks in %s quotes', async (_, mark, expected) => {
+  const script = bash(`grep -q ledger || exit 0\necho ${mark}Leave \`zonk\` alone.${mark} >&2\nexit 2`);
+  expect(await causesOf({ wire: WRITES, script }, 'input/crash')).toEqual(expected);
+});
+
 const caught = (line, name) => python(`try:\n    ${line}\nexcept ${name}:\n    pass`);
 
 test.each([

@@ -208,6 +208,10 @@ if PATTERN.search(given["command"]): no()`),
     script: '#!/bin/bash\nnpm run --silent lint >&2 || exit 2\n',
     files: { 'package.json': '{ "scripts": { "lint": "zonklint" } }' },
   },
+  "a checker's own exit code": {
+    event: 'Stop',
+    script: '#!/bin/bash\nzonk-review\nstatus=$?\nif [ "$status" -eq 3 ]; then exit 2; fi\n',
+  },
   Perl: {
     script: raw`#!/usr/bin/perl
 local $/;

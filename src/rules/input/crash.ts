@@ -14,6 +14,7 @@ import { inputsWith } from '../../search/seeds.ts';
 import { isSoundShell } from '../../support/shell/syntax.ts';
 import { isDeliberateExit } from '../answer/lost-refusals.ts';
 import type { Diagnostic, Rule } from '../types.ts';
+import { backticksInMessage } from './backticks.ts';
 import { mangledByEcho } from './echoed.ts';
 import { largeInputs, PAST_ONE_ARGUMENT } from './large.ts';
 import { STREAMS_FIX, streamsByName } from './streams.ts';
@@ -36,7 +37,7 @@ fields present and absent. On a hostile but possible payload (very large, odd ch
 failing exit with no sign of a crash. Broken JSON is never sent, since the client never sends it.
 
 A failure that the hook catches or only logs before it exits 0 is a warning, if it is one to parse or hand on the payload, or
-a mistake in the code such as a wrong name or type.
+a mistake in the code such as a wrong name or type. So is a name in backticks that the shell runs, in the message of a refusal.
 
 The client gives a hook sockets for stdio, so \`/dev/stdin\` cannot be opened on Linux, although it works when piped by
 hand. A hook that floods its output, forks without end or fills the disk is stopped, and reported here.`,
@@ -68,6 +69,7 @@ hand. A hook that floods its output, forks without end or fills the disk is stop
     yield* streamsByName(campaign);
     yield* caughtMistakes(campaign);
     yield* mangledByEcho(campaign);
+    yield* backticksInMessage(campaign);
   },
 
   inputs(campaign) {
