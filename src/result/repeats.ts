@@ -16,7 +16,9 @@ export function withRepeatsAsNotes(findings: Finding[]): Finding[] {
   for (const alike of groupBy(warnings, (one) =>
     [one.rule, firstHookWith(one, warnings), one.rule === UNHEARD || one.cause].join('\0'),
   )) {
-    const first = alike.find(({ cause }) => cause === 'failing check') ?? alike[0];
+    // A finding whose line is not known stands at line 1.
+    const first =
+      alike.find(({ cause }) => cause === 'failing check') ?? alike.find(({ line }) => line > 1) ?? alike[0];
     for (const other of alike) if (first && other !== first) firstOf.set(other, first.id);
   }
   return findings.map((finding) =>
