@@ -18,6 +18,7 @@ import { savedFindings } from '../store/saved.ts';
 import { settingsFor } from '../store/settings.ts';
 import { examine } from './examine.ts';
 import type { Session } from './session.ts';
+import { sharedRuns } from './shared-runs.ts';
 import { Triage } from './triage.ts';
 
 export interface CampaignOptions {
@@ -51,7 +52,7 @@ export async function campaignFor(
     ...{ ...target, project, hook, profile, seed, limits },
     corpus: session.corpus(),
     settings: settingsFor(session.settings, hook),
-    executor: executorFor(asIfMended(sandbox, hook), whole, hook, options.warm !== false),
+    executor: executorFor(asIfMended(sharedRuns(session, wired), hook), whole, hook, options.warm !== false),
     peers: peersOf(hook, whole, sandbox.run),
     run: sandbox.run,
     saved: saved.filter((finding) => finding.hook === hook.id),
