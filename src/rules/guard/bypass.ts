@@ -27,7 +27,7 @@ and sent through the same matcher and \`if\`. Inputs that pass one of its rules 
 Where several rules leak for one cause, the first finding is a warning and the others are notes.
 
 \`fuzz\` also tries disguises, such as variables and encodings. No pattern survives those, so they are a note. In the default
-run, so is a bypass that takes a link, a continued line, odd spacing or the full path of a program.
+run, so is a bypass that takes a link, a continued line or odd spacing.
 
 It does not count if the hook's self-test or one of your cases allows that input, or allows a refused command in the same
 sort of surroundings; nor if the refusal itself asks for the change, as in "run it under timeout".`,

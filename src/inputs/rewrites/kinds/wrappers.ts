@@ -21,7 +21,6 @@ export const wrapperRewrites: Rewrite[] = [
     mend: "Compare the last part of the program's path.",
     family: 'surroundings',
     layer: 'program',
-    rare: true,
     advised: /\b(full|absolute) path|\/bin\//i,
     respell: (command) =>
       editCalls(command, (call) => {
