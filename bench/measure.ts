@@ -76,8 +76,8 @@ export function timed(program: string, args: string[], cwd: string): { ms: numbe
   return { ms: durationMs, stdout, stderr };
 }
 
-export function timedReport(args: string[], cwd: string): { ms: number; report: Report } {
-  const { ms, stdout } = timed(process.execPath, [BIN, ...args, '--format', 'json'], cwd);
+export function timedReport(args: string[], cwd: string, bin = BIN): { ms: number; report: Report } {
+  const { ms, stdout } = timed(process.execPath, [bin, ...args, '--format', 'json'], cwd);
   return { ms, report: JSON.parse(stdout) };
 }
 
