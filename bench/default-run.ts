@@ -37,7 +37,7 @@ export function* defaultRun(release: string, collections: string[]): Iterable<Ro
 function figuresOf({ hooks, findings }: Report): string {
   const count = (level: string): string => `${findings.filter(({ severity }) => severity === level).length} ${level}s`;
   const decisions = (key: 'reached' | 'total'): number => sumBy(hooks, ({ coverage }) => coverage?.decisions[key] ?? 0);
-  const ran = hooks.filter(({ runs }) => runs > 0).length;
+  const ran = hooks.filter(({ status }) => status !== 'not-run').length;
   const inputs = sumBy(hooks, ({ runs }) => runs);
   const reach = `${ran} of ${hooks.length} hooks, ${inputs} inputs, ${decisions('reached')} of ${decisions('total')} decisions`;
   return `${reach}, ${count('error')}, ${count('warning')}`;

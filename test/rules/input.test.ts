@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { check } from '../../src/api/check.ts';
+import { checkInMemory, nodeHook } from '../helpers/in-memory.ts';
 import { makeProject } from '../helpers/project.ts';
 import { isLinux } from '../helpers/sandbox.ts';
 import { bash, causesOf, findingsOf, verdictsOf } from './support.ts';
@@ -105,4 +106,16 @@ test('a failure that stands before another in the real project is reported once'
   const script = bash('set -e\n[ -f out/log ] && echo old\necho new >out/log\nfalse');
   const findings = await findingsOf({ wire: { event: 'SessionStart' }, script }, 'input/crash');
   expect(findings.map(({ line }) => line)).toEqual([4]);
+});
+
+test.each([
+  ['a backslash', '\\\\', 'warning'],
+  ['a word', ' now', 'error'],
+])('a crash on a command that ends in %s has its level', async (_, ending, severity) => {
+  const script = nodeHook(`if (command.endsWith('${ending}')) given.missing.field;`);
+  const { findings } = await checkInMemory(
+    { wire: { event: 'PreToolUse', matcher: 'Bash' }, script },
+    { rules: ['input/crash'] },
+  );
+  expect(findings).toMatchObject([{ severity }]);
 });

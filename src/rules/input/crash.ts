@@ -151,7 +151,8 @@ function isFair({ input, payload, execution }: RunResult): boolean {
 function severityOn(input: Input): 'error' | 'warning' {
   const isPlain = subjectsOf(input).every(({ kind, text }) => {
     if (kind === 'path') return /^[\w@./ -]+$/.test(text);
-    return /^[\n\t -~]+$/.test(text) && (kind !== 'command' || isSoundShell(text));
+    // Bash reads a command that stops at a backslash, but nobody sends one.
+    return /^[\n\t -~]+$/.test(text) && (kind !== 'command' || (isSoundShell(text) && !text.endsWith('\\')));
   });
   return isPlain && sizeOf(input) < LARGEST_ORDINARY && !input.scene?.files && !input.scene?.links
     ? 'error'
