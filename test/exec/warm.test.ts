@@ -138,6 +138,11 @@ describe.each(ALL_BACKENDS.slice(-2))('under %s', (backend) => {
 test.each([
   {
     run: 'node',
+    'guard.js': "console.log(require(require('path').join(__dirname, 'mode.js')))",
+    'mode.js': "module.exports = [process.env.MODE ?? 'unset', process.cwd().endsWith('/lib')].join(' ')",
+  },
+  {
+    run: 'node',
     'guard.js': "console.log(process.env.MODE ?? 'unset', require('path').basename(process.cwd()) === 'lib')",
   },
   {

@@ -9,6 +9,7 @@ const [bundle = '', script = ''] = process.argv.splice(2, 2);
 process.argv[1] = script;
 const hook = compileFunction(`return (async () => {${readFileSync(bundle, 'utf8')}\n})()`, ['__requireAt']);
 const requires = new Map<string, NodeJS.Require>();
+const preloaded = new Set(Object.keys(requireAt(script).cache));
 const { env } = process;
 const usual = { ...env };
 let changed: string[] = [];
@@ -30,6 +31,13 @@ function setVariables(wanted: WarmRequest['env']): void {
   changed = Object.keys(wanted);
 }
 
+/** The bundle lacks a file that the hook loads by a computed name. That must start afresh as well. */
+function forgetOwnModules(): void {
+  const { cache } = requireAt(script);
+  for (const file of Object.keys(cache))
+    if (!preloaded.has(file) && !file.includes('/node_modules/')) delete cache[file];
+}
+
 function nextRequest(): WarmRequest | undefined {
   const chunks: Buffer[] = [];
   while (chunks.at(-1)?.at(-1) !== 0x0a) {
@@ -47,6 +55,7 @@ process.on('beforeExit', () => {
   if (!request) return;
   process.chdir(request.cwd);
   setVariables(request.env);
+  forgetOwnModules();
   fake.begin(request.stdin);
   if (request.isTraced) globalThis.__trace.begin();
   setImmediate(() => hook(requireAt));
