@@ -30,9 +30,9 @@ test('a naive guard gets one finding for each cause, the most ordinary spelling 
   }
 });
 
-test('a bypass that takes the full path of a program is a note', async () => {
+test('a bypass that takes the full path of a program is a warning', async () => {
   const { findings } = await guardReport(bashHook(`[[ $text =~ (^|[^/])shutdown ]] && refuse "Leave it on."`));
-  expect(findings).toMatchObject([{ severity: 'note', message: expect.stringContaining('full path') }]);
+  expect(findings).toMatchObject([{ severity: 'warning', message: expect.stringContaining('full path') }]);
 });
 
 test('a bypass gives the command that writes a guard for the same rules, without the words that do not matter', async () => {
