@@ -2,6 +2,7 @@ import type { CallExpression, Node, TemplateLiteral } from '@babel/types';
 import { parse } from 'unbash';
 import { spanOf } from '../../source/languages/javascript.ts';
 import { UNKNOWN } from '../../source/mapped-text.ts';
+import { isLiteral } from '../../support/shell/quote.ts';
 import { staticValue, wordsOf } from '../../support/shell/words.ts';
 import { type Edit, textOf } from '../../support/text/spans.ts';
 import { insertion, replacement } from '../layout.ts';
@@ -64,7 +65,7 @@ function wordsIn(
     const value = staticValue(word) ?? '';
     // Without quotes, a value may be meant as several words.
     if (value === UNKNOWN && word.text !== UNKNOWN) return values.shift();
-    return /^[\w@%+=:,./-]+$/.test(value) ? quoted(value) : undefined;
+    return isLiteral(value) ? quoted(value) : undefined;
   });
   return values.length < expressions.length && sources.every((one) => one !== undefined) ? sources : [];
 }

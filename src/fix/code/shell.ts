@@ -3,7 +3,7 @@ import { type Command, parse, type Redirect, type Statement, type SyntaxNode } f
 import type { SourceFile } from '../../source/model.ts';
 import { quote } from '../../support/shell/quote.ts';
 import { childrenOf, simpleCommands, syntaxNodes } from '../../support/shell/walk.ts';
-import { staticValue } from '../../support/shell/words.ts';
+import { staticValue, variableOf } from '../../support/shell/words.ts';
 import { applyEdits, type Edit, type Span, textOf } from '../../support/text/spans.ts';
 import { insertion, linesAfter, linesBefore, replacement, startsLine, withSpaceBefore } from '../layout.ts';
 import { objectsIn } from './shell-objects.ts';
@@ -172,10 +172,4 @@ function streamByNumber(node: SyntaxNode, source: string): Edit[] {
 
 export function spanOf({ pos, end }: SyntaxNode): Span {
   return { start: pos, end };
-}
-
-/** Empty for what is no expansion of a variable. */
-export function variableOf(node: SyntaxNode): string {
-  if (node.type === 'SimpleExpansion') return node.text.slice(1);
-  return node.type === 'ParameterExpansion' ? node.parameter : '';
 }

@@ -1,8 +1,8 @@
 import type { Command, SyntaxNode } from 'unbash';
 import { simpleCommands, syntaxNodes } from '../../support/shell/walk.ts';
-import { wordsOf } from '../../support/shell/words.ts';
+import { variableOf, wordsOf } from '../../support/shell/words.ts';
 import { contains, type Edit } from '../../support/text/spans.ts';
-import { spanOf, variableOf } from '../code/shell.ts';
+import { spanOf } from '../code/shell.ts';
 import { isOwnCode } from '../code/start.ts';
 import { insertion } from '../layout.ts';
 import type { Mend, Problem } from '../types.ts';

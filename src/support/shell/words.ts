@@ -1,4 +1,11 @@
-import type { Command, CommandArgument, CommandExpansionPart, ParameterExpansionPart, WordPart } from 'unbash';
+import type {
+  Command,
+  CommandArgument,
+  CommandExpansionPart,
+  ParameterExpansionPart,
+  SyntaxNode,
+  WordPart,
+} from 'unbash';
 
 /** What is known of the shell that would expand a word. */
 export interface Known {
@@ -13,6 +20,12 @@ export interface Known {
 /** A command's name and arguments, without its leading assignments and its redirections. */
 export function wordsOf(command: Command): CommandArgument[] {
   return command.name ? [command.name, ...command.args] : [];
+}
+
+/** Empty for what is no expansion of a variable. */
+export function variableOf(node: SyntaxNode): string {
+  if (node.type === 'SimpleExpansion') return node.text.slice(1);
+  return node.type === 'ParameterExpansion' ? node.parameter : '';
 }
 
 /** The text that a word stands for, or undefined where only running the shell would tell. It is never split. */
