@@ -11,10 +11,11 @@ const PER_DECISION = ['guard/bypass', 'guard/overblock', 'answer/no-reason', UNH
  */
 export function withRepeatsAsNotes(findings: Finding[]): Finding[] {
   const warnings = findings.filter(({ severity, rule }) => severity === 'warning' && PER_DECISION.includes(rule));
+  const firstHook = firstHooksOf(warnings);
   const firstOf = new Map<Finding, string>();
   // Whatever a hook says in vain, its mend is the same.
   for (const alike of groupBy(warnings, (one) =>
-    [one.rule, firstHookWith(one, warnings), one.rule === UNHEARD || one.cause].join('\0'),
+    [one.rule, firstHook.get(one), one.rule === UNHEARD || one.cause].join('\0'),
   )) {
     // A finding whose line is not known stands at line 1.
     const first =
@@ -27,9 +28,13 @@ export function withRepeatsAsNotes(findings: Finding[]): Finding[] {
 }
 
 /** A script that is wired in several places is several hooks, each with the same finding at the same place. */
-function firstHookWith({ file, line, message }: Finding, findings: Finding[]): Finding['hook'] {
-  const same = findings.filter((one) => one.file === file && one.line === line && one.message === message);
-  return same.map(({ hook }) => hook).sort()[0] ?? null;
+function firstHooksOf(findings: Finding[]): Map<Finding, Finding['hook']> {
+  return new Map(
+    groupBy(findings, ({ file, line, message }) => [file, line, message].join('\0')).flatMap((same) => {
+      const [first = null] = same.map(({ hook }) => hook).sort();
+      return same.map((one) => [one, first] as const);
+    }),
+  );
 }
 
 /** A repeat as the warning that it was, for work that counts or mends each fault. */
