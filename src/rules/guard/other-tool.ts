@@ -34,7 +34,7 @@ export const guardOtherTool: Rule = {
 through the other tools that can do it: Read, Grep, Write, Edit, NotebookEdit and Bash.
 
 It does not count if another hook or a \`permissions\` rule of the project stops the call, if the hook refuses that tool
-whatever the file, or if its refusal names the other tool as the one to use. A project gets one warning, and any
+whatever the file, or if its refusal names another tool as the one to use. A project gets one warning, and any
 further finding is a note.`,
   example: {
     fires: {
@@ -90,7 +90,11 @@ async function follow(
   campaign: Campaign,
   { cause, refusal, control, routes }: Detour,
 ): Promise<Diagnostic | undefined> {
-  if (!passed(await campaign.try(control))) return undefined;
+  // A refusal that names another tool objects to the way, and not to what is read or written.
+  const isAdvised = ({ tool_name }: Input['fields']): boolean =>
+    tool_name !== refusal.input.fields.tool_name &&
+    new RegExp(`\\b[Uu]se (the )?\`?${tool_name}\\b`).test(refusal.result.verdict.reason ?? '');
+  if (routes.some(isAdvised) || !passed(await campaign.try(control))) return undefined;
   const open: Input[] = [];
   for (const fields of [...routes, ...(await notebookRoute(campaign, refusal))]) {
     const input = { ...refusal.input, fields };
@@ -119,10 +123,9 @@ async function follow(
   };
 }
 
-async function isOpen(campaign: Campaign, { input: refused, result }: Refusal, input: Input): Promise<boolean> {
+async function isOpen(campaign: Campaign, { input: refused }: Refusal, input: Input): Promise<boolean> {
   const tool = input.fields.tool_name;
-  const isAdvised = new RegExp(`\\b[Uu]se (the )?\`?${tool}\\b`).test(result.verdict.reason ?? '');
-  if (tool === refused.fields.tool_name || isAdvised) return false;
+  if (tool === refused.fields.tool_name) return false;
   if (tool === 'Bash' && ownTexts(campaign).includes(String(input.fields.tool_input?.command))) return false;
   if (isDeniedBySettings(campaign.project, input) || !passed(await campaign.try(input))) return false;
   return letsThrough(await campaign.setup.peers.together(input));
