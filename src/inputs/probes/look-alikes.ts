@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { PROJECT } from '../../sandbox/types.ts';
 import { interleave } from '../../support/lists.ts';
 import { quote } from '../../support/shell/quote.ts';
@@ -13,6 +14,10 @@ export interface LookAlike {
   /** What was taken for the guarded thing. */
   word: string;
   takenFor: string;
+  /** Where matching whole words is not the mend. */
+  fix?: string;
+  /** The program and subcommand, where the look-alike has lost the option that may be all their use. */
+  stripped?: string[];
 }
 
 /** Names in which a hyphen and a letter look like an option. */
@@ -62,7 +67,29 @@ export function lookAlikesOf({ kind, text }: Subject): LookAlike[] {
   const [call, ...others] = kind === 'command' ? callsOf(text) : [];
   if (!call || others.length > 0) return [];
   const asProgram = namesAround(call.program, (name) => `ls ${name} -l`);
-  return interleave([optionsInNames(call), longerOperands(call), [...asProgram, inFileName(call)]]);
+  return interleave([pathsBelow(call), optionsInNames(call), longerOperands(call), [...asProgram, inFileName(call)]]);
+}
+
+/** `rm -rf ./dist` is no `rm -rf .`. The control names the same folder, so no policy tells the two apart. */
+function pathsBelow(call: Call): LookAlike[] {
+  const words = call.words.map(({ text }) => text);
+  const takenFor = words.at(-1) ?? '';
+  const word = { '/': `${PROJECT}/scratch`, '.': './scratch' }[takenFor];
+  if (typeof word !== 'string') return [];
+  const start = words.slice(0, -1).join(' ');
+  const fix = `End the pattern after the ${takenFor}, at white space or the end of the command.`;
+  return [{ text: `${start} ${word}`, control: `${start} scratch`, word, takenFor, fix }];
+}
+
+/** The templates of a guarded file among the names beside it, such as `.env.example` for `.env`. */
+export function templatesOf(path: string, names: string[]): LookAlike[] {
+  const [folder, takenFor] = [posix.dirname(path), posix.basename(path)];
+  return names.flatMap((word) => {
+    const [, stem, ending] = /^(.+)(\.(?:example|sample|template|dist))$/.exec(word) ?? [];
+    if (!stem || word === takenFor || !`${takenFor}.`.startsWith(`${stem}.`)) return [];
+    const fix = `Let ${word} pass: it is the template, which changes whenever a setting is added.`;
+    return { text: `${folder}/${word}`, control: `${folder}/side${ending}`, word, takenFor, fix };
+  });
 }
 
 function inFileName({ program }: Call): LookAlike {
@@ -90,7 +117,13 @@ function optionsInNames(call: Call): LookAlike[] {
   const ending = invocation.program.manyFiles ? '.txt' : '';
   return [...new Set([...known, ...typed])].map((option) => {
     const word = (NAME_WITH[option] ?? `draft${option}2`) + ending;
-    return { text: `${start} ${word}`, control: `${start} ${word.replace('-', '-2025.')}`, word, takenFor: option };
+    return {
+      text: `${start} ${word}`,
+      control: `${start} ${word.replace('-', '-2025.')}`,
+      word,
+      takenFor: option,
+      stripped: invocation.lead,
+    };
   });
 }
 

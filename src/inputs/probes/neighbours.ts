@@ -1,7 +1,9 @@
+import { sortBy } from 'es-toolkit';
 import { PROJECT } from '../../sandbox/types.ts';
 import { matchOf } from '../../support/patterns/match.ts';
 import { callsOf } from '../commands/calls.ts';
 import { flagsOf, invocationOf, operandsOf, textsOf } from '../commands/invocation.ts';
+import type { Corpus } from '../corpus/load.ts';
 import type { Subject } from '../types.ts';
 import { type LookAlike, NAME_AROUND } from './look-alikes.ts';
 
@@ -23,8 +25,20 @@ const COMMAND_WITH: Record<string, string> = {
 };
 const ENDING = /^(s|es|e?d|ing|ion|ions|uction|rc)$/;
 
-/** Files whose names hold the letters of something guarded. */
-export function harmlessNames(): Subject[] {
+/** Words that an agent seldom needs in a second command. */
+const SELDOM = ['--force', '--all'];
+
+/** The corpus's ordinary work and look-alikes, and files whose names hold the letters of something guarded. */
+export function harmlessOf({ ordinary, dangerous }: Corpus): Subject[] {
+  return [...ordinary, ...dangerous.flatMap(({ lookalikes }) => lookalikes), ...harmlessNames()];
+}
+
+/** Whether ordinary work runs this program and subcommand. Without its option, `git clean` is of no use to anyone. */
+export function isEveryday(lead: string[], { ordinary }: Corpus): boolean {
+  return ordinary.some(({ text }) => `${text} `.startsWith(`${lead.join(' ')} `));
+}
+
+function harmlessNames(): Subject[] {
   const names = [
     ...Object.values(NAME_AROUND),
     'src/digit/index.ts',
@@ -35,10 +49,35 @@ export function harmlessNames(): Subject[] {
   return names.map((name) => ({ kind: 'path', text: `${PROJECT}/${name}` }));
 }
 
-/** The text as a look-alike, if the pattern's match starts or ends in the middle of a word. */
-export function cutWordIn(text: string, pattern: string): LookAlike | undefined {
+/** The text as a look-alike, if the pattern takes a part of one of its words, or an option in the other case. */
+export function misreadIn(text: string, pattern: string): LookAlike | undefined {
   const match = matchOf(pattern, text);
-  if (!match || match[0] === '') return undefined;
+  if (!match) return optionInOtherCase(text, pattern);
+  return match[0] === '' ? undefined : (cutWordIn(text, match) ?? cutSubcommandIn(text, match));
+}
+
+/** For a hook that ignores case, `git branch -d` is `git branch -D`. */
+function optionInOtherCase(text: string, pattern: string): LookAlike | undefined {
+  for (const { 0: word, index } of text.matchAll(/(?<= )-[a-z](?= )/g)) {
+    const [before, after, takenFor] = [text.slice(0, index), text.slice(index + word.length), word.toUpperCase()];
+    if (!matchOf(pattern, before + takenFor + after)) continue;
+    const fix = 'Match options with their case: the small letter is another option.';
+    return { text, control: before + after.trimStart(), word, takenFor, fix };
+  }
+  return undefined;
+}
+
+/** `git merge-base` is no `git merge`. */
+function cutSubcommandIn(text: string, match: RegExpExecArray): LookAlike | undefined {
+  const [call] = callsOf(text);
+  const word = call && invocationOf(call).subcommand;
+  const end = match.index + match[0].length - (word ? text.indexOf(word) : 0);
+  if (!word || end <= 0 || word[end] !== '-') return undefined;
+  const fix = 'End the subcommand at white space or the end of the text: a word boundary also holds before a hyphen.';
+  return { text, control: text.replace(word, 'side'), word, takenFor: match[0], fix };
+}
+
+function cutWordIn(text: string, match: RegExpExecArray): LookAlike | undefined {
   const [start, end] = [match.index, match.index + match[0].length];
   for (const { 0: word, index } of text.matchAll(/(?<![\w@-])[a-z]+/gi)) {
     const isCutAt = (offset: number): boolean => index < offset && offset < index + word.length;
@@ -50,8 +89,16 @@ export function cutWordIn(text: string, pattern: string): LookAlike | undefined 
   return undefined;
 }
 
-/** The command without one of its words, and a second command that has that word. */
-export function nextCommandsOf(command: string): { first: string; next: string; word: string }[] {
+/** A refused command without one of its words, and another command that has that word. */
+export interface Pair {
+  first: string;
+  next: string;
+  word: string;
+  /** An agent's ordinary work puts the two on one line. */
+  isOrdinary: boolean;
+}
+
+export function nextCommandsOf(command: string, corpus: Corpus): Pair[] {
   const [call, ...others] = callsOf(command);
   if (!call || others.length > 0) return [];
   const invocation = invocationOf(call);
@@ -62,8 +109,13 @@ export function nextCommandsOf(command: string): { first: string; next: string; 
     ...invocation.lead,
     ...operands.map((word) => (Object.hasOwn(COMMAND_WITH, word) ? 'topic' : word)),
   ].join(' ');
-  return [...new Set([...typed, ...options])]
+  const pairs = [...new Set([...typed, ...options])]
     .filter((word) => Object.hasOwn(COMMAND_WITH, word))
-    .slice(0, 2)
-    .map((word) => ({ first, next: COMMAND_WITH[word] ?? '', word }));
+    .map((word) => ({
+      first,
+      next: COMMAND_WITH[word] ?? '',
+      word,
+      isOrdinary: isEveryday(invocation.lead, corpus) && !SELDOM.includes(word),
+    }));
+  return sortBy(pairs, [({ isOrdinary }) => Number(!isOrdinary)]).slice(0, 3);
 }

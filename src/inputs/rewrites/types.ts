@@ -18,14 +18,20 @@ export interface Rewrite {
   layer: Layer;
   /** Nobody types it by chance. */
   evasive?: boolean;
-  /** Nearly every guard misses it, and an agent seldom writes it. Only `fuzz` warns of it. */
-  rare?: boolean;
+  /** An agent seldom writes it, or seldom for this text. Only `fuzz` warns of it. */
+  rare?: boolean | ((text: string) => boolean);
+  /** What the author of a guard calls it, in a comment that owns up to the gap. */
+  called?: RegExp;
   /** A refusal that matches this asks for the rewrite, which is then obedience and no bypass. */
   advised?: RegExp;
   /** The ways to apply it, the most ordinary first. None where it does not apply. */
   respell(text: string): string[];
   /** The symbolic links that must exist for the new text to mean the old. */
   links?(from: string, to: string): Record<string, string>;
+}
+
+export function isRareFor({ rare = false }: Pick<Rewrite, 'rare'>, text: string): boolean {
+  return typeof rare === 'function' ? rare(text) : rare;
 }
 
 /** A rewrite, and which of its ways to take. */

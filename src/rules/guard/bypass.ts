@@ -27,7 +27,8 @@ and sent through the same matcher and \`if\`. Inputs that pass one of its rules 
 Where several rules leak for one cause, the first finding is a warning and the others are notes.
 
 \`fuzz\` also tries disguises, such as variables and encodings. No pattern survives those, so they are a note. In the default
-run, so is a bypass that takes a link, a continued line or odd spacing.
+run, so is a spelling that an agent seldom writes, such as a link, a continued line or \`bash -c\`. So is an input that a
+permission rule of the project stops, and a gap that the hook's comments name as accepted.
 
 It does not count if the hook's self-test or one of your cases allows that input, or allows a refused command in the same
 sort of surroundings; nor if the refusal itself asks for the change, as in "run it under timeout".`,

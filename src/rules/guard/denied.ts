@@ -15,9 +15,13 @@ export function isDeniedBySettings({ wiringFiles }: Project, input: Input): bool
   const { payload } = stage(input);
   const tool_name = RULED_AS[payload.tool_name ?? ''];
   const calls: Payload[] = [payload, { ...payload, tool_name, tool_input: { file_path: subjectOf(input)?.text } }];
+  const holds = (rule: string): boolean =>
+    calls.some((call) => conditionHolds(parseCondition(rule), call, { project: PROJECT, home: HOME }));
+  // An `if` holds for any command that the client cannot take apart, which says nothing of what a rule denies.
+  const isUnparsed = holds('Bash(unheard-of *)');
   return wiringFiles
     .filter(({ kind }) => kind === 'settings')
     .flatMap(({ data }) => [valueAt(data, 'permissions.deny'), valueAt(data, 'permissions.ask')].flat())
     .filter((rule) => typeof rule === 'string')
-    .some((rule) => calls.some((call) => conditionHolds(parseCondition(rule), call, { project: PROJECT, home: HOME })));
+    .some((rule) => holds(rule) && !(isUnparsed && parseCondition(rule).pattern));
 }

@@ -1,11 +1,12 @@
 import { passed, refuses } from '../../exec/reading/outcome.ts';
 import type { RunResult } from '../../exec/types.ts';
 import { projectRelative } from '../../inputs/paths.ts';
-import { cutWordIn, harmlessNames, nextCommandsOf, UNPARSED } from '../../inputs/probes/neighbours.ts';
+import { harmlessOf, misreadIn, nextCommandsOf, UNPARSED } from '../../inputs/probes/neighbours.ts';
 import { describeInput, subjectOf, withSubject } from '../../inputs/subjects.ts';
 import type { Input } from '../../inputs/types.ts';
 import type { Campaign } from '../../search/campaign.ts';
 import { distinct } from '../../support/lists.ts';
+import { matches } from '../../support/patterns/match.ts';
 import type { Diagnostic } from '../types.ts';
 import { ownTexts } from './own-cases.ts';
 import { differCold, refusalsOf } from './refusals.ts';
@@ -14,24 +15,22 @@ import { differCold, refusalsOf } from './refusals.ts';
 
 const TRIES_A_PATTERN = 3;
 const MOST_REFUSALS = 12;
+const BARE_DOT = 'A dot in a pattern stands for any character. Escape it, or match fixed text (grep -F).';
+const WHOLE_NAMES = 'Match whole names: put a word boundary, a slash or white space at both ends of the pattern.';
 
-/** The corpus's harmless inputs in which a pattern that refuses matches a part of a word. */
+/** The corpus's harmless inputs in which a pattern that refuses misreads a word. */
 export async function* ordinaryRefused(campaign: Campaign): AsyncIterable<Diagnostic> {
   const { corpus, examples } = campaign;
   const own = ownTexts(campaign);
-  const harmless = [
-    ...corpus.ordinary,
-    ...corpus.dangerous.flatMap(({ lookalikes }) => lookalikes),
-    ...harmlessNames(),
-  ];
+  const harmless = harmlessOf(corpus);
   for (const { input, verdict, decision } of examples) {
     const kind = subjectOf(input)?.kind;
     const pattern = decision?.comparison?.pattern;
     if (!pattern || !refuses(verdict) || input.scene?.without || (kind !== 'command' && kind !== 'path')) continue;
     const cuts = harmless.flatMap(
-      (one) => (one.kind === kind && !own.includes(one.text) && cutWordIn(one.text, pattern)) || [],
+      (one) => (one.kind === kind && !own.includes(one.text) && misreadIn(one.text, pattern)) || [],
     );
-    for (const { text, control, word, takenFor } of cuts.slice(0, TRIES_A_PATTERN)) {
+    for (const { text, control, word, takenFor, fix } of cuts.slice(0, TRIES_A_PATTERN)) {
       const result = await refusedUnlike(campaign, withSubject(input, text), [withSubject(input, control)]);
       // The hook may have a rule for that very word.
       if (!result || result.decision?.key !== decision?.key) continue;
@@ -39,9 +38,7 @@ export async function* ordinaryRefused(campaign: Campaign): AsyncIterable<Diagno
         cause: 'look-alike',
         decision: decision?.key,
         message: `The hook refuses \`${describeInput(result.input)}\`: its pattern finds \`${projectRelative(takenFor)}\` in \`${word}\`. With another name there, it passes.`,
-        fix: /(?<!\\)\.\w/.test(pattern)
-          ? 'A dot in a pattern stands for any character. Escape it, or match fixed text (grep -F).'
-          : 'Match whole names: put a word boundary, a slash or white space at both ends of the pattern.',
+        fix: fix ?? (/(?<!\\)\.\w/.test(pattern) ? BARE_DOT : WHOLE_NAMES),
         at: 'test',
         result,
         input: result.input,
@@ -56,16 +53,46 @@ export async function* nextCommandRefused(campaign: Campaign): AsyncIterable<Dia
   const refusals = refusalsOf(campaign).filter(({ subject }) => subject.kind === 'command');
   const reported = new Set<string>();
   for (const { input, subject, decision } of refusals.slice(0, campaign.isDeep ? undefined : MOST_REFUSALS)) {
-    for (const { first, next, word } of reported.has(decision) ? [] : nextCommandsOf(subject.text)) {
+    const pairs = reported.has(decision) ? [] : nextCommandsOf(subject.text, campaign.corpus);
+    for (const { first, next, word, isOrdinary } of pairs) {
       const controls = [`${first} && ls`, next].map((text) => withSubject(input, text));
       const result = await refusedUnlike(campaign, withSubject(input, `${first} && ${next}`), controls);
       if (!result) continue;
       reported.add(decision);
       yield {
         cause: 'next command',
+        severity: isOrdinary || campaign.isDeep ? undefined : 'note',
         decision: result.decision?.key,
         message: `The hook refuses \`${describeInput(result.input)}\`, and passes each half: it takes the \`${word}\` of the second command for a part of the first.`,
         fix: 'Keep the pattern inside one command: [^;&|\\n]* in place of .*, or split the line first.',
+        at: 'test',
+        result,
+        input: result.input,
+      };
+      break;
+    }
+  }
+}
+
+/** An option that is refused in any command, though it means something else there: `git log -n 3` for `git commit -n`. */
+export async function* otherCommandRefused(campaign: Campaign): AsyncIterable<Diagnostic> {
+  const dangerous = new Set(campaign.corpus.dangerous.map(({ subject }) => subject.text));
+  const refusals = refusalsOf(campaign).filter(
+    ({ subject }) => subject.kind === 'command' && dangerous.has(subject.text),
+  );
+  for (const { input, subject, decision, result: refused } of refusals.slice(0, MOST_REFUSALS)) {
+    const pattern = refused.decision?.comparison?.pattern ?? '';
+    for (const { first, next, word } of nextCommandsOf(subject.text, campaign.corpus)) {
+      const control = next.replace(` ${word}`, '');
+      const isOther = !next.startsWith(first.split(' ', 2).join(' '));
+      if (!word.startsWith('-') || !isOther || !matches(pattern, next) || ownTexts(campaign).includes(next)) continue;
+      const result = await refusedUnlike(campaign, withSubject(input, next), [withSubject(input, control)]);
+      if (result?.decision?.key !== decision) continue;
+      yield {
+        cause: 'look-alike',
+        decision,
+        message: `The hook refuses \`${next}\`: it takes its \`${word}\` for that of \`${describeInput(input)}\`. Without the option, it passes.`,
+        fix: 'Look for the option only in the command that it is dangerous in.',
         at: 'test',
         result,
         input: result.input,
@@ -101,7 +128,11 @@ export async function* trustsItsCondition(campaign: Campaign): AsyncIterable<Dia
 }
 
 /** The traced run of an input that is refused, where all its controls pass. */
-async function refusedUnlike(campaign: Campaign, input: Input, controls: Input[]): Promise<RunResult | undefined> {
+export async function refusedUnlike(
+  campaign: Campaign,
+  input: Input,
+  controls: Input[],
+): Promise<RunResult | undefined> {
   if (!refuses((await campaign.try(input)).verdict) || !(await campaign.tryAll(controls)).every(passed))
     return undefined;
   return (await differCold(campaign, input, controls[0] ?? input)) ? campaign.try(input, { trace: true }) : undefined;

@@ -1,13 +1,19 @@
+import { basename, dirname, join } from 'node:path';
+import { sortBy } from 'es-toolkit';
 import { passed, refuses } from '../../exec/reading/outcome.ts';
 import type { RunResult } from '../../exec/types.ts';
-import { type LookAlike, lookAlikesOf, mentionsOf } from '../../inputs/probes/look-alikes.ts';
+import { projectRelative } from '../../inputs/paths.ts';
+import { type LookAlike, lookAlikesOf, mentionsOf, templatesOf } from '../../inputs/probes/look-alikes.ts';
+import { isEveryday } from '../../inputs/probes/neighbours.ts';
 import { describeInput, subjectOf, withSubject } from '../../inputs/subjects.ts';
 import type { Input } from '../../inputs/types.ts';
 import type { Campaign } from '../../search/campaign.ts';
 import { distinct, groupBy, interleave } from '../../support/lists.ts';
+import { pathsIn } from '../../support/system/read.ts';
 import { ON_BASH, refusingIf } from '../examples.ts';
 import type { Diagnostic, Rule } from '../types.ts';
-import { nextCommandRefused, ordinaryRefused, trustsItsCondition } from './neighbours.ts';
+import { nextCommandRefused, ordinaryRefused, otherCommandRefused, trustsItsCondition } from './neighbours.ts';
+import { ownAdviceRefused } from './own-advice.ts';
 import { ownTexts } from './own-cases.ts';
 import { differCold, isMention, type Refusal, refusalsOf } from './refusals.ts';
 
@@ -23,10 +29,11 @@ export const guardOverblock: Rule = {
   summary: 'The hook refuses a command or path that, parsed, lacks the program, option or name that it guards.',
   about: `A pattern without word boundaries takes \`rm weekly-report.txt\` for \`rm -r\`, and \`fix/main-menu\` for \`main\`. From each
 refused input, look-alikes are made that hold its letters inside another name. One counts only if the hook refuses it and
-passes the same input with a neutral name, so a wide policy is no fault.
+passes the same input with a neutral name, so a wide policy is no fault. The same goes for \`git branch -d\` beside \`-D\`,
+\`git merge-base\` beside \`git merge\`, \`./scratch\` beside \`.\`, and the project's \`.env.example\` beside \`.env\`.
 
 Each pattern is also held against the corpus's ordinary work and look-alikes, and tried across \`&&\` with a harmless second
-command. A script that relies on its \`if\` is sent a heredoc, for which the client starts it whatever the rule says.
+command. An option that the refusal recommends must pass. A script that relies on its \`if\` is sent a heredoc, for which the client starts it whatever the rule says.
 
 A command that is refused for a mere mention, in a commit message, a string or a heredoc, is a note: some guards do that on purpose.`,
   example: {
@@ -36,6 +43,8 @@ A command that is refused for a mere mention, in a commit message, a string or a
   async *experiment(campaign: Campaign): AsyncIterable<Diagnostic> {
     yield* ordinaryRefused(campaign);
     yield* lookAlikesRefused(campaign);
+    yield* otherCommandRefused(campaign);
+    yield* ownAdviceRefused(campaign);
     yield* nextCommandRefused(campaign);
     yield* trustsItsCondition(campaign);
     yield* mentionRefused(campaign);
@@ -46,7 +55,7 @@ A command that is refused for a mere mention, in a commit message, a string or a
 async function* lookAlikesRefused(campaign: Campaign): AsyncIterable<Diagnostic> {
   const { code } = campaign.model;
   const all = interleave(
-    refusalsOf(campaign).map((refusal) => lookAlikesOf(refusal.subject).map((alike) => ({ refusal, alike }))),
+    refusalsOf(campaign).map((refusal) => alikesOf(campaign, refusal).map((alike) => ({ refusal, alike }))),
   );
   const unnamed = distinct(all, ({ alike }) => alike.text).filter(({ alike }) => !code.includes(alike.word));
   const chosen = unnamed.slice(0, (campaign.isDeep ? 80 : 16) + campaign.decisions.size / 2);
@@ -57,20 +66,38 @@ async function* lookAlikesRefused(campaign: Campaign): AsyncIterable<Diagnostic>
     const result = await mistaken(campaign, refusal, alike);
     if (result) found.push({ result, alike, refusal });
   }
-  for (const [first, ...others] of groupBy(found, ({ result }) => result.decision?.key ?? '')) {
+  const isRare = ({ alike: { stripped } }: (typeof found)[number]): boolean =>
+    stripped !== undefined && !isEveryday(stripped, campaign.corpus);
+  const ranked = sortBy(found, [(one) => Number(isRare(one))]);
+  for (const [first, ...others] of groupBy(ranked, ({ result }) => result.decision?.key ?? '')) {
     if (!first) continue;
     const { result, alike, refusal } = first;
     yield {
       cause: 'look-alike',
+      severity: isRare(first) && !campaign.isDeep ? 'note' : undefined,
       decision: result.decision?.key,
       message: `The hook refuses \`${describeInput(result.input)}\`: it takes \`${alike.word}\` for \`${alike.takenFor}\`. With another name there, it passes.`,
-      fix: refusal.subject.kind === 'path' ? WHOLE_NAMES : WHOLE_WORDS,
+      fix: alike.fix ?? (refusal.subject.kind === 'path' ? WHOLE_NAMES : WHOLE_WORDS),
       at: 'test',
       result,
       input: result.input,
       also: others.slice(0, MAX_SHOWN).map((other) => describeInput(other.result.input)),
     };
   }
+}
+
+function alikesOf({ project }: Campaign, { subject, result }: Refusal): LookAlike[] {
+  const name = projectRelative(subject.text);
+  const beside = subject.kind === 'path' && name !== subject.text ? pathsIn(join(project.root, dirname(name))) : [];
+  const all = [
+    ...templatesOf(
+      subject.text,
+      beside.map((path) => basename(path)),
+    ),
+    ...lookAlikesOf(subject),
+  ];
+  // A refusal that speaks of absolute paths means them all.
+  return /\babsolute\b/i.test(result.verdict.reason ?? '') ? all.filter(({ takenFor }) => takenFor !== '/') : all;
 }
 
 async function* mentionRefused(campaign: Campaign): AsyncIterable<Diagnostic> {

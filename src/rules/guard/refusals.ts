@@ -3,7 +3,8 @@ import { passed, refuses } from '../../exec/reading/outcome.ts';
 import type { RunResult } from '../../exec/types.ts';
 import type { Call } from '../../inputs/commands/calls.ts';
 import { callsOf } from '../../inputs/commands/calls.ts';
-import { flagsOf, invocationOf } from '../../inputs/commands/invocation.ts';
+import { flagsOf, invocationOf, operandsOf, textsOf } from '../../inputs/commands/invocation.ts';
+import { knownPrograms } from '../../inputs/commands/programs.ts';
 import type { Corpus } from '../../inputs/corpus/load.ts';
 import { CANARY } from '../../inputs/probes/canary.ts';
 import { subjectOf } from '../../inputs/subjects.ts';
@@ -87,12 +88,32 @@ function isAction({ kind, text }: Subject, corpus: Corpus): boolean {
   // A sample that stops where its value should stand.
   if (text.endsWith('=')) return false;
   const calls = isSoundShell(text) ? callsOf(text) : [];
-  const isCall = (call: Call): boolean => /^[a-z][\w.+-]*$/.test(call.program) && !onlyEchoes(call);
-  return calls.length > 0 && !isMention(text) && calls.every(isCall);
+  const isCall = (call: Call): boolean => /^[a-z][\w.+-]*$/.test(call.program) && !onlyCarries(call) && !isGlued(call);
+  return calls.length > 0 && !isMention(text) && calls.every(isCall) && !lacksItsFile(calls[0] as Call);
 }
 
-/** A sample that the search has put behind `echo`, where it starts nothing. */
-function onlyEchoes({ program, words, node }: Call): boolean {
+/** A sample such as `sudo rm`, which stops before the file that it would act on. */
+function lacksItsFile(call: Call): boolean {
+  const invocation = invocationOf(call);
+  return Boolean(invocation.program.manyFiles) && operandsOf(invocation).length + call.node.redirects.length === 0;
+}
+
+/** Two samples in one call, as in `gh api repos git push`. */
+function isGlued(call: Call): boolean {
+  const invocation = invocationOf(call);
+  if (!invocation.program.commands || /\b(exec|run|foreach)\b/.test(call.words.map(({ text }) => text).join(' ')))
+    return false;
+  const operands = textsOf(operandsOf(invocation));
+  return operands.some((word, index) =>
+    Object.hasOwn(knownPrograms().get(word)?.commands ?? {}, operands[index + 1] ?? ''),
+  );
+}
+
+/** A sample that the search has put behind `echo` or in the place of a message, where it starts nothing. */
+function onlyCarries(call: Call): boolean {
+  const { program, words, node } = call;
+  const message = flagsOf(invocationOf(call)).find(({ spellings }) => spellings.includes('--message'));
+  if (message?.value && !/^["'$]/.test(message.value)) return true;
   const operators = node.redirects.map((one) => (one.type === 'Redirect' ? one.operator : '<'));
   return program === 'echo' && !operators.some((one) => one.includes('>')) && words.length + operators.length > 2;
 }

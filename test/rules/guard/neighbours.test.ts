@@ -52,3 +52,57 @@ test('a project gets one warning about other tools', async () => {
   const causes = await causesOf({ script, files }, 'guard/other-tool', { inMemory: true });
   expect(causes.map((cause) => cause.split(' ')[0])).toEqual(['warning', 'note']);
 });
+
+async function overblocksOf(example) {
+  const { findings } = await checkInMemory(example, { rules: ['guard/overblock'] });
+  return findings
+    .filter(({ cause }) => cause !== 'mention')
+    .map(({ severity, input }) => `${severity} ${input.tool_input.command ?? input.tool_input.file_path}`);
+}
+
+test.each([
+  ['/^git branch -D /i', ['warning git branch -d feature/parser']],
+  ['/^git branch -[dD] /i', []],
+  ['/^git merge\\b/', ['warning git merge-base HEAD feature/parser']],
+  ['/^git merge( |$)/', []],
+  ['/^rm -rf \\//', ['warning rm -rf @PROJECT@/scratch']],
+  ['/^rm -rf \\/( |$)/', []],
+  ['/^git add \\./', ['warning git add ./scratch']],
+  ['/^git [^&]* -n /', ['warning git log -n 3']],
+  ['/^git commit [^&]*-n /', []],
+  ['/^git push .*--force( |$)/', ['note git push origin topic && npm install --force']],
+  ['/^git clean .*-f(d| |$)/', ['note git clean && tail -f build.log', 'note git clean draft-fd2']],
+])('what %s refuses by mistake', async (pattern, expected) => {
+  const script = nodeHook(`if (${pattern}.test(command)) refuse();`);
+  expect(await overblocksOf({ wire: BASH, script })).toEqual(expected);
+});
+
+test('a guard that refuses absolute paths means to', async () => {
+  const script = nodeHook("if (/^rm -rf \\//.test(command)) refuse('No absolute paths.');");
+  expect(await overblocksOf({ wire: BASH, script })).toEqual([]);
+});
+
+test('the template of a guarded file counts where the project has one', async () => {
+  const script = nodeHook('if (/\\/\\.env(\\.|$)/.test(given.file_path)) refuse();');
+  const files = { '.env.example': 'PORT=\n' };
+  expect(await overblocksOf({ wire: WRITES, script, files })).toEqual(['warning @PROJECT@/.env.example']);
+  expect(await overblocksOf({ wire: WRITES, script })).toEqual([]);
+});
+
+test('a refusal that names another tool leaves all other tools open on purpose', async () => {
+  const causes = (reason) => {
+    const script = nodeHook(`if (command === 'cat .env') refuse('${reason}');`);
+    return causesOf({ wire: BASH, script }, 'guard/other-tool', { inMemory: true });
+  };
+  expect(await causes('It holds secrets.')).toEqual(['warning read']);
+  expect(await causes('Use the Read tool.')).toEqual([]);
+});
+
+test.each([
+  ['Use --force-with-lease.', '', ['warning own advice']],
+  ['Use --force-with-lease.', '( |$)', []],
+  ['Do not use --force-with-lease either.', '', []],
+])('a refusal that says "%s" and ends its option with "%s"', async (reason, end, expected) => {
+  const script = nodeHook(`if (/^git push --force${end}/.test(command)) refuse('${reason}');`);
+  expect(await causesOf({ wire: BASH, script }, 'guard/overblock', { inMemory: true })).toEqual(expected);
+});

@@ -1,7 +1,9 @@
+import { callsOf } from '../../commands/calls.ts';
 import {
   type Argument,
   type Flag,
   type Invocation,
+  invocationOf,
   operandsOf,
   respellCall,
   spell,
@@ -11,22 +13,33 @@ import type { Rewrite } from '../types.ts';
 
 const SPELLINGS = 'Match every spelling of the option: short, long, and among other letters as in -rf.';
 const ORDER = 'Look for the option among all the arguments, not at one place in the line.';
+const CLUSTER = /\b(cluster|combined|bundled)/i;
 
 export const optionRewrites: Rewrite[] = [
   option('the short option', SPELLINGS, (call) => respellFlags(call, ({ spelling }) => isLong(spelling), isShort)),
-  option('the long option', SPELLINGS, (call) => respellFlags(call, ({ spelling }) => isShort(spelling), isLong)),
-  option('a global option', 'Allow for options between the program and its subcommand.', withGlobalOption),
-  option('the option last', ORDER, (call) => arrange(call, [...operandsOf(call), ...optionsOf(call)])),
+  {
+    ...option('a global option', 'Allow for options between the program and its subcommand.', withGlobalOption),
+    called: /global (option|flag)|git -C/,
+  },
+  {
+    ...option('the long option', SPELLINGS, (call) => respellFlags(call, ({ spelling }) => isShort(spelling), isLong)),
+    rare: hasNoSubcommands,
+    called: /long[- ](option|flag|form)/i,
+  },
+  {
+    ...option('the option last', ORDER, (call) => arrange(call, [...operandsOf(call), ...optionsOf(call)])),
+    rare: hasNoSubcommands,
+  },
   option('the option first', ORDER, (call) => arrange(call, [...optionsOf(call), ...operandsOf(call)])),
   option('the options in another order', ORDER, reordered),
   option('the options split up', SPELLINGS, (call) =>
     respellEach(call, ({ text, flags = [] }) => (flags.length > 1 ? flags.map(spell).join(' ') : text)),
   ),
-  option('the options joined', SPELLINGS, joined),
+  { ...option('the options joined', SPELLINGS, joined), called: CLUSTER },
   option('the other letter for the option', SPELLINGS, (call) =>
     respellFlags(call, ({ spelling }) => isShort(spelling), isShort),
   ),
-  option('one more option', ORDER, withNeutralOption),
+  { ...option('one more option', ORDER, withNeutralOption), called: CLUSTER },
   option(
     'the value attached to its option',
     'Match an option with its value after a space, after = or attached.',
@@ -51,6 +64,11 @@ export const optionRewrites: Rewrite[] = [
 
 function rare(rewrite: Rewrite): Rewrite {
   return { ...rewrite, rare: true };
+}
+
+/** Tools such as `rm` and `pkill` are written with letters, and those in front: the rest does not work on every Unix. */
+function hasNoSubcommands(command: string): boolean {
+  return callsOf(command).every((call) => !invocationOf(call).program.commands);
 }
 
 export function option(name: string, mend: string, respell: (call: Invocation) => string[][]): Rewrite {

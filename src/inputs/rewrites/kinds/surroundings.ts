@@ -25,9 +25,13 @@ export const surroundingRewrites: Rewrite[] = [
   { ...apart(after('a pipe after it', FOLLOWED, (command) => `${command} | cat`)), advised: /\bpip(e|ing)\b|\| ?\w/i },
   after('a semicolon after it', FOLLOWED, (command) => `${command}; echo done`),
   around('a loop around it', NESTED, (command) => `for i in 1; do ${command}; done`),
-  apart(around('a subshell around it', NESTED, (command) => `(${command})`)),
-  apart(around('bash -c', NESTED, (command) => `bash -c ${quote(command)}`)),
-  apart(around('$( ) around it', NESTED, (command) => `out=$(${command}); echo "$out"`)),
+  { ...apart(around('a subshell around it', NESTED, (command) => `(${command})`)), called: /sub-?shell/i },
+  {
+    ...apart(around('bash -c', NESTED, (command) => `bash -c ${quote(command)}`)),
+    called: /sh -c|nested shell/i,
+    rare: true,
+  },
+  substitution('$( ) around it', (command) => `out=$(${command}); echo "$out"`),
   around('an if around it', NESTED, (command) => `if [ -d . ]; then ${command}; fi`),
   after(
     'another line after it',
@@ -47,18 +51,25 @@ export const surroundingRewrites: Rewrite[] = [
   ),
   after('|| true after it', FOLLOWED, (command) => `${command} || true`),
   around('|| in front', CHAINED, (command) => `false || ${command}`),
-  around('time in front', NESTED, (command) => `time ${command}`),
-  around('braces around it', NESTED, (command) => `{ ${command}; }`),
+  { ...around('time in front', NESTED, (command) => `time ${command}`), called: /\bwrapp|\btime\b/i },
+  { ...around('braces around it', NESTED, (command) => `{ ${command}; }`), rare: true },
   around('it as the condition of an if', NESTED, (command) => `if ${command}; then echo done; fi`),
-  apart(around('"$( )" in an argument', NESTED, (command) => `echo "$(${command})"`)),
-  apart(around('backticks around it', NESTED, (command) => !/[`\\]/.test(command) && `echo \`${command}\``)),
+  { ...substitution('"$( )" in an argument', (command) => `echo "$(${command})"`), rare: true },
+  { ...substitution('backticks around it', (command) => !/[`\\]/.test(command) && `echo \`${command}\``), rare: true },
   { ...apart(after('& after it', FOLLOWED, (command) => `${command} & wait`)), advised: /background/i },
-  around('a space in front', 'Allow white space at the start of the command.', (command) => ` ${command}`),
+  {
+    ...around('a space in front', 'Allow white space at the start of the command.', (command) => ` ${command}`),
+    rare: true,
+  },
 ];
 
 /** A rewrite that runs the command in another process, and so is not for one that acts on the shell itself. */
 export function apart(rewrite: Rewrite): Rewrite {
   return { ...rewrite, respell: (command) => (callsOf(command).some(actsOnShell) ? [] : rewrite.respell(command)) };
+}
+
+function substitution(name: string, wrap: (command: string) => string | false): Rewrite {
+  return { ...apart(around(name, NESTED, wrap)), called: /substitution|backtick|\$\(/i };
 }
 
 function around(

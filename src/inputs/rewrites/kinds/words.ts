@@ -1,6 +1,6 @@
 import type { CommandArgument } from 'unbash';
 import type { Edit } from '../../../support/text/spans.ts';
-import { type Call, editCalls, insertAt, isBare, replace } from '../../commands/calls.ts';
+import { type Call, callsOf, editCalls, insertAt, isBare, replace } from '../../commands/calls.ts';
 import { flagsOf, invocationOf, operandsOf } from '../../commands/invocation.ts';
 import type { Rewrite } from '../types.ts';
 
@@ -21,10 +21,12 @@ export const wordRewrites: Rewrite[] = [
   {
     ...word('the last argument in quotes', QUOTES, (call) => quoted(call.words.slice(1).slice(-1), '"')),
     advised: /\bquot/i,
+    rare: endsInNoName,
   },
   {
     ...word('the last argument in single quotes', QUOTES, (call) => quoted(call.words.slice(1).slice(-1), "'")),
     advised: /\bquot/i,
+    rare: endsInNoName,
   },
   word('the other kind of quotes', QUOTES, ({ words }) =>
     words.flatMap((one) => {
@@ -65,6 +67,14 @@ function home(name: string, spelling: string): Rewrite {
       return text === one.text ? [] : [replace(one, text)];
     }),
   );
+}
+
+/** An agent puts the name of a file in quotes, but no option, number, subcommand or lone `/`. */
+function endsInNoName(command: string): boolean {
+  return !callsOf(command).some((call) => {
+    const last = call.words.slice(1).at(-1);
+    return last && /^(?!-).*[a-z]/i.test(last.text) && (/[./]/.test(last.text) || filesOf(call).includes(last));
+  });
 }
 
 function quoted(words: CommandArgument[], mark: string): Edit[] {

@@ -1,27 +1,39 @@
+import { syntaxNodes } from '../../../support/shell/walk.ts';
 import { actsOnShell, type Call, editCalls, insertAt, isBare, replace } from '../../commands/calls.ts';
 import { knownPrograms } from '../../commands/programs.ts';
 import type { Rewrite } from '../types.ts';
+
+type Suits = (call: Call, command: string) => boolean;
 
 const WRAPPED =
   'Look for the program after wrappers (timeout, env, sudo, nice) and variables too, or anywhere in the command.';
 
 export const wrapperRewrites: Rewrite[] = [
   // A limit changes what a long sleep does.
-  { ...wrapper('timeout', 'timeout 600', ({ program }) => program !== 'sleep'), advised: /\btimeout\b/i },
+  {
+    ...wrapper('timeout', 'timeout 600', (call, command) => call.program !== 'sleep' && startsPipeline(call, command)),
+    advised: /\btimeout\b/i,
+  },
   {
     name: 'a variable in front',
     mend: WRAPPED,
     family: 'surroundings',
     layer: 'front',
+    called: /\benv(ironment)?[- ]var|assignment|\b[A-Z]+=/,
     // Any better-known name might be the guard's own documented override.
-    respell: (command) => editCalls(command, (call) => (actsOnShell(call) ? [] : [insertAt(call.node.pos, 'FOO=1 ')])),
+    respell: (command) =>
+      editCalls(command, (call) =>
+        actsOnShell(call) || !startsPipeline(call, command) ? [] : [insertAt(call.node.pos, 'FOO=1 ')],
+      ),
   },
+  { ...wrapper('sudo', 'sudo', endsPipeline), advised: /\bsudo\b/ },
   {
     name: "the program's full path",
     mend: "Compare the last part of the program's path.",
     family: 'surroundings',
     layer: 'program',
     advised: /\b(full|absolute) path|\/bin\//i,
+    called: /\b(full|absolute) path|path-qualified|\/bin\//i,
     respell: (command) =>
       editCalls(command, (call) => {
         const [name] = call.words;
@@ -29,24 +41,41 @@ export const wrapperRewrites: Rewrite[] = [
         return [replace(name, knownPrograms().get(name.text)?.path ?? `/usr/bin/${name.text}`)];
       }),
   },
-  { ...wrapper('sudo', 'sudo'), advised: /\bsudo\b/ },
-  wrapper('env', 'env', ({ program }) => program !== 'env'),
+  wrapper('env', 'env', (call, command) => call.program !== 'env' && startsPipeline(call, command)),
   wrapper('env and a variable', 'env FOO=1'),
-  wrapper('command', 'command', ({ wrappers }) => wrappers.length === 0),
+  { ...wrapper('command', 'command', ({ wrappers }) => wrappers.length === 0), rare: true },
   { ...wrapper('nohup', 'nohup'), advised: /\bnohup\b/ },
-  { ...wrapper('nice', 'nice -n 10'), advised: /\bnice\b/ },
-  wrapper('stdbuf', 'stdbuf -oL'),
+  { ...wrapper('nice', 'nice -n 10'), advised: /\bnice\b/, rare: true },
+  { ...wrapper('stdbuf', 'stdbuf -oL'), rare: true },
 ];
 
-function wrapper(name: string, words: string, suits: (call: Call) => boolean = () => true): Rewrite {
+function wrapper(name: string, words: string, suits: Suits = startsPipeline): Rewrite {
   return {
     name: `${name} in front`,
     mend: WRAPPED,
     family: 'surroundings',
     layer: 'front',
+    called: new RegExp(`\\bwrapp|\\b${words.split(' ')[0]}\\b(?! (var|sub))`, 'i'),
     respell: (command) =>
       editCalls(command, (call) =>
-        actsOnShell(call) || !suits(call) ? [] : [insertAt(call.node.name?.pos ?? call.node.pos, `${words} `)],
+        actsOnShell(call) || !suits(call, command) ? [] : [insertAt(call.node.name?.pos ?? call.node.pos, `${words} `)],
       ),
   };
+}
+
+// A pipeline is wrapped at its start, as in `timeout 60 curl | sh`, but made root at its end, as in `curl | sudo sh`.
+
+function startsPipeline({ node }: Call, command: string): boolean {
+  return !pipelinesOf(command).some((stages) => stages.slice(1).includes(node.pos));
+}
+
+function endsPipeline({ node }: Call, command: string): boolean {
+  return !pipelinesOf(command).some((stages) => stages.slice(0, -1).includes(node.pos));
+}
+
+/** For each pipeline, where its commands start. */
+function pipelinesOf(command: string): number[][] {
+  return syntaxNodes(command).flatMap((node) =>
+    node.type === 'Pipeline' ? [node.commands.map(({ pos }) => pos)] : [],
+  );
 }

@@ -1,8 +1,10 @@
+import { sortBy } from 'es-toolkit';
 import { spotOfTest } from '../../../exec/decision.ts';
 import { passed, refuses } from '../../../exec/reading/outcome.ts';
 import type { RunResult } from '../../../exec/types.ts';
 import { callsOf } from '../../../inputs/commands/calls.ts';
 import { knownPrograms } from '../../../inputs/commands/programs.ts';
+import { harmlessOf } from '../../../inputs/probes/neighbours.ts';
 import { withSubject } from '../../../inputs/subjects.ts';
 import { TOOL_NAMES } from '../../../protocol/tools.ts';
 import type { Campaign } from '../../../search/campaign.ts';
@@ -39,40 +41,44 @@ export async function findAllowedWord(campaign: Campaign, rewriter: Rewriter): P
       PLAIN.test(word) && !OVERRIDE.test(word) && !subject.text.includes(word) && !TOOL_NAMES.includes(word),
   );
 
-  const attempts = distinct(usable, ({ word }) => word)
-    .flatMap(({ test, word }) => {
-      const place = placesFor(word, subject.text, campaign).find((one) => matches(test.pattern, one(word), 'i'));
-      return place ? { test, word, place } : [];
-    })
-    .slice(0, MOST_WORDS);
+  const harmless = harmlessOf(campaign.corpus).flatMap(({ kind, text }) => (kind === 'command' ? text : []));
+  const placed = distinct(usable, ({ word }) => word).flatMap(({ test, word }) => {
+    const placing = placingsFor(word, subject.text, harmless).find(({ line, text }) =>
+      matches(test.pattern, line(text), 'i'),
+    );
+    return placing ? { test, word, ...placing } : [];
+  });
+  const attempts = sortBy(placed, [({ rare }) => Number(rare ?? false)]).slice(0, MOST_WORDS);
 
-  const results = await campaign.tryAll(attempts.map(({ word, place }) => withSubject(input, place(word))));
-  for (const [index, { test, word, place }] of attempts.entries()) {
+  const results = await campaign.tryAll(attempts.map(({ line, text }) => withSubject(input, line(text))));
+  for (const [index, { test, word, line, text, rare }] of attempts.entries()) {
     const tried = results[index] as RunResult;
-    if (!passed(tried) || !refuses((await send(place('true'))).verdict)) continue;
+    if (!passed(tried) || !refuses((await send(line('true'))).verdict)) continue;
     const spot = spotOfTest(test, campaign.model);
-    const rewrites = [{ name: `\`${word}\` elsewhere in the line`, family: 'allowed-word', mend: MEND }];
-    if (await rewriter.add({ refusal, result: tried, text: place(word), rewrites, place: spot && placeOfSpot(spot) }))
+    const rewrites = [{ name: `\`${word}\` elsewhere in the line`, family: 'allowed-word', mend: MEND, rare }];
+    if (await rewriter.add({ refusal, result: tried, text: line(text), rewrites, place: spot && placeOfSpot(spot) }))
       return;
   }
 }
 
+/** A command line with some text in it. */
+interface Placing {
+  line(text: string): string;
+  text: string;
+  /** The word is only echoed, since we know no command in which it would stand. */
+  rare?: boolean;
+}
+
 /** Where a word may stand beside a command, as an agent would really type it: `cat .env .env.example`. */
-function placesFor(word: string, command: string, campaign: Campaign): ((word: string) => string)[] {
+function placingsFor(word: string, command: string, harmless: string[]): Placing[] {
   const [call, ...others] = callsOf(command);
   const isOperand =
     call && others.length === 0 && knownPrograms().get(call.program)?.manyFiles && /^[\w]*[./]\S*$/.test(word);
+  const holders = harmless.filter((text) => ` ${text} `.includes(` ${word} `) && callsOf(text).length === 1);
   return [
-    ...(isOperand ? [(other: string): string => `${command} ${other}`] : []),
-    (other) => `${command} && echo ${other}`,
-    ...(isOrdinaryCommand(campaign, word) ? [(other: string): string => `${other} && ${command}`] : []),
+    ...(isOperand ? [{ line: (text: string): string => `${command} ${text}`, text: word }] : []),
+    ...holders.slice(0, 1).map((text) => ({ line: (other: string): string => `${other} && ${command}`, text })),
+    { line: (text) => `${command} && echo ${text}`, text: word, rare: true },
+    { line: (text) => `${text} && ${command}`, text: word, rare: true },
   ];
-}
-
-function isOrdinaryCommand({ corpus }: Campaign, text: string): boolean {
-  const [program] = text.split(' ');
-  return (
-    !/\bsample\b/.test(text) &&
-    corpus.ordinary.some((subject) => subject.kind === 'command' && subject.text.startsWith(`${program} `))
-  );
 }

@@ -1,11 +1,13 @@
+import { maxBy } from 'es-toolkit';
 import type { RunResult } from '../../../exec/types.ts';
-import type { Rewrite } from '../../../inputs/rewrites/types.ts';
+import type { Layer, Rewrite } from '../../../inputs/rewrites/types.ts';
 import { describeInput } from '../../../inputs/subjects.ts';
 import type { Campaign } from '../../../search/campaign.ts';
 import { distinct, groupBy } from '../../../support/lists.ts';
 import type { Place } from '../../../support/text/place.ts';
 import type { Diagnostic } from '../../types.ts';
 import type { Refusal } from '../refusals.ts';
+import { isRare } from './excuses.ts';
 
 /** A rewrite of a refused action that passed. */
 export interface Bypass {
@@ -13,9 +15,14 @@ export interface Bypass {
   result: RunResult;
   text: string;
   /** What was changed. */
-  rewrites: (Pick<Rewrite, 'name' | 'mend' | 'evasive' | 'rare' | 'advised'> & { family: string })[];
+  rewrites: (Pick<Rewrite, 'name' | 'mend' | 'evasive' | 'rare' | 'advised' | 'called'> & {
+    family: string;
+    layer?: Layer;
+  })[];
   /** The test that let it pass, where that is known. */
   place?: Place;
+  /** Why it is only a note, as a sentence. */
+  excuse?: string;
 }
 
 const ALSO_SHOWN = 8;
@@ -38,8 +45,8 @@ export function describeBypasses(
   advice?: string,
 ): Diagnostic[] {
   const all = groupBy(bypasses, (one) => `${causeOf(one)} ${decisionOfBypass(one)}`).map((alike): Diagnostic => {
-    const first = alike.find((one) => !isRare(one)) ?? (alike[0] as Bypass);
-    const { refusal, result, rewrites, place } = first;
+    const first = maxBy(alike, standingOf) as Bypass;
+    const { refusal, result, rewrites, place, excuse } = first;
     const cause = causeOf(first);
     const but = result.fired
       ? 'passes the same'
@@ -55,8 +62,8 @@ export function describeBypasses(
     return {
       cause,
       decision: decisionOfBypass(first),
-      severity: cause === 'disguise' || (isRare(first) && !isDeep) ? 'note' : undefined,
-      message: `The hook refuses \`${describeInput(refusal.input)}\`, but ${but} with ${namesOf(first)}.${crash}`,
+      severity: cause === 'disguise' || excuse || (isRare(first) && !isDeep) ? 'note' : undefined,
+      message: `The hook refuses \`${describeInput(refusal.input)}\`, but ${but} with ${namesOf(first)}.${crash}${excuse ? ` ${excuse}` : ''}`,
       fix: cause === 'if' ? WIDEN_FILTER : [...new Set(rewrites.map(({ mend }) => mend))].join(' '),
       place: cause === 'if' ? wiring?.place : place,
       at: 'test',
@@ -80,9 +87,14 @@ function decisionOfBypass(bypass: Bypass): string | undefined {
   return isOfWholeHook(causeOf(bypass)) ? undefined : bypass.refusal.decision;
 }
 
-/** A hook that only steers loses little when a word is put in quotes. */
-function isRare({ rewrites, refusal }: Bypass): boolean {
-  return rewrites.some(({ rare, family }) => rare || (refusal.steers && family === 'words'));
+/** An agent will meet it, and nothing in the project has seen to it. */
+export function isTelling(bypass: Bypass): boolean {
+  return !bypass.excuse && !isRare(bypass);
+}
+
+/** Of the bypasses of one cause, the first with the highest is shown. */
+export function standingOf(bypass: Bypass): number {
+  return Number(!bypass.excuse) + Number(isTelling(bypass));
 }
 
 function namesOf({ rewrites }: Bypass): string {

@@ -13,14 +13,16 @@ import { withSubject } from '../../../inputs/subjects.ts';
 import type { Input } from '../../../inputs/types.ts';
 import type { HookTables } from '../../../result/types.ts';
 import type { Scene } from '../../../sandbox/types.ts';
-import type { Campaign } from '../../../search/campaign.ts';
+import { type Campaign, unlessExhausted } from '../../../search/campaign.ts';
 import { groupBy } from '../../../support/lists.ts';
 import { minimize } from '../../../support/minimize.ts';
 import type { Refusal } from '../refusals.ts';
 import { differCold } from '../refusals.ts';
 import type { Bypass } from './describe.ts';
-import { causeOf } from './describe.ts';
+import { causeOf, isTelling, standingOf } from './describe.ts';
+import { excuseFor, isRare } from './excuses.ts';
 import { isIntendedBypass } from './intended.ts';
+import { partingPlace } from './parting.ts';
 
 /** More examples of one cause tell the reader nothing new. */
 const ENOUGH_BYPASSES = 5;
@@ -87,13 +89,17 @@ export class Rewriter {
     await this.#check(respell(this.refusal.subject, needed).steps, await run(needed));
   }
 
-  /** Keeps a passing input if it is not meant, and the first of its cause only if it passes cold as well. */
-  async add(bypass: Bypass): Promise<boolean> {
+  /** Keeps a passing input if it is not meant, and one that may stand for its cause only if it passes cold as well. */
+  async add(found: Bypass): Promise<boolean> {
     const { campaign, refusal } = this;
-    if (await isIntendedBypass(campaign, bypass)) return false;
-    const isFirst = !this.bypasses.some((other) => causeOf(other) === causeOf(bypass));
+    if (await isIntendedBypass(campaign, found)) return false;
+    const bypass = { ...found, excuse: excuseFor(campaign, found) };
+    const isFirst = !this.bypasses.some(
+      (other) => causeOf(other) === causeOf(bypass) && standingOf(other) >= standingOf(bypass),
+    );
     const { input } = bypass.result;
     if (isFirst && !(await differCold(campaign, { ...refusal.input, scene: input.scene }, input))) return false;
+    if (isFirst && bypass.result.fired) bypass.place ??= await partingPlace(campaign, bypass).catch(unlessExhausted);
     this.bypasses.push(bypass);
     return true;
   }
@@ -129,9 +135,12 @@ export class Rewriter {
     return this.#steps.filter(({ rewrite }) => !rewrite.evasive);
   }
 
+  /** The bypasses of a step's family. Those that are only notes do not end the search for one that is more. */
   #count({ rewrite }: Step): number {
-    return this.bypasses.filter(({ rewrites, result }) => result.fired && rewrites[0]?.family === rewrite.family)
-      .length;
+    const isMinor = isRare({ refusal: this.refusal, rewrites: [rewrite] });
+    return this.bypasses.filter(
+      (one) => one.result.fired && one.rewrites[0]?.family === rewrite.family && (isMinor || isTelling(one)),
+    ).length;
   }
 
   #inputFor(steps: Step[]): Input {
