@@ -1,15 +1,22 @@
 import { basename } from 'node:path';
+import { sameAnswer } from '../../exec/reading/answer.ts';
 import { programOf } from '../../exec/trace/program-of.ts';
 import type { ProgramCall } from '../../exec/trace/types.ts';
 import type { RunResult } from '../../exec/types.ts';
 import { isFailingStub } from '../../inputs/stub-files.ts';
 import type { Scene } from '../../sandbox/types.ts';
 import type { Campaign } from '../../search/campaign.ts';
+import type { SourceModel } from '../../source/model.ts';
+import { lineKey, turnsIn } from '../../source/spots.ts';
 
 const CHECKS =
   /lint|test|check|spec$|^(tsc|build|vet|clippy|mypy|pyright|ruff|flake8|jest|biome|rubocop|compile)$|analy[sz]e|verify|validate|stan$/;
 /** A formatter or an installer gives no verdict on the agent's work, and a program for hooks has its own exit codes. */
 const OTHER_WORK = /^(--write|--fix\S*|-w|install|sync|add|fmt|format)$|[:-]fix$|hook/;
+/** A stub prints to stdout. These programs report on stderr. */
+const REPORTS_ON_STDERR =
+  /^(cargo|rustfmt|go|gofmt|black|isort|jest|prettier|biome|terraform|mix|swift|gradlew?|make|just|deno|unittest)$/;
+const FILTERS = /^([ef]?grep|rg|jq)$/;
 
 /** The calls that a failing stub takes in this run. For a run without a trace, other runs show them. */
 export function failedCalls({ trace, input }: RunResult, { results }: Campaign): ProgramCall[] {
@@ -31,6 +38,42 @@ export function failsInOtherWork(result: RunResult, campaign: Campaign): boolean
   if (!result.input.invented) return false;
   const failed = failedCalls(result, campaign);
   return failed.length > 0 && !failed.some(isCheck);
+}
+
+/** The run ends where a filter finds nothing in a stub's made-up output, as under `set -e`, and not at an exit of its choice. */
+export function endsOnStubOutput(result: RunResult, { results, model }: Campaign): boolean {
+  const traced = result.trace ? [result] : results.filter((one) => one.trace && sameAnswer(one, result));
+  return traced.length > 0 && traced.every((one) => endsAtFilter(one, model));
+}
+
+function endsAtFilter({ trace, input, execution }: RunResult, model: SourceModel): boolean {
+  const { programs = [], lines = [] } = trace ?? {};
+  const last = lines.findLast(({ path }) => path !== '') ?? lines.at(-1);
+  const hasStub = programs.some(
+    ({ argv: [name = ''], asked, missing }) => !asked && (missing || input.scene?.programs?.[name]),
+  );
+  const isLastFilter = (call: ProgramCall): boolean =>
+    FILTERS.test(call.argv[0] ?? '') && last !== undefined && lineKey(call) === lineKey(last);
+  const hasChosen = model.files.some((file) =>
+    file.outline?.exits.some(
+      ({ code, start }) => code === execution.exitCode && turnsIn(lines)({ in: file, offset: start }) >= 0,
+    ),
+  );
+  return hasStub && programs.some(isLastFilter) && !hasChosen;
+}
+
+/** Whether the real programs would print their reports where this run's stubs did. */
+export function reportsOnStdout(result: RunResult, campaign: Campaign): boolean {
+  return failedCalls(result, campaign).every(
+    (call) => ![programOf(call), ...call.argv.slice(0, 3)].some((word) => REPORTS_ON_STDERR.test(basename(word))),
+  );
+}
+
+/** Whether a text repeats what a failing stub of this run printed. */
+export function holdsStubOutput(text: string, { input }: RunResult): boolean {
+  return Object.values(input.scene?.programs ?? {}).some(
+    ({ exit, output }) => exit !== 0 && output.split('\n').some((line) => line !== '' && text.includes(line)),
+  );
 }
 
 function isMadeToFail(call: ProgramCall, { programs = {}, files = {} }: Scene = {}): boolean {

@@ -10,8 +10,9 @@ import { verdict as verdictOf } from '../../protocol/answer/verdict.ts';
 import { factsOf } from '../../protocol/events.ts';
 import type { Campaign } from '../../search/campaign.ts';
 import type { SourceModel } from '../../source/model.ts';
+import { dependenceOf } from '../input/surroundings.ts';
 import type { Diagnostic } from '../types.ts';
-import { failsInOtherWork } from './checks.ts';
+import { endsOnStubOutput, failedCalls, failsInOtherWork } from './checks.ts';
 
 /** Each way in which a hook can seem to refuse while the client goes on. */
 export const LOST_REFUSALS: ((result: RunResult, campaign: Campaign) => Diagnostic | undefined)[] = [
@@ -37,8 +38,12 @@ function inBackground({ verdict, execution, input: { event } }: RunResult, { hoo
   };
 }
 
-function takenForMissingScript({ verdict, execution, input: { event } }: RunResult): Diagnostic | undefined {
+function takenForMissingScript(result: RunResult, campaign: Campaign): Diagnostic | undefined {
+  const { verdict, execution, input } = result;
+  const { event } = input;
   if (execution.exitCode !== 2 || !factsOf(event).holdsAgent || !verdict.error) return undefined;
+  // The file may be a report that the real check would have written, or one that its author has.
+  if (failedCalls(result, campaign).length > 0 || dependenceOf(result, campaign)) return undefined;
   return {
     cause: 'taken for a missing script',
     message: `The hook exits 2, but with "no such file" or "can't open" on stderr the client takes it for a missing script, so ${withoutRefusal(event)}.`,
@@ -50,7 +55,7 @@ function takenForMissingScript({ verdict, execution, input: { event } }: RunResu
 function wrongWayForEvent(result: RunResult): Diagnostic | undefined {
   const { verdict, execution, input } = result;
   const { event } = input;
-  const { refusal, hasTool } = factsOf(event);
+  const { refusal, hasTool, holdsAgent } = factsOf(event);
   const json = verdict.reading.kind === 'json' ? verdict.reading.json : {};
   const meansIt = saysItRefuses(ownWords(result));
   const lost = (way: string, names: string | undefined, isSure: boolean): Diagnostic => ({
@@ -68,7 +73,7 @@ function wrongWayForEvent(result: RunResult): Diagnostic | undefined {
   }
   if (json.decision === 'block') return lost('"decision": "block"', 'decision', true);
   if (json.continue === false) return lost('"continue": false', 'continue', meansIt);
-  if (execution.exitCode !== 2 || crashLine(execution.stderr)) return undefined;
+  if (execution.exitCode !== 2 || holdsAgent || crashLine(execution.stderr)) return undefined;
   // Where nothing can be refused, exit 2 is how a hook shows the user a message.
   return refusal || meansIt ? lost('exit 2', undefined, true) : undefined;
 }
@@ -90,7 +95,8 @@ function failingExit(result: RunResult, campaign: Campaign): Diagnostic | undefi
   const { exitCode } = execution;
   const words = ownWords(result);
   if (!isDeliberateExit(result, campaign) || verdict.background || saysItOnlyWarns(words)) return undefined;
-  if (saysItLacksTool(words) || failsInOtherWork(result, campaign)) return undefined;
+  if (saysItLacksTool(words) || failsInOtherWork(result, campaign) || endsOnStubOutput(result, campaign))
+    return undefined;
   return {
     cause: 'exit code',
     message: `The hook exits ${exitCode}. The client takes that for an error and not a refusal, so ${withoutRefusal(input.event)}.`,
@@ -107,6 +113,7 @@ export function isDeliberateExit(result: RunResult, campaign: Campaign): boolean
   if ([0, 2, 126, 127].includes(exitCode) || timedOut || stoppedBy || !refusal || crashLine(stderr)) return false;
   const words = ownWords(result);
   if (saysItRefuses(words)) return true;
+  if (dependenceOf(result, campaign)) return false;
   if (/\b(error|exception|fatal|usage|invalid json)\b|: No such file/i.test(words) && refusal === 'block' && hasTool)
     return false;
   const isSilent = stderr.trim() + stdout.trim() === '';

@@ -1,10 +1,12 @@
 import { answerWithin } from '../../exec/reading/intents.ts';
 import { isRefusal } from '../../exec/reading/outcome.ts';
 import type { RunResult } from '../../exec/types.ts';
+import { subjectsOf } from '../../inputs/subjects.ts';
 import { withoutRefusal } from '../../protocol/answer/refuse.ts';
 import { factsOf } from '../../protocol/events.ts';
 import { ON_BASH, tableGuard } from '../examples.ts';
 import type { Diagnostic, Rule } from '../types.ts';
+import { holdsStubOutput, reportsOnStdout } from './checks.ts';
 import { cutOff } from './cut-off.ts';
 import { withoutWorktreePath } from './worktree-path.ts';
 
@@ -21,7 +23,8 @@ export const malformed: Rule = {
   about: `The client reads stdout as JSON only if all of it is one object. A log line before or after it, a second
 object, or a quote from the input pasted into a string, and the whole answer is dropped. Often no error is shown.
 
-Each input that the hook reacts to is sent again with quotes, new lines and backslashes in it. Plain text is no fault,
+Each input that the hook reacts to is sent again with quotes, new lines and backslashes in it. If only a file's
+name with such characters breaks the answer, this is a note. Plain text is no fault,
 and neither is broken JSON beside an exit 2 that refuses anyway.
 
 An answer that \`process.exit\` cuts off on a large input counts too, and so does a WorktreeCreate hook that prints no path.`,
@@ -37,11 +40,29 @@ An answer that \`process.exit\` cuts off on a large input counts too, and so doe
     const { verdict, execution, input } = result;
     const fault = isRefusal(verdict) || verdict.background ? undefined : faultOf(result);
     if (!fault) return undefined;
+    const isStubsNoise = fault.cause.startsWith('text') && holdsStubOutput(besideAnswer(execution.stdout), result);
+    if (isStubsNoise && !reportsOnStdout(result, campaign)) return undefined;
     const refuses = /deny|block/.test(execution.stdout) && factsOf(input.event).refusal;
     const consequence = refuses ? withoutRefusal(input.event) : 'nothing in it is heeded';
-    return { ...fault, message: `${fault.message}, so ${consequence}.`, output: execution.stdout };
+    const found = { ...fault, message: `${fault.message}, so ${consequence}.`, output: execution.stdout };
+    if (!takesOddPath(result)) return found;
+    const when = 'That takes a path with a double quote in it, or with a backslash, as on Windows.';
+    return { ...found, severity: 'note', message: `${found.message} ${when}` };
   },
 };
+
+function besideAnswer(stdout: string): string {
+  const { before = '', after = '' } = answerWithin(stdout) ?? {};
+  return before + after;
+}
+
+/** Quotes are everyday in a command or a prompt, but not in a file's name. */
+function takesOddPath({ input, execution }: RunResult): boolean {
+  const odd = subjectsOf(input).flatMap(
+    ({ kind, text }) => (kind === 'path' && text.match(/[^/]*["\\\t\n][^/]*/g)) || [],
+  );
+  return odd.some((name) => execution.stdout.includes(name));
+}
 
 function faultOf({ verdict: { reading }, execution: { stdout }, input }: RunResult): Diagnostic | undefined {
   const where = { names: /hookSpecificOutput|[dD]ecision|additionalContext|systemMessage/, at: 'message' } as const;

@@ -12,12 +12,14 @@ import { PROJECT } from '../../sandbox/types.ts';
 import type { Campaign } from '../../search/campaign.ts';
 import { inputsWith } from '../../search/seeds.ts';
 import { isSoundShell } from '../../support/shell/syntax.ts';
+import { endsOnStubOutput } from '../answer/checks.ts';
 import { isDeliberateExit } from '../answer/lost-refusals.ts';
 import type { Diagnostic, Rule } from '../types.ts';
 import { backticksInMessage } from './backticks.ts';
 import { mangledByEcho } from './echoed.ts';
 import { largeInputs, PAST_ONE_ARGUMENT } from './large.ts';
 import { STREAMS_FIX, streamsByName } from './streams.ts';
+import { dependenceOf } from './surroundings.ts';
 import { caughtMistakes, fixFor, isFairToMcp, loggedFailure } from './swallowed.ts';
 
 const LARGEST_ORDINARY = 30_000;
@@ -35,6 +37,10 @@ export const crash: Rule = {
   about: `A hook that crashes checks nothing, and the client goes on. It is sent every tool that its matcher lets in, with optional
 fields present and absent. On a hostile but possible payload (very large, odd characters) this is a warning, and so is a
 failing exit with no sign of a crash. Broken JSON is never sent, since the client never sends it.
+
+A crash that may not happen for the hook's author is no error. It is a warning if the hook needs another operating system, a
+variable of the user's own, or a file that is not in the repository. It is a note if it needs another version of Python, or a
+branch, tag or remote that this clone lacks.
 
 A failure that the hook catches or only logs before it exits 0 is a warning, if it is one to parse or hand on the payload, or
 a mistake in the code such as a wrong name or type. So is a name in backticks that the shell runs, in the message of a refusal.
@@ -60,7 +66,8 @@ hand. A hook that floods its output, forks without end or fills the disk is stop
     if (execution.timedOut || !isFair(result)) return undefined;
     const line = crashLine(execution.stderr);
     if (!isFairToMcp(result, line ?? execution.stderr)) return loggedFailure(result, campaign);
-    return (line ? crashed(result, line, campaign) : failed(result, campaign)) ?? loggedFailure(result, campaign);
+    const fault = line ? crashed(result, line, campaign) : failed(result, campaign);
+    return fault ? inItsSurroundings(fault, result, campaign) : loggedFailure(result, campaign);
   },
 
   needsRealState: true,
@@ -85,6 +92,13 @@ hand. A hook that floods its output, forks without end or fills the disk is stop
     return [...hostile, ...largeInputs(campaign, PAST_ONE_ARGUMENT), ...responseShapes(campaign.event, campaign.tools)];
   },
 };
+
+function inItsSurroundings(fault: Diagnostic, result: RunResult, campaign: Campaign): Diagnostic {
+  const dependence = dependenceOf(result, campaign);
+  if (!dependence) return fault;
+  const { severity, why, fix } = dependence;
+  return { ...fault, severity, message: `${fault.message} ${why}`, fix };
+}
 
 function crashed(result: RunResult, line: string, { hook }: Campaign): Diagnostic | undefined {
   const { execution, verdict, input } = result;
@@ -128,7 +142,7 @@ function failed(result: RunResult, campaign: Campaign): Diagnostic | undefined {
     ![0, 2].includes(execution.exitCode) &&
     ['empty', 'text'].includes(verdict.reading.kind);
   if (!isFailure || isDeliberateExit(result, campaign) || saysItOnlyWarns(ownWords(result))) return undefined;
-  if (saysItLacksTool(ownWords(result))) return undefined;
+  if (saysItLacksTool(ownWords(result)) || endsOnStubOutput(result, campaign)) return undefined;
   return {
     cause: 'exit code',
     message: `The hook exits ${execution.exitCode}. The client shows a hook error and goes on without it.`,

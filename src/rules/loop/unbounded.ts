@@ -47,9 +47,17 @@ call between two stops defeats it.`,
 function startingPoints({ decisions }: Campaign): RunResult[] {
   const starts = [...decisions.values()].flatMap(
     ({ results }) =>
-      results.find((result) => holds(result) && !result.input.before && !result.input.scene?.without) ?? [],
+      results.find(
+        (result) => holds(result) && !result.input.before && !result.input.scene?.without && !stubReadsFlag(result),
+      ) ?? [],
   );
   return sortBy(starts, [({ input }) => Number(input.invented ?? false)]).slice(0, MOST_STARTS);
+}
+
+/** As in `uv run python -c`, where a stub has taken the place of the hook's own test. */
+function stubReadsFlag({ trace, input }: RunResult): boolean {
+  const stubbed = trace?.programs.filter(({ argv: [name = ''] }) => input.scene?.programs?.[name]) ?? [];
+  return stubbed.some(({ argv }) => argv.some((word) => word.includes('stop_hook_active')));
 }
 
 function observe({ event, model }: Campaign, result: RunResult, { end, rounds, last }: Play): Diagnostic {

@@ -1,4 +1,4 @@
-import { relative } from 'node:path';
+import { basename, relative } from 'node:path';
 import type { Checkout } from '../../discover/command/checkout.ts';
 import type { Hook, Project, Wiring } from '../../discover/types.ts';
 import { relatedFiles } from '../../discover/uses/related.ts';
@@ -23,7 +23,7 @@ loses a refusal. So do a file's path that reaches a program in pieces, as throug
 of the main checkout while the agent is in a linked worktree.
 
 Shared settings that name one person's checkout count too. The script that the project holds at the same tail is then checked in
-its place. A hook whose policy depends on the working directory is sound.`,
+its place. So does a program that is named by a path in one person's home folder. A hook whose policy depends on the working directory is sound.`,
   example: {
     fires: {
       wire: { event: 'UserPromptSubmit', handler: { command: 'sh .claude/hooks/hook' } },
@@ -42,8 +42,9 @@ its place. A hook whose policy depends on the working directory is sound.`,
       if (!startsAtRoot(wiring) && relativeScript(wiring)) yield { ...fromSubfolder(wiring), hook };
     }
   },
-  checkUnrunnable({ kind, output }: Unrunnable, { wiring }: Hook): Diagnostic | undefined {
-    return kind === 'spaced-path' ? { ...inSpacedPath(wiring), output } : undefined;
+  checkUnrunnable({ kind, name, output }: Unrunnable, hook: Hook): Diagnostic | undefined {
+    if (kind === 'missing-program') return inOneHome(name ?? '', hook);
+    return kind === 'spaced-path' ? { ...inSpacedPath(hook.wiring), output } : undefined;
   },
   async *experiment(campaign: Campaign): AsyncIterable<Diagnostic> {
     const { wiring } = campaign.hook;
@@ -80,6 +81,18 @@ function inOneCheckout({ place }: Wiring, { folder, handler }: Checkout): Diagno
     message: `These shared settings name one person's checkout, ${folder}. In every other clone the hook does not start.`,
     fix: `Start from the project's variable: ${[handler.command, ...(handler.args ?? [])].join(' ')}`,
     place,
+  };
+}
+
+function inOneHome(program: string, { wiring, script }: Hook): Diagnostic | undefined {
+  const isShared = wiring?.in.file.endsWith('.claude/settings.json') && !wiring.in.file.startsWith('~');
+  const isWritten = [script?.source, wiring?.handler.command].some((code) => code?.includes(program));
+  if (!isShared || !isWritten || !/^\/(Users|home)\/(?!linuxbrew\/)/.test(program)) return undefined;
+  return {
+    cause: 'home',
+    message: `The hook starts ${program}, which lies in one person's home folder. For everyone else it is not there.`,
+    fix: `Call it as ${basename(program)}, which is looked up on PATH.`,
+    names: program,
   };
 }
 
