@@ -112,6 +112,28 @@ test.each([
   expect(await causesOf({ wire: WRITES, script }, 'input/crash')).toEqual(expected);
 });
 
+test.each([
+  ['only', 'event.get("call_data", {})', ['error call_data']],
+  ['as a fallback', 'event.get("call_data") or event["tool_input"]', []],
+])('a hook that seldom acts, and looks under a wrong name %s', async (_, source, expected) => {
+  const script = python(`path = (${source}).get("file_path")
+if not path:
+    sys.exit(0)
+if os.path.exists(path) and os.stat(path).st_nlink > 70:
+    sys.exit(2)`);
+  expect(await causesOf({ wire: WRITES, script }, 'input/phantom')).toEqual(expected);
+});
+
+test('the failure to parse a variable that is never set is not a second finding', async () => {
+  const script = bash(`echo "$CLAUDE_TOOL_INPUT" | python3 -c '
+import json, sys
+try:
+    json.load(sys.stdin)
+except ValueError:
+    pass'`);
+  expect(await causesOf({ wire: WRITES, script }, 'input/')).toEqual(['error CLAUDE_TOOL_INPUT']);
+});
+
 const caught = (line, name) => python(`try:\n    ${line}\nexcept ${name}:\n    pass`);
 
 test.each([

@@ -9,17 +9,19 @@ import { projectRelative } from '../../inputs/paths.ts';
 import { neverSent, whereInstead } from '../../inputs/shapes.ts';
 import { subjectsOf, withSubject } from '../../inputs/subjects.ts';
 import type { Input } from '../../inputs/types.ts';
+import { isObject } from '../../protocol/shapes.ts';
 import { TOOL_NAMES, toolFacts } from '../../protocol/tools.ts';
 import type { JsonObject } from '../../protocol/types.ts';
 import { PROJECT } from '../../sandbox/types.ts';
 import type { Campaign } from '../../search/campaign.ts';
 import { comparisonGoals } from '../../search/goals.ts';
-import { placeOfSpot } from '../../source/spots.ts';
+import { lineKey, placeOfSpot } from '../../source/spots.ts';
 import { withValueAt } from '../../support/json/values.ts';
 import { matches } from '../../support/patterns/match.ts';
 import { samplesOf } from '../../support/patterns/samples.ts';
 import { siblingsOf } from '../guard/siblings.ts';
 import type { Diagnostic } from '../types.ts';
+import { misnamed } from './misnamed.ts';
 
 // Decisions that only a payload which the client never sends can reach.
 
@@ -42,6 +44,11 @@ export async function* absentFields(campaign: Campaign, known: string[]): AsyncI
     .filter(({ keys }) => /^tool_(input|response)$/.test(keys[0] ?? '') || isIdle(campaign))
     .filter(({ keys }) => senders.every(({ event, tools }) => neverSent(keys, event, tools)));
   for (const { result, keys } of suspects.slice(0, MOST_SUSPECTS)) {
+    const real = await realNameOf(keys, result, campaign);
+    if (real) {
+      yield { ...misnamed({ name: keys.join('.'), kind: 'field', real }), result, input: result.input };
+      return;
+    }
     const altered = await runWithField(campaign, result, keys);
     if (!altered) continue;
     const path = keys.join('.');
@@ -57,6 +64,25 @@ export async function* absentFields(campaign: Campaign, known: string[]): AsyncI
     // Its other names for the same data have the same mend.
     return;
   }
+}
+
+/** The object that the hook never names, and whose fields it reads once that object comes under `key`. */
+async function realNameOf(
+  [key = '', inner]: string[],
+  base: RunResult,
+  campaign: Campaign,
+): Promise<string | undefined> {
+  const isUnread = (name: string): boolean => isObject(base.payload[name]) && !campaign.model.code.includes(name);
+  const reached = new Set(campaign.results.flatMap((result) => result.trace?.lines.map(lineKey) ?? []));
+  for (const name of inner === undefined ? ['tool_input', 'tool_response'].filter(isUnread) : []) {
+    const value = base.payload[name] as JsonObject;
+    const { reads = [], lines = [] } = (await trace(campaign, { ...base.input, forged: { [key]: value } })).trace ?? {};
+    const readsIt = reads.some(
+      (read) => read.kind === 'field' && read.keys[0] === key && (read.keys[1] ?? '') in value,
+    );
+    if (readsIt && lines.some((line) => !reached.has(lineKey(line)))) return name;
+  }
+  return undefined;
 }
 
 async function runWithField(campaign: Campaign, base: RunResult, keys: string[]): Promise<RunResult | undefined> {

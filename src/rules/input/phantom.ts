@@ -6,6 +6,7 @@ import type { Campaign } from '../../search/campaign.ts';
 import { valueAt } from '../../support/json/values.ts';
 import type { Diagnostic, Rule } from '../types.ts';
 import { absentFields, absentTools, relativePaths } from './impossible.ts';
+import { misnamed } from './misnamed.ts';
 import { absentArgument, drainedStdin } from './not-handed.ts';
 
 const MOST_INPUTS = 45;
@@ -46,19 +47,19 @@ A second script in one command string gets no payload once the first has read st
       const suspects = variablesIn(wiring.handler.command ?? '').filter(
         ({ name }) => !(name in wiring.env) && name.includes('CLAUDE_'),
       );
-      for (const suspect of suspects) yield { ...describe(suspect), hook };
+      for (const suspect of suspects) yield { ...misnamed(suspect), hook };
     }
   },
 
   async *experiment(campaign) {
-    const misnamed: string[] = [];
+    const known: string[] = [];
     for await (const diagnostic of misnamedData(campaign)) {
-      misnamed.push(diagnostic.cause);
+      known.push(diagnostic.cause);
       yield diagnostic;
     }
-    if (misnamed.length === 0) yield* onlyOtherSources(campaign);
+    if (known.length === 0) yield* onlyOtherSources(campaign);
     yield* drainedStdin(campaign);
-    yield* absentFields(campaign, misnamed);
+    yield* absentFields(campaign, known);
     yield* absentTools(campaign);
     yield* relativePaths(campaign);
   },
@@ -83,7 +84,7 @@ async function* misnamedData(campaign: Campaign): AsyncIterable<Diagnostic> {
       for (const suspect of suspects)
         if (!(await makesItAct(suspects.filter((other) => other !== suspect)))) needed.push(suspect);
       for (const suspect of needed.length > 0 ? needed : suspects.slice(0, 1))
-        yield { ...describe(suspect), input: result.input };
+        yield { ...misnamed(suspect), input: result.input };
       return;
     }
   }
@@ -97,7 +98,7 @@ function onlyOtherSources(campaign: Campaign): Diagnostic[] {
   const variables = variablesIn(model.code).filter(
     ({ name }) => /^(CLAUDE|TOOL)_/.test(name) && !(name in (hook.wiring?.env ?? {})),
   );
-  return variables.length > 0 ? variables.map(describe) : absentArgument(campaign);
+  return variables.length > 0 ? variables.map(misnamed) : absentArgument(campaign);
 }
 
 /** The control, and then the inputs that were made to reach its decisions, which come after the survey. */
@@ -134,13 +135,4 @@ function seesMore(supplied: RunResult, real: RunResult): boolean {
     (isIdle(real) && !isIdle(supplied)) ||
     texts.some((text) => text.length > 3 && traces(supplied).includes(text) && !traces(real).includes(text))
   );
-}
-
-function describe({ name, kind, real }: Phantom): Diagnostic {
-  return {
-    cause: name,
-    message: `${kind === 'variable' ? `The client sets no variable ${name}` : `The payload has no field ${name}`}, so the hook never sees that data.`,
-    fix: `Read ${real ? `.${real} from ` : ''}the JSON on stdin${kind === 'variable' ? `, as in: jq -r .${real}` : ''}.`,
-    names: name.split('.').at(-1),
-  };
 }

@@ -4,6 +4,7 @@ import { sameAnswer } from '../../exec/reading/answer.ts';
 import { isAnswered, isRefusal } from '../../exec/reading/outcome.ts';
 import type { Trace } from '../../exec/trace/types.ts';
 import type { RunResult } from '../../exec/types.ts';
+import { variablesIn } from '../../inputs/phantoms.ts';
 import { isMcpTool } from '../../protocol/tools.ts';
 import { ownWrites } from '../../sandbox/writes.ts';
 import type { Campaign } from '../../search/campaign.ts';
@@ -69,7 +70,7 @@ export function fixFor(error: string): string {
 /** A mistake that a handler for all errors hides. */
 export async function* caughtMistakes(campaign: Campaign): AsyncIterable<Diagnostic> {
   const caught = plainestFirst(campaign.results).flatMap((result) => {
-    const error = skipsWork(result) && (mistakeIn(result, campaign) ?? unreadPayloadIn(result));
+    const error = skipsWork(result) && (mistakeIn(result, campaign) ?? unreadPayloadIn(result, campaign));
     return error ? { result, error } : [];
   });
   for (const { result, error } of distinct(caught, (one) => lineKey(one.error))) {
@@ -95,7 +96,9 @@ function mistakeIn(result: RunResult, campaign: Campaign): Caught | undefined {
 }
 
 /** The hook fails to parse JSON, with nothing but its payload to parse: stdin was used up, or the text was changed. */
-function unreadPayloadIn({ trace }: RunResult): Caught | undefined {
+function unreadPayloadIn({ trace }: RunResult, { model }: Campaign): Caught | undefined {
+  // What it parses is a variable that is never set, which input/phantom says.
+  if (variablesIn(model.code).length > 0) return undefined;
   const hasOtherSource = trace?.reads.some(({ kind }) => kind === 'file' || kind === 'field');
   // A program of the project is named by its path. Any other may have printed what is parsed.
   const asksPrograms = trace?.programs.some(
