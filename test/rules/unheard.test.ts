@@ -17,6 +17,8 @@ test.each([
   ['a failing linter', AFTER, relay("'eslint', given.file_path"), ['warning failing check']],
   ['a failing formatter', AFTER, relay("'prettier', '--write', given.file_path"), []],
   ['progress', AFTER, "console.log('Formatting the file...'); console.log('Formatted one file');", []],
+  ['a log in which "run" is a noun', STOP, "console.log('Queue: idle - run is over');", []],
+  ['a report as it lets go', STOP, "(event.stop_hook_active ? console.log : refuse)('Two tests are failing');", []],
   ['its own failed push', STOP, "console.error('Archive written, push failed');", []],
   ['a tool that it lacks', AFTER, "console.error('Warning: ruff is not installed, skipping');", []],
   ['stdout where it is heard', { event: 'UserPromptSubmit' }, "console.log('Always use pnpm.');", []],

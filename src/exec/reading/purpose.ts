@@ -3,7 +3,7 @@
 const ADDRESSES_READER =
   /\b(remind(er)?|remember|don'?t forget|make sure|ensure that|be sure|consider|please|you (must|should|need|may want|have)|(must|should) (be|not|have|use)|instead|prefer|avoid|do not|don't|never|always|before (you|commit|push|merg|finish|end|stop|proceed)\w*|recommend\w*|suggest\w*)\b|\b(warning|tip|hint|important|caution|action required)\W*:|⚠|💡/i;
 const COMMANDS_READER =
-  /(^|[:.!\]—-] +)\W*(run|re-?run|use|review|update|add|fix|remove|read|verify|check) (?!failed|complete|passed|finished|done)[a-z`'"/]/im;
+  /(^|[:.!\]—-] +)\W*(run|re-?run|use|review|update|add|fix|remove|read|verify|check) (?!failed|complete|passed|finished|done|(is|was|has)\b)[a-z`'"/]/im;
 const TELLS_OF_FAULT =
   /(?<!\b(0|no) )\b(fail(ed|ures?|ing|s)?|errors?|violations?|problems?|issues?|missing|detected)\b|❌|✗/i;
 /** The hook's news of itself: what it does, has done, or cannot do here. */

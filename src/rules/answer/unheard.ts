@@ -76,6 +76,8 @@ function lossIn(result: RunResult, campaign: Campaign): Loss | undefined {
   const dropped = droppedIn(result);
   const { stdoutToModel, refusal, hasTool } = factsOf(event);
   const isLostRefusal = refusal === 'block' && hasTool && /\b(blocked|denied)\b/i.test(ownWords(result));
+  // A hook that lets go in a later round has had its say in the first.
+  if (result.payload.stop_hook_active) return undefined;
   if (dropped.length === 0 || (isLostRefusal && saysItRefuses(ownWords(result)))) return undefined;
 
   const failed = failedCalls(result, campaign);
