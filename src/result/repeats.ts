@@ -1,6 +1,7 @@
 import { groupBy } from '../support/lists.ts';
 import type { Finding } from './types.ts';
 
+const STEERING = 'respelling';
 const UNHEARD = 'answer/unheard';
 /** Rules that give a finding for each decision of a hook, though one mend mostly serves for all with the same cause. */
 const PER_DECISION = ['guard/bypass', 'guard/overblock', 'answer/no-reason', UNHEARD];
@@ -12,10 +13,16 @@ const PER_DECISION = ['guard/bypass', 'guard/overblock', 'answer/no-reason', UNH
 export function withRepeatsAsNotes(findings: Finding[]): Finding[] {
   const warnings = findings.filter(({ severity, rule }) => severity === 'warning' && PER_DECISION.includes(rule));
   const firstHook = firstHooksOf(warnings);
+  // The bypasses of a rule that only steers have one cause, and share their mend with whichever other cause is shown.
+  const mendOf = (one: Finding): string => [firstHook.get(one), one.fix?.split('. ')[0]?.replace(/\.$/, '')].join('\0');
+  const causes = new Map(
+    warnings.flatMap((one) => (one.cause === STEERING ? [] : [[mendOf(one), one.cause] as const])),
+  );
+  const causeOf = (one: Finding): string => (one.cause === STEERING && causes.get(mendOf(one))) || one.cause;
   const firstOf = new Map<Finding, string>();
   // Whatever a hook says in vain, its mend is the same.
   for (const alike of groupBy(warnings, (one) =>
-    [one.rule, firstHook.get(one), one.rule === UNHEARD || one.cause].join('\0'),
+    [one.rule, firstHook.get(one), one.rule === UNHEARD || causeOf(one)].join('\0'),
   )) {
     // A finding whose line is not known stands at line 1.
     const first =

@@ -56,3 +56,13 @@ test('words that only stand behind echo are no action to rewrite', async () => {
   expect(hooks[0].refusals).toBeGreaterThan(0);
   expect(findings.filter(({ refused }) => refused.tool_input.command.startsWith('echo'))).toEqual([]);
 });
+
+test('a rule that only steers repeats the warning of another rule with the same mistake', async () => {
+  const mixed = bashHook(`[[ $text == shutdown* ]] && refuse "Leave it on."
+[[ $text == zonk* ]] && refuse "Use zank instead."`);
+  const cwd = makeProject({ wire: { event: 'PreToolUse', matcher: 'Bash' }, script: mixed });
+  const { findings } = await check({ cwd, rules: ['guard/bypass'] });
+  const warnings = findings.filter(({ severity }) => severity === 'warning');
+  expect(warnings).toMatchObject([{ cause: 'surroundings' }]);
+  expect(findings).toContainEqual(expect.objectContaining({ cause: 'respelling', repeats: warnings[0].id }));
+});
