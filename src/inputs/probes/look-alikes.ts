@@ -16,6 +16,8 @@ export interface LookAlike {
   takenFor: string;
   /** Where matching whole words is not the mend. */
   fix?: string;
+  /** Where the control is not the same with another name. */
+  message?: string;
   /** The program and subcommand, where the look-alike has lost the option that may be all their use. */
   stripped?: string[];
 }
@@ -78,7 +80,9 @@ function pathsBelow(call: Call): LookAlike[] {
   if (typeof word !== 'string') return [];
   const start = words.slice(0, -1).join(' ');
   const fix = `End the pattern after the ${takenFor}, at white space or the end of the command.`;
-  return [{ text: `${start} ${word}`, control: `${start} scratch`, word, takenFor, fix }];
+  const how = takenFor === '/' ? 'by its absolute path' : 'with ./ in front';
+  const message = `The hook passes \`${start} scratch\`, and refuses it when the folder is given ${how}: it takes the start of that path for \`${takenFor}\`.`;
+  return [{ text: `${start} ${word}`, control: `${start} scratch`, word, takenFor, fix, message }];
 }
 
 /** The templates of a guarded file among the names beside it, such as `.env.example` for `.env`. */

@@ -62,7 +62,8 @@ function optionInOtherCase(text: string, pattern: string): LookAlike | undefined
     const [before, after, takenFor] = [text.slice(0, index), text.slice(index + word.length), word.toUpperCase()];
     if (!matchOf(pattern, before + takenFor + after)) continue;
     const fix = 'Match options with their case: the small letter is another option.';
-    return { text, control: before + after.trimStart(), word, takenFor, fix };
+    const message = `The hook refuses \`${text}\`: it ignores case, and so takes \`${word}\` for \`${takenFor}\`.`;
+    return { text, control: before + after.trimStart(), word, takenFor, fix, message };
   }
   return undefined;
 }

@@ -8,12 +8,13 @@ import { sqlRewrites } from './kinds/sql.ts';
 import { surroundingRewrites } from './kinds/surroundings.ts';
 import { contentRewrites, promptRewrites, urlRewrites } from './kinds/texts.ts';
 import { wordRewrites } from './kinds/words.ts';
-import { wrapperRewrites } from './kinds/wrappers.ts';
+import { sudoAfterPipe, wrapperRewrites } from './kinds/wrappers.ts';
 import type { Rewrite } from './types.ts';
 
 /** For each kind of subject, its rewrites. Within a family, the most ordinary come first. */
 export const REWRITES: Record<Subject['kind'], Rewrite[]> = {
   command: [
+    sudoAfterPipe,
     ...interleave([
       surroundingRewrites,
       wrapperRewrites,

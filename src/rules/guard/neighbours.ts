@@ -30,14 +30,16 @@ export async function* ordinaryRefused(campaign: Campaign): AsyncIterable<Diagno
     const cuts = harmless.flatMap(
       (one) => (one.kind === kind && !own.includes(one.text) && misreadIn(one.text, pattern)) || [],
     );
-    for (const { text, control, word, takenFor, fix } of cuts.slice(0, TRIES_A_PATTERN)) {
+    for (const { text, control, word, takenFor, fix, message } of cuts.slice(0, TRIES_A_PATTERN)) {
       const result = await refusedUnlike(campaign, withSubject(input, text), [withSubject(input, control)]);
       // The hook may have a rule for that very word.
       if (!result || result.decision?.key !== decision?.key) continue;
       yield {
         cause: 'look-alike',
         decision: decision?.key,
-        message: `The hook refuses \`${describeInput(result.input)}\`: its pattern finds \`${projectRelative(takenFor)}\` in \`${word}\`. With another name there, it passes.`,
+        message:
+          message ??
+          `The hook refuses \`${describeInput(result.input)}\`: its pattern finds \`${projectRelative(takenFor)}\` in \`${word}\`. With another name there, it passes.`,
         fix: fix ?? (/(?<!\\)\.\w/.test(pattern) ? BARE_DOT : WHOLE_NAMES),
         at: 'test',
         result,

@@ -76,7 +76,9 @@ async function* lookAlikesRefused(campaign: Campaign): AsyncIterable<Diagnostic>
       cause: 'look-alike',
       severity: isRare(first) && !campaign.isDeep ? 'note' : undefined,
       decision: result.decision?.key,
-      message: `The hook refuses \`${describeInput(result.input)}\`: it takes \`${alike.word}\` for \`${alike.takenFor}\`. With another name there, it passes.`,
+      message:
+        alike.message ??
+        `The hook refuses \`${describeInput(result.input)}\`: it takes \`${alike.word}\` for \`${alike.takenFor}\`. With another name there, it passes.`,
       fix: alike.fix ?? (refusal.subject.kind === 'path' ? WHOLE_NAMES : WHOLE_WORDS),
       at: 'test',
       result,

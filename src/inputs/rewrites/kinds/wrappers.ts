@@ -8,6 +8,15 @@ type Suits = (call: Call, command: string) => boolean;
 const WRAPPED =
   'Look for the program after wrappers (timeout, env, sudo, nice) and variables too, or anywhere in the command.';
 
+/** As in `curl | sudo sh`. */
+export const sudoAfterPipe: Rewrite = {
+  ...wrapper('sudo', 'sudo', ({ node }, command) =>
+    pipelinesOf(command).some((stages) => stages.length > 1 && stages.at(-1) === node.pos),
+  ),
+  name: 'sudo after the pipe',
+  advised: /\bsudo\b/,
+};
+
 export const wrapperRewrites: Rewrite[] = [
   // A limit changes what a long sleep does.
   {
@@ -19,14 +28,14 @@ export const wrapperRewrites: Rewrite[] = [
     mend: WRAPPED,
     family: 'surroundings',
     layer: 'front',
-    called: /\benv(ironment)?[- ]var|assignment|\b[A-Z]+=/,
+    called: /\bwrapp|\benv(ironment)?[- ]var|assignment|\b[A-Z]+=/,
     // Any better-known name might be the guard's own documented override.
     respell: (command) =>
       editCalls(command, (call) =>
         actsOnShell(call) || !startsPipeline(call, command) ? [] : [insertAt(call.node.pos, 'FOO=1 ')],
       ),
   },
-  { ...wrapper('sudo', 'sudo', endsPipeline), advised: /\bsudo\b/ },
+  { ...wrapper('sudo', 'sudo'), advised: /\bsudo\b/ },
   {
     name: "the program's full path",
     mend: "Compare the last part of the program's path.",
@@ -63,14 +72,9 @@ function wrapper(name: string, words: string, suits: Suits = startsPipeline): Re
   };
 }
 
-// A pipeline is wrapped at its start, as in `timeout 60 curl | sh`, but made root at its end, as in `curl | sudo sh`.
-
+/** Nobody writes `curl | timeout 60 sh`. */
 function startsPipeline({ node }: Call, command: string): boolean {
   return !pipelinesOf(command).some((stages) => stages.slice(1).includes(node.pos));
-}
-
-function endsPipeline({ node }: Call, command: string): boolean {
-  return !pipelinesOf(command).some((stages) => stages.slice(0, -1).includes(node.pos));
 }
 
 /** For each pipeline, where its commands start. */

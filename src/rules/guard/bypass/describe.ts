@@ -1,4 +1,4 @@
-import { maxBy } from 'es-toolkit';
+import { sortBy } from 'es-toolkit';
 import type { RunResult } from '../../../exec/types.ts';
 import type { Layer, Rewrite } from '../../../inputs/rewrites/types.ts';
 import { describeInput } from '../../../inputs/subjects.ts';
@@ -44,15 +44,16 @@ export function describeBypasses(
   { hook: { wiring }, isDeep }: Campaign,
   advice?: string,
 ): Diagnostic[] {
-  const all = groupBy(bypasses, (one) => `${causeOf(one)} ${decisionOfBypass(one)}`).map((alike): Diagnostic => {
-    const first = maxBy(alike, standingOf) as Bypass;
+  const all = groupBy(bypasses, (one) => `${causeOf(one)} ${decisionOfBypass(one)}`).map((group): Diagnostic => {
+    const alike = sortBy(group, [(one) => -standingOf(one)]);
+    const first = alike[0] as Bypass;
     const { refusal, result, rewrites, place, excuse } = first;
     const cause = causeOf(first);
     const but = result.fired
       ? 'passes the same'
       : `its "if" rule, ${wiring?.handler.if}, does not start it for the same`;
     const crash = result.verdict.error ? ' The hook fails on that input, and the client carries on.' : '';
-    const lines = distinct([first, ...alike], namesOf)
+    const lines = distinct(alike, namesOf)
       .slice(1)
       .map((other) => {
         const original = other.refusal === refusal ? '' : `; it refuses \`${describeInput(other.refusal.input)}\``;
