@@ -2,6 +2,7 @@ import type { Handler, JsonObject, JsonPath } from '../protocol/types.ts';
 import type { WiringFault } from '../protocol/wiring/load.ts';
 import type { Place } from '../support/text/place.ts';
 import type { Checkout } from './command/checkout.ts';
+import type { Resolved } from './command/resolve.ts';
 
 export type Language = 'shell' | 'python' | 'javascript' | 'typescript' | 'other';
 
@@ -100,6 +101,8 @@ export interface Wiring {
   outsideScript?: string;
   /** One person's copy of the project, where shared wiring names it. The script is looked for in this copy. */
   checkout?: Checkout;
+  /** Where `missingScript` has only a wrong start: the handler that starts the project's own file, and what that runs. */
+  meant?: Resolved & { handler: Handler };
 }
 
 /** A wired handler, or a script that nothing wires. It has a script, a wiring or both. */

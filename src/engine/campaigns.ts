@@ -6,9 +6,6 @@ import { targetOf } from '../exec/target.ts';
 import type { SelftestRun } from '../exec/types.ts';
 import { factsOf, isEventName } from '../protocol/events.ts';
 import { cannotStartAtAll } from '../rules/index.ts';
-import { mendedScripts } from '../rules/wiring/start-faults.ts';
-import { withLaunches } from '../sandbox/pool.ts';
-import type { Sandbox } from '../sandbox/types.ts';
 import type { CampaignSetup } from '../search/campaign.ts';
 import { Campaign } from '../search/campaign.ts';
 import { peersOf } from '../search/peers.ts';
@@ -16,6 +13,7 @@ import { DEEP, QUICK } from '../search/profile.ts';
 import { modelOf } from '../source/model.ts';
 import { savedFindings } from '../store/saved.ts';
 import { settingsFor } from '../store/settings.ts';
+import { inThisCheckout, type Mend, withMendedScripts, withMends } from './as-if-mended.ts';
 import { examine } from './examine.ts';
 import type { Session } from './session.ts';
 import { sharedRuns } from './shared-runs.ts';
@@ -26,13 +24,14 @@ export interface CampaignOptions {
   tested(): Promise<SelftestRun | undefined>;
   limits?: CampaignSetup['limits'];
   onRun?: CampaignSetup['onRun'];
+  mends?: Mend[];
 }
 
 /** A campaign for the hook, or why it gets no inputs. */
 export async function campaignFor(
   session: Session,
   wired: Hook,
-  { tested, limits, onRun }: CampaignOptions,
+  { tested, limits, onRun, mends = [] }: CampaignOptions,
 ): Promise<Campaign | string> {
   const { project, options, sandbox, seed } = session;
   const hook = inThisCheckout(wired);
@@ -48,11 +47,12 @@ export async function campaignFor(
   const profile = options.command === 'fuzz' ? DEEP : QUICK;
   const saved = options.saved ?? (profile === DEEP ? savedFindings(project.root) : []);
   const whole = { ...project, hooks: session.allHooks() };
+  const own = withMendedScripts(sharedRuns(session, wired), hook);
   return new Campaign({
     ...{ ...target, project, hook, profile, seed, limits },
     corpus: session.corpus(),
     settings: settingsFor(session.settings, hook),
-    executor: executorFor(asIfMended(sharedRuns(session, wired), hook), whole, hook, options.warm !== false),
+    executor: withMends(executorFor(own, whole, hook, options.warm !== false), mends),
     peers: peersOf(hook, whole, sandbox.run),
     run: sandbox.run,
     saved: saved.filter((finding) => finding.hook === hook.id),
@@ -73,21 +73,6 @@ export async function searched(session: Session, hook: Hook, selftest?: Selftest
   if (hook.wiring && cannotStartAtAll(hook.wiring)) return 'the client cannot start it';
   const { status, why } = await examine(campaign, { rules: [], triage: new Triage([]), tested, report() {} });
   return status === 'not-run' || campaign.stopped ? (why ?? campaign) : campaign;
-}
-
-/** A script that lacks only its run bit, or has Windows line ends, is run as it will be once that is mended. */
-function asIfMended(sandbox: Sandbox, { wiring }: Hook): Sandbox {
-  const files = wiring && mendedScripts(wiring);
-  if (!files) return sandbox;
-  return withLaunches(sandbox, ({ scene, ...launch }) => ({
-    ...launch,
-    scene: { ...scene, files: { ...files, ...scene?.files } },
-  }));
-}
-
-function inThisCheckout(hook: Hook): Hook {
-  const { wiring } = hook;
-  return wiring?.checkout ? { ...hook, wiring: { ...wiring, handler: wiring.checkout.handler } } : hook;
 }
 
 function whyNotTried({ script, wiring }: Hook, { allHooks, project, options }: Session): string | undefined {

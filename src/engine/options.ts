@@ -43,6 +43,8 @@ export interface CheckOptions {
   sources?: boolean;
   /** With false, every hook is started afresh for each input. */
   warm?: boolean;
+  /** A hook that a matcher or a phantom keeps from its work is not tried as if that were mended. */
+  asItIs?: boolean;
   /** Ends the run early. What was found so far is still reported. */
   signal?: AbortSignal;
   /** The files to check, in place of those that `cwd` and `paths` name. */

@@ -1,10 +1,10 @@
 import pLimit from 'p-limit';
 import type { Hook } from '../discover/types.ts';
-import type { RunResult, SelftestRun } from '../exec/types.ts';
+import type { SelftestRun } from '../exec/types.ts';
 import { notRun } from '../result/hooks.ts';
 import type { HookResult } from '../result/types.ts';
-import type { Diagnostic, Rule } from '../rules/types.ts';
-import type { Campaign, CampaignSetup } from '../search/campaign.ts';
+import type { Rule } from '../rules/types.ts';
+import type { CampaignSetup } from '../search/campaign.ts';
 import type { Findings } from './findings/finding.ts';
 import type { CheckOptions } from './options.ts';
 import { startSelftests } from './selftests.ts';
@@ -30,23 +30,9 @@ export async function runHooks(
     if (options.command === 'selftest') return { why: 'only self-tests were asked for' };
     if (options.signal?.aborted) return { why: 'the run was interrupted' };
     // Loaded late, because `selftest` needs no generator.
-    const [{ campaignFor }, { examine }, { Triage }] = await Promise.all([
-      import('./campaigns.ts'),
-      import('./examine.ts'),
-      import('./triage.ts'),
-    ]);
+    const { tryHook } = await import('./try-hook.ts');
     const tested = async (): Promise<SelftestRun | undefined> => (await selftestOf(hook)).run;
-    const triage = new Triage(rules);
-    const onRun = (result: RunResult, isNew: boolean): void =>
-      void (isNew && triage.observe(result, campaign as Campaign));
-    const campaign = await campaignFor(session, hook, { tested, limits, onRun });
-    if (typeof campaign === 'string') return { why: campaign };
-    const report = (rule: Rule, diagnostic: Diagnostic): void => {
-      findings.add(rule, diagnostic, hook, campaign.setup.guessed);
-      options.onProgress?.({ type: 'kinds', hook: hook.id, tried: campaign.tables.kinds?.length ?? 0 });
-    };
-    const outcome = await examine(campaign, { rules, triage, tested, report });
-    return { event: campaign.event, why: undefined, ...outcome, ...campaign.tally.figures(), ...campaign.tables };
+    return tryHook(session, hook, { rules, findings, tested, limits });
   };
 
   const results = await Promise.all(

@@ -9,6 +9,7 @@ import { distinct } from '../support/lists.ts';
 import { answerKey } from './reading/answer.ts';
 import { isAnswered, isRefusal } from './reading/outcome.ts';
 import { crashLine, ownWords, saysItRefuses } from './reading/words.ts';
+import { programOf } from './trace/program-of.ts';
 import type { Comparison } from './trace/types.ts';
 import type { RunResult } from './types.ts';
 
@@ -88,7 +89,7 @@ function kindOfDecision(result: RunResult, model: SourceModel): Decision['kind']
 }
 
 function startedBy({ execution, trace }: RunResult, { files }: SourceModel): string {
-  const traced = (trace?.programs ?? []).flatMap(({ argv: [name = ''], asked }) => (asked ? [] : basename(name)));
+  const traced = (trace?.programs ?? []).flatMap((call) => (call.asked ? [] : basename(programOf(call))));
   const names = [
     ...execution.calls.map(({ program }) => program),
     ...traced.filter((name) => !PLUMBING.test(name) && !files.some(({ path }) => basename(path) === name)),

@@ -1,4 +1,4 @@
-import { dirname, relative } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import type { Hook, Project } from '../discover/types.ts';
 import { stage } from '../inputs/payload/stage.ts';
 import { whyUnreached } from '../inputs/reach.ts';
@@ -6,8 +6,9 @@ import type { Input } from '../inputs/types.ts';
 import { verdict } from '../protocol/answer/verdict.ts';
 import { argvOf, clientVariables, timeoutSeconds, whyNotStarted } from '../protocol/start.ts';
 import type { Handler, Payload } from '../protocol/types.ts';
-import { type Execution, HOME, type Launch, PROJECT, type Run, type Scene } from '../sandbox/types.ts';
+import { type Execution, HOME, type Launch, PROJECT, type Run, type Scene, WORKTREE } from '../sandbox/types.ts';
 import { modelOf } from '../source/model.ts';
+import { isWithin } from '../support/system/paths.ts';
 import { decisionOf } from './decision.ts';
 import { postToHook } from './http.ts';
 import { readTrace } from './trace/read-trace.ts';
@@ -83,6 +84,7 @@ export function launchOf(
   const { wiring, script } = hook;
   const handler = handlerOf(hook, options.bare);
   const event = payload.hook_event_name;
+  const projectDir = wiring?.projectDir ?? project.root;
   const pluginRoot = wiring?.in.pluginRoot;
   const variables = clientVariables(event, {
     project: PROJECT,
@@ -93,6 +95,10 @@ export function launchOf(
   });
   const folders = [variables.CLAUDE_ENV_FILE && dirname(ENV_FILE), variables.CLAUDE_PLUGIN_DATA];
   const keepers = folders.flatMap((folder) => (folder ? [[`${folder}/.keep`, '']] : []));
+  // A scene's worktree has no files, but a command may look there for its script.
+  const checkedOut = (scene.worktree ? modelOf(hook, project).files : []).flatMap(({ path, source }) =>
+    isWithin(path || '/', projectDir) ? [[join(WORKTREE, relative(projectDir, path)), source]] : [],
+  );
   // Any value of this variable switches most marked guards off.
   const { CLAUDE_HOOK_SELFTEST: _, ...configured } = wiring?.env ?? {};
   return {
@@ -100,8 +106,8 @@ export function launchOf(
     stdin: `${JSON.stringify(payload)}\n`,
     env: { ...configured, ...variables },
     pathFolders: wiring || !script ? project.pathFolders : [dirname(script.path), ...project.pathFolders],
-    project: relative(project.root, wiring?.projectDir ?? project.root),
-    scene: { ...scene, files: { ...Object.fromEntries(keepers), ...scene.files } },
+    project: relative(project.root, projectDir),
+    scene: { ...scene, files: { ...Object.fromEntries([...keepers, ...checkedOut]), ...scene.files } },
     timeoutMs: options.timeoutMs ?? timeoutSeconds(event, handler) * 1000,
     stdio: options.pipes ? 'pipes' : 'sockets',
   };

@@ -68,7 +68,7 @@ function guessEvent(evidence: string): string | undefined {
   return named.find((event) => new RegExp(`\\b${event}\\W+hook|hookEventName\\W+${event}\\b`).test(evidence));
 }
 
-function guessTools(evidence: string, sent: Input[]): string[] {
+export function guessTools(evidence: string, sent: Input[]): string[] {
   const named = sent.flatMap(({ fields }) => fields.tool_name ?? []);
   const quoted = TOOL_NAMES.filter((tool) => new RegExp(`["']${tool}["']`).test(evidence));
   const [, implied = ['Bash']] = TOOL_SIGNS.find(([sign]) => sign.test(evidence)) ?? [];

@@ -55,7 +55,7 @@ export async function survey(
     // A rule may forge what the client never sends.
     if (!result.input.forged) outcomes.get(placeOf(hook))?.set(JSON.stringify(result.input), outcomeOf(result));
   };
-  const report = await check({ ...options, tree, onRun });
+  const report = await check({ ...options, tree, onRun, asItIs: true });
 
   const checked = project.hooks.filter(({ id }) => options.only?.includes(id) ?? true);
   const states = checked.map((hook): [string, HookState] => [

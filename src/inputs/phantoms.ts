@@ -83,9 +83,9 @@ export function mirrored(input: Input, payload: Payload, phantoms: Phantom[], as
     if (value === undefined) continue;
     const text = typeof value === 'string' ? value : JSON.stringify(value);
     const [outer = '', inner] = name.split('.');
-    const holder = inner ? fields[outer] : fields;
+    const given = asText && real === 'tool_response' ? text : value;
     if (kind === 'variable') env[name] = text;
-    else if (isObject(holder)) holder[inner ?? outer] = asText && real === 'tool_response' ? text : value;
+    else fields[outer] = inner ? { ...(isObject(fields[outer]) && fields[outer]), [inner]: given } : given;
   }
   return { ...input, fields, scene: { ...input.scene, env } };
 }

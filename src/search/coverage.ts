@@ -12,6 +12,7 @@ import { distinct, groupBy } from '../support/lists.ts';
 import type { Span } from '../support/text/spans.ts';
 import { contains, lineStart } from '../support/text/spans.ts';
 import { outcomeKey } from './goals.ts';
+
 /** A decision that the source or a trace shows, and that no run has reached. */
 export interface Unreached {
   spot: Spot;
@@ -21,6 +22,8 @@ export interface Unreached {
   isRow?: boolean;
 }
 
+/** The share of a script that has run, below which the search goes on guessing. */
+const ENOUGH_LINES = 0.6;
 const REFUSING_WORD = /^(deny|block|ask)$|(ecision|behavior)\\?"?\s*:\s*\\?"(deny|block|ask)\b/;
 /** Calls that only print, so that two of them need not be alike in anything else. */
 const PRINTS = /^(echo|printf?|console\.|sys\.std|process\.std|log|cat\b)/;
@@ -61,6 +64,14 @@ export class Coverage {
   get isTraced(): boolean {
     const [main] = this.model.files;
     return main !== undefined && [...this.#lines].some((key) => key.startsWith(`${main.path}:`));
+  }
+
+  /** Much of the script has not run, or any of it while the hook has never acted. So its real work is most likely still ahead. */
+  get isShallow(): boolean {
+    const [main] = this.lines();
+    const lines = [...(main?.lines.values() ?? [])];
+    const share = lines.filter(Boolean).length / lines.length;
+    return this.#decisions.size === 0 ? share !== 1 : share < ENOUGH_LINES;
   }
 
   hasOutcome(key: string): boolean {

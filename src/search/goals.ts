@@ -17,7 +17,7 @@ import { originsOf, solutions } from './solve.ts';
 export interface Goal {
   /** One goal with each key is taken up. */
   key: string;
-  /** `sure`: the trace shows what to change. `blind`: it is a guess. `spare`: only while a decision is unreached. */
+  /** `sure`: the trace shows what to change. `blind`: it is a guess. `spare`: only while something is unreached. */
   rank: 'sure' | 'blind' | 'spare';
   /** The best first. They are made when the goal's turn comes. */
   inputs(): Input[];

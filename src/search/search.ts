@@ -6,7 +6,7 @@ import type { RunResult } from '../exec/types.ts';
 import { subjectOf, subjectsOf } from '../inputs/subjects.ts';
 import type { Input } from '../inputs/types.ts';
 import { PROJECT } from '../sandbox/types.ts';
-import { lineKey } from '../source/spots.ts';
+import { lineKey, lineOfSpot } from '../source/spots.ts';
 import { distinct, interleave } from '../support/lists.ts';
 import type { Campaign } from './campaign.ts';
 import type { Goal } from './goals.ts';
@@ -23,6 +23,8 @@ const RESULTS_A_DECISION = 8;
 /** Each costs the whole time limit of a run. */
 const MOST_HANGS = 3;
 const MOST_DEAD_ENDS = 40;
+/** Of those that came to the last test before a refusal. They get a share of the guesses to themselves. */
+const MOST_NEAREST = 2;
 const LONGEST_PATTERN = 3000;
 const RANKS = ['sure', 'blind', 'spare'] as const;
 
@@ -183,7 +185,8 @@ export class Search {
     const { campaign } = this;
     const { coverage, control } = campaign;
     // A row of a table that its own samples did not reach lies behind an earlier one.
-    const isOpen = !coverage.isTraced || campaign.isDeep || coverage.unreached().some(({ isRow }) => !isRow);
+    const hasUnreached = (): boolean => coverage.unreached().some(({ isRow }) => !isRow);
+    const isOpen = !coverage.isTraced || campaign.isDeep || coverage.isShallow || hasUnreached();
     if (!isOpen || this.#sparedAt === this.#found) return isOpen;
     this.#sparedAt = this.#found;
     const deadEnds = this.#deadEnds.slice(-MOST_DEAD_ENDS).toReversed();
@@ -191,7 +194,10 @@ export class Search {
       [...(control?.fired ? [control] : []), ...campaign.results],
       ({ input }) => subjectOf(input)?.kind,
     ).slice(0, 3);
+    const inTheWay = new Set(coverage.unreached().flatMap(({ test }) => (test ? lineKey(lineOfSpot(test)) : [])));
+    const nearest = this.#deadEnds.filter(({ trace }) => trace?.lines.some((line) => inTheWay.has(lineKey(line))));
     const goals = interleave([
+      combinationGoals(nearest.slice(-MOST_NEAREST).toReversed(), campaign),
       combinationGoals(deadEnds, campaign),
       interleave(
         distinct([...plain, ...deadEnds.slice(0, 2)], (one) => one).map((parent) => dictionaryGoals(parent, campaign)),

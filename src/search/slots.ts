@@ -55,21 +55,38 @@ export function slotsIn(result: RunResult, campaign: Campaign): Slot[] {
     ...fileSlots(result, campaign),
     ...gitSlots(result, campaign),
     ...transcriptSlots(result),
-    ...Object.entries(input.scene?.programs ?? {}).map(
-      ([name, stub]): Slot => ({
-        name: `${name} ${stub.exit}`,
-        kind: 'output',
-        text: stub.output,
-        with: (text) => inScene(input, { programs: { [name]: { ...stub, output: text } } }),
-      }),
-    ),
+    ...outputsOf(input).flatMap(partsOf),
   ];
+}
+
+/** What each stub prints. */
+export function outputsOf(input: Input): Slot[] {
+  return Object.entries(input.scene?.programs ?? {}).map(([name, stub]) => ({
+    name: `${name} ${stub.exit}`,
+    kind: 'output',
+    text: stub.output,
+    with: (text) => inScene(input, { programs: { [name]: { ...stub, output: text } } }),
+  }));
+}
+
+/** JSON has a slot for each value. */
+function partsOf(whole: Slot): Slot[] {
+  const json = objectIn(whole.text);
+  if (!json) return [whole];
+  return leavesOf(json).map(([keys, value]) => ({
+    name: `${whole.name} ${keys}`,
+    kind: 'word',
+    text: value,
+    file: whole.file,
+    with: (other) =>
+      whole.with(JSON.stringify(withValueAt(json, keys, /^(true|false|\d+)$/.test(other) ? JSON.parse(other) : other))),
+  }));
 }
 
 /** The input with more in its scene. Files, variables and programs are made up, so a crash on them is not the hook's fault. */
 export function inScene(input: Input, more: Scene): Input {
   const scene = overlay({ ...input.scene }, { ...more }) as Scene;
-  const invented = input.invented || Boolean((more.files && !more.staged) || more.env || more.programs);
+  const invented = input.invented || Boolean((more.files && !more.staged) || more.links || more.env || more.programs);
   return { ...input, scene, ...(invented && { invented }) };
 }
 
@@ -139,7 +156,7 @@ function throughTool(input: Input, tool: string): Input | undefined {
   return carried.reduce<Input>((call, { kind, text }) => withSubject(call, text, kind), plain);
 }
 
-/** The files that the hook reads and that a scene may hold. JSON has a slot for each value. */
+/** The files that the hook reads and that a scene may hold. */
 function fileSlots({ input, payload, trace }: RunResult, campaign: Campaign): Slot[] {
   const paths = distinct(trace?.reads.flatMap(({ kind, name }) => (kind === 'file' ? name : [])) ?? []);
   const held = stage({ ...input, transcript: 'missing' }, campaign.project.root).scene.files ?? {};
@@ -159,16 +176,7 @@ function fileSlots({ input, payload, trace }: RunResult, campaign: Campaign): Sl
       ];
     const write = (content: string): Input => inScene(input, { files: { [name]: content } });
     const label = file === edited ? 'the named file' : name;
-    const json = objectIn(text);
-    if (!json) return [{ name: label, kind: 'content', text, file, with: write }];
-    return leavesOf(json).map(([keys, value]) => ({
-      name: `${label} ${keys}`,
-      kind: 'word',
-      text: value,
-      file,
-      with: (other) =>
-        write(JSON.stringify(withValueAt(json, keys, /^(true|false|\d+)$/.test(other) ? JSON.parse(other) : other))),
-    }));
+    return partsOf({ name: label, kind: 'content', text, file, with: write });
   });
 }
 

@@ -15,7 +15,7 @@ import type { Goal } from './goals.ts';
 import { comparisonGoals, outcomeKey } from './goals.ts';
 import { inScene } from './slots.ts';
 
-// What the search tries when it has answered every question that it saw, and a decision is still unreached.
+// What the search tries when it has answered every question that it saw, and a decision or much of the code is still unreached.
 
 const CORPUS_ENTRIES = 24;
 const TOOLS_SWEPT = 3;

@@ -29,10 +29,8 @@ const PASSES: Stub = { exit: 0, output: '' };
 /** Hooks sift this output, for a line that starts with a file or one that starts with "error". */
 const FAILS: Stub = { exit: 1, output: 'src/sample.ts:3:7: error E101: unused name "count"\nerror: 1 check FAILED\n' };
 /** One that cannot reach its host has nothing to print. */
-const OF_NETWORK: Stub[] = [
-  { exit: 1, output: '' },
-  { exit: 0, output: 'some answer\n' },
-];
+const UNREACHABLE: Stub = { exit: 1, output: '' };
+const ANSWERS = ['some answer\n', '{}\n', '1\n'];
 
 /** From now on, what this run missed or had to wait for is replaced by a stub that passes. */
 export function keepStubs(result: RunResult, campaign: Campaign): void {
@@ -79,8 +77,13 @@ export function scenesFor(call: ProgramCall, result: RunResult, campaign: Campai
   if (!(call.missing || CHECKERS.has(program) || isOutward) || !canBeStubbed(call, campaign)) return [];
   if (!ON_PATH.test(name)) return stubsAt(name);
   const only = ownArgument(call, result);
-  const stubs = isOutward ? OF_NETWORK : [PASSES, only ? { ...FAILS, only } : FAILS];
+  const stubs = isOutward ? [UNREACHABLE] : [PASSES, only ? { ...FAILS, only } : FAILS];
   return stubs.map((stub) => ({ programs: { [name]: stub } }));
+}
+
+/** A scene for each form of answer: text, JSON and a number. The hook's tests of it show what it must hold. */
+export function answersOf(program: string): Scene[] {
+  return ANSWERS.map((output) => ({ programs: { [program]: { exit: 0, output } } }));
 }
 
 /** What tells `npm test` from the `npm run lint` before it. A hook that leaves at the first failure needs that one to pass. */
@@ -98,5 +101,5 @@ function canBeStubbed({ argv }: ProgramCall, { hook, model }: Campaign): boolean
   const launchers = hook.script
     ? [...shebangOf(hook.script.source), ...hook.script.runner, ...(hook.wiring?.programs ?? [])]
     : [];
-  return !INTERPRETERS.test(name) && !startsOwnCode && !launchers.includes(name);
+  return !INTERPRETERS.test(name) && !startsOwnCode && !launchers.some((one) => basename(one) === name);
 }

@@ -12,17 +12,19 @@ import type { Input } from '../inputs/types.ts';
 import { SUBAGENT, withFields } from '../inputs/variations.ts';
 import { objectIn } from '../protocol/shapes.ts';
 import { isMcpTool } from '../protocol/tools.ts';
-import type { Scene } from '../sandbox/types.ts';
+import { NETWORK_PROGRAMS } from '../sandbox/outward.ts';
+import { HOME, type Scene } from '../sandbox/types.ts';
 import { ownWrites } from '../sandbox/writes.ts';
 import { lineKey } from '../source/spots.ts';
 import { valueAt, withValueAt } from '../support/json/values.ts';
 import { distinct, groupBy } from '../support/lists.ts';
-import { statOf } from '../support/system/stat.ts';
+import { lstatOf, statOf } from '../support/system/stat.ts';
 import type { Campaign } from './campaign.ts';
-import { filesAskedAbout } from './changes.ts';
+import { asksGitAboutFile, filesAskedAbout, withTrackedFile } from './changes.ts';
 import type { Goal } from './goals.ts';
-import { FEATURE_BRANCH, gitQuestions, inScene, STAGED_FILE, slotsIn, withChange } from './slots.ts';
-import { INTERPRETERS, ownArgument, scenesFor } from './stubs.ts';
+import { FEATURE_BRANCH, gitQuestions, inScene, outputsOf, STAGED_FILE, slotsIn, withChange } from './slots.ts';
+import { countGoals, repeated } from './state.ts';
+import { answersOf, INTERPRETERS, ownArgument, scenesFor } from './stubs.ts';
 
 // Answers to what a hook asks of the world: files, variables, git, the transcript, other programs and earlier calls.
 
@@ -58,11 +60,17 @@ function supply(key: string, inputs: () => Input[], rank: Goal['rank'] = 'sure')
 
 /** The next form is tried only if the hook could not read this one. */
 function untilReadable(key: string, parent: RunResult, inputs: () => Input[]): Goal {
-  const errors = ({ trace }: RunResult): number => trace?.errors.length ?? 0;
+  const errors = ({ trace }: RunResult): number =>
+    (trace?.errors.length ?? 0) + (trace?.programs.filter(hasJqFailed).length ?? 0);
   return {
     ...supply(key, inputs),
     isMet: (result) => !hasChoked(result) && errors(result) <= Math.max(0, errors(parent) - 1),
   };
+}
+
+/** With `-e`, 1 only says that the result is false. */
+function hasJqFailed({ argv, status = 0 }: ProgramCall): boolean {
+  return argv[0] === 'jq' && status > 1;
 }
 
 function answersTo(read: Read, result: RunResult, campaign: Campaign): Goal[] {
@@ -80,7 +88,13 @@ function answersTo(read: Read, result: RunResult, campaign: Campaign): Goal[] {
     ];
     return typeof input.transcript === 'object' ? [] : [supply(`transcript ${lineKey(read)}`, busy)];
   }
-  return fileGoals(read, result, campaign);
+  return read.kind === 'link' ? linkGoals(read, result, campaign) : fileGoals(read, result, campaign);
+}
+
+function linkGoals(read: Read, { input }: RunResult, { project }: Campaign): Goal[] {
+  const name = projectRelative(read.name);
+  const isFree = /^[^/@]/.test(name) && !MACHINERY.test(name) && !lstatOf(join(project.root, name));
+  return isFree ? [supply(`link ${lineKey(read)}`, () => [inScene(input, { links: { [name]: HOME } })])] : [];
 }
 
 function fileGoals(read: Read, result: RunResult, campaign: Campaign): Goal[] {
@@ -103,8 +117,8 @@ function fileGoals(read: Read, result: RunResult, campaign: Campaign): Goal[] {
   const isNamedByCall = JSON.stringify(payload.tool_input ?? {}).includes(basename(path));
   const key = `file ${lineKey(read)} ${name.replace(/\d+/g, '')}`;
   // What the hook keeps for itself must be as it wrote it.
-  if (execution.written.some((one) => `${one.path}/`.startsWith(`${asked}/`)))
-    return input.before ? [] : [supply(key, () => [repeated(input, 1)])];
+  const kept = execution.written.find((one) => `${one.path}/`.startsWith(`${asked}/`));
+  if (kept) return input.before ? [] : [supply(key, () => [repeated(input, 1)]), ...countGoals(kept, result, campaign)];
 
   const files = (): Input[] => textsFor(name).map((text) => inScene(input, { files: { [name]: text } }));
   const onDisk = read.kind !== 'glob' && !/^[/@]/.test(asked) ? statOf(join(root, asked)) : undefined;
@@ -124,26 +138,26 @@ function textsFor(name: string): string[] {
   return distinct([extname(name) ? sampleText(name, 1) : '1\n', '{}\n', '1\n']);
 }
 
-function repeated(input: Input, times: number): Input {
-  return { ...input, before: Array(times).fill({ event: input.event, fields: input.fields }) };
-}
-
-/** A key that a made-up JSON file lacks. */
+/** A key that made-up JSON lacks: that of the file which was read, or what a stub has printed. */
 function keyGoals({ name: path, keys }: Read & { kind: 'field' }, result: RunResult): Goal[] {
   const { input } = result;
-  const name = projectRelative(path);
-  const json = objectIn(input.scene?.files?.[name] ?? '');
-  if (!json || valueAt(json, keys) !== undefined) return [];
-  const having =
-    (...values: unknown[]) =>
-    (): Input[] =>
-      values.map((value) => inScene(input, { files: { [name]: JSON.stringify(withValueAt(json, keys, value)) } }));
-  const key = `key ${name} ${keys}`;
-  const word = `some-${keys.at(-1)}`;
-  return [
-    untilReadable(key, result, having(word, 1, {}, [{}])),
-    supply(`${key} of another type`, having({}, true, 100, [word], [{}]), 'spare'),
-  ];
+  const file = projectRelative(path);
+  const write = (text: string): Input => inScene(input, { files: { [file]: text } });
+  const texts = [{ name: file, text: input.scene?.files?.[file] ?? '', with: write }, ...outputsOf(input)];
+  return texts.flatMap(({ name, text, with: withText }) => {
+    const json = objectIn(text);
+    if (!json || valueAt(json, keys) !== undefined) return [];
+    const having =
+      (...values: unknown[]) =>
+      (): Input[] =>
+        values.flatMap((value) => withText(JSON.stringify(withValueAt(json, keys, value))) ?? []);
+    const key = `key ${name} ${keys}`;
+    const word = `some-${keys.at(-1)}`;
+    return [
+      untilReadable(key, result, having(word, 1, {}, [{}])),
+      supply(`${key} of another type`, having({}, true, 100, [word], [{}]), 'spare'),
+    ];
+  });
 }
 
 /** A flag the other way, or a field that the client sends only at times. */
@@ -182,7 +196,11 @@ function gitGoals(result: RunResult, trace: Trace, { project }: Campaign): Goal[
     branch: () => [inScene(input, { branch: FEATURE_BRANCH })],
     worktree: () => [inScene(input, { worktree: 'feature/linked' })],
   };
-  return gitQuestions(trace).map((question) => supply(`git ${question} ${where}`, answers[question]));
+  const tracked = supply(`git file ${where}`, () => withTrackedFile(result, project));
+  return [
+    ...gitQuestions(trace).map((question) => supply(`git ${question} ${where}`, answers[question])),
+    ...(asksGitAboutFile(result) ? [tracked] : []),
+  ];
 }
 
 function programGoals(call: ProgramCall, result: RunResult, campaign: Campaign): Goal[] {
@@ -195,7 +213,12 @@ function programGoals(call: ProgramCall, result: RunResult, campaign: Campaign):
   const rank = result.decision || INTERPRETERS.test(name) ? 'spare' : 'sure';
   if (call.asked && !call.missing) return [supply(`${key} missing`, () => [inScene(input, { without: [name] })], rank)];
   const scenes = scenesFor(call, result, campaign);
-  return scenes.length > 0 ? [supply(key, () => scenes.map((scene) => inScene(input, scene)))] : [];
+  if (scenes.length === 0) return [];
+  const inputs = (some: Scene[]) => (): Input[] => some.map((scene) => inScene(input, scene));
+  const answers = inputs(scenes.some(({ programs }) => programs?.[name]) ? answersOf(name) : []);
+  // A program that reaches outward is there for its answer.
+  const answered = NETWORK_PROGRAMS.includes(name) ? [untilReadable(`${key} answer`, result, answers)] : [];
+  return [supply(key, inputs(scenes)), ...answered, supply(`${key} each answer`, answers, 'spare')];
 }
 
 /** Whatever the number may have counted, more of it: earlier calls, characters, lines, words, changed files, or an exit code. */

@@ -212,6 +212,69 @@ if PATTERN.search(given["command"]): no()`),
     event: 'Stop',
     script: '#!/bin/bash\nzonk-review\nstatus=$?\nif [ "$status" -eq 3 ]; then exit 2; fi\n',
   },
+  'the JSON that a program answers, in the shell': {
+    event: 'Stop',
+    script: sh(
+      `pr=$(gh pr view --json state) || exit 0\n[ "$(echo "$pr" | jq -r .state 2>/dev/null)" = ZONKED ] && no`,
+    ),
+  },
+  'the JSON that a program pipes to jq': {
+    event: 'Stop',
+    script: sh(`state=$(curl -s example.invalid | jq -r .build.state)\n[ "$state" = zonked ] && no`),
+  },
+  'the JSON that a program answers, in Python': {
+    event: 'Stop',
+    script: python(`import subprocess
+try:
+    answer = json.loads(subprocess.run(["gh", "api", "zonk"], capture_output=True).stdout)
+except ValueError:
+    sys.exit(0)
+if answer.get("state") == "zonked":
+    no()`),
+  },
+  'the JSON that a missing program answers, in Node': {
+    event: 'Stop',
+    script: node(`try {
+  if (JSON.parse(require('node:child_process').execFileSync('zonkctl')).isMelted) no();
+} catch {}`),
+  },
+  'every fortieth call': {
+    event: 'Stop',
+    script: sh(
+      'count=$(( $(cat /tmp/zonks 2>/dev/null || echo 0) + 1 ))\necho $count >/tmp/zonks\n[ $((count % 40)) = 0 ] && no',
+    ),
+  },
+  'a count in JSON': {
+    event: 'Stop',
+    script: python(`kept = Path("/tmp/zonks.json")
+state = json.loads(kept.read_text()) if kept.exists() else {"calls": 0}
+state["calls"] += 1
+kept.write_text(json.dumps(state))
+if state["calls"] >= 75:
+    no()`),
+  },
+  'a file that has been pushed': {
+    matcher: 'Edit',
+    script: sh(
+      '[[ $file == */ledger/*.sql ]] || exit 0\ngit cat-file -e "origin/main:${file#"$PWD"/}" 2>/dev/null && no',
+    ),
+    files: { 'db/ledger/0001-first.sql': 'select 1;\n' },
+  },
+  'a kind of file that git knows none of yet': {
+    matcher: 'Edit',
+    script: sh('[[ $file == *.zonk ]] || exit 0\ngit ls-files --error-unmatch "$file" >/dev/null 2>&1 && no'),
+  },
+  'a link': { script: sh('[ -L node_modules ] && no') },
+  'a worktree, in which the command looks for its script': {
+    event: 'Stop',
+    handler: { command: 'bash "$(git rev-parse --show-toplevel)/.claude/hooks/hook"' },
+    script: sh('[ "$(git rev-parse --git-dir)" = "$(git rev-parse --git-common-dir)" ] || no'),
+  },
+  'a dispatcher that takes its scripts from a folder above it': {
+    handler: { command: 'node "$CLAUDE_PROJECT_DIR/.claude/hooks/hook" rules/zonk.js' },
+    script: `#!/usr/bin/env node\nrequire(require('node:path').resolve(__dirname, '..', process.argv[2]));\n`,
+    files: { '.claude/rules/zonk.js': node(`if (/zonk +melt/.test(event.tool_input.command)) no();`) },
+  },
   Perl: {
     script: raw`#!/usr/bin/perl
 local $/;

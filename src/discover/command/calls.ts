@@ -12,6 +12,9 @@ const MAX_NESTED_SHELLS = 4;
 /** A longer command string is run all the same, but not searched for its script. */
 const MAX_COMMAND_LENGTH = 8192;
 
+/** A script finds its own folder so. A command string has none: its `$0` is the shell. */
+export const OWN_FOLDER = /^\$\(dirname (-- )?\$(0|\{0\}|\{?BASH_SOURCE(\[0\])?\}?)\)\/|^\$\{0%\/\*\}\//;
+
 /** One simple command of a handler. */
 export interface Call extends Launch {
   /** Undefined where only running would tell. */
@@ -62,7 +65,8 @@ function shellCalls(source: string, shell: Shell, depth: number): Call[] {
     const words = wordsOf(node).map((word) => staticValue(word, known));
     const bare = depth === 0 ? bareCall(source, node, cwd === start) : undefined;
     const launch = launchOf(words);
-    const unsetPath = launch.as === 'inline' ? undefined : pathFromUnset(wordsOf(node)[launch.target]?.text, shell);
+    const unsetPath =
+      launch.as === 'inline' ? undefined : pathFromUnset(wordsOf(node)[launch.target]?.text, shell, depth);
     const call = { ...launch, words, shell: name, cwd, bare, isFallback, unsetPath };
     if (words.length > 0) calls.push(...withInnerShell(call, shell, depth));
     if (!isFallback) follow(node, words, shell, known);
@@ -83,8 +87,9 @@ function withInnerShell(call: Call, shell: Shell, depth: number): Call[] {
   return [call, ...calls.map((innerCall) => ({ ...innerCall, bare: call.bare }))];
 }
 
-function pathFromUnset(word: string | undefined, { variables }: Shell): string | undefined {
+function pathFromUnset(word: string | undefined, { variables }: Shell, depth: number): string | undefined {
   const path = word?.replaceAll('"', '');
+  if (depth === 0 && OWN_FOLDER.test(path ?? '')) return path;
   const [, name] = /^\$\{?([A-Z_]+)\}?\//.exec(path ?? '') ?? [];
   return name && !Object.hasOwn(variables, name) ? path : undefined;
 }

@@ -1,7 +1,7 @@
 import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import type { Handler } from '../../protocol/types.ts';
 import { configFolder } from '../../support/system/claude-folders.ts';
-import { displayName, isWithin } from '../../support/system/paths.ts';
+import { displayName, isWithin, upwards } from '../../support/system/paths.ts';
 import { attempt } from '../../support/system/read.ts';
 import { isFile, isFolder, statOf } from '../../support/system/stat.ts';
 import { isClosed } from '../scripts/closed.ts';
@@ -10,14 +10,14 @@ import { readScript } from '../scripts/script.ts';
 import { isReadable, type Search } from '../search.ts';
 import type { Script, Started, Wiring } from '../types.ts';
 import type { Site } from '../wiring/sites.ts';
-import { type Call, callsOf } from './calls.ts';
+import { type Call, callsOf, OWN_FOLDER } from './calls.ts';
 import { BUILT_IN, isSourced, type Named, namedBy, onlyInPluginBin } from './named.ts';
 
 const STARTS_ITS_ARGUMENT = /\bexec\b|"\$@"|\b(spawn|execFile|require|import)\w*\((?!['"])|runpy/;
 // What people write for CLAUDE_PROJECT_DIR. Any other variable may come from the user's own environment.
 const MISTAKEN_VARIABLE = /^\$\{?CLAUDE_(CODE_)?(PROJECT|PLUGIN_(ROOT|DIR|PATH)|WORK|REPO|ROOT|CWD)/;
 
-type Resolved = Pick<
+export type Resolved = Pick<
   Wiring,
   'programs' | 'optionalPrograms' | 'started' | 'bareCommand' | 'missingScript' | 'outsideScript'
 > & {
@@ -54,16 +54,26 @@ export function resolveCommand(handler: Handler, site: Site, env: Record<string,
     }
   }
   const unset = calls.find(({ unsetPath }) => unsetPath)?.unsetPath;
-  if (unset) resolved[MISTAKEN_VARIABLE.test(unset) ? 'missingScript' : 'outsideScript'] ??= unset;
+  const isMistaken = [MISTAKEN_VARIABLE, OWN_FOLDER].some((start) => start.test(unset ?? ''));
+  if (unset) resolved[isMistaken ? 'missingScript' : 'outsideScript'] ??= unset;
   const setsPath = /\bPATH=/.test(handler.command ?? '') || 'PATH' in env;
   const offPath = !setsPath && resolved.programs.find((program) => onlyInPluginBin(program, site));
   if (offPath) resolved.missingScript ??= offPath;
   const main = found.find(({ call }) => !isSourced(call)) ?? found.at(-1);
   const shim = main ?? calls.flatMap((call) => (call.as === 'inline' ? { call } : []))[0];
+  const behind =
+    shim && behindShim(shim, [shim.call.cwd, site.pluginRoot, main && dirname(main.script.path)], site, search);
+  // A dispatcher may take its scripts from any folder above its own.
+  const above =
+    main && !behind ? upwards(dirname(main.script.path)).filter((one) => isWithin(one, site.projectDir)) : [];
+  const dispatched = shim && behindShim(shim, above, site, search);
   return {
     ...resolved,
-    started: found.map(({ script, direct, reader }) => ({ script, direct, reader })),
-    script: (shim && behindShim(shim, site, search)) ?? main?.script,
+    started: [
+      ...found.map(({ script, direct, reader }) => ({ script, direct, reader })),
+      ...(dispatched ? [{ script: dispatched, direct: false }] : []),
+    ],
+    script: behind ?? main?.script,
     bareCommand: main?.call.bare,
   };
 }
@@ -140,11 +150,16 @@ function read(path: string, { call, direct }: Named, search: Search): Found[] {
 }
 
 /** The hook that a shim starts, as in `find-python.sh guard.py`. The shim may be the code after `node -e`. */
-function behindShim({ call, script }: { call: Call; script?: Script }, site: Site, search: Search): Script | undefined {
+function behindShim(
+  { call, script }: { call: Call; script?: Script },
+  folders: (string | undefined)[],
+  site: Site,
+  search: Search,
+): Script | undefined {
   const args = call.words.slice(call.target + 1);
   const word = args.findLast((arg, index) => arg && hasScriptExtension(arg) && !args[index - 1]?.startsWith('-'));
   if (!word || !STARTS_ITS_ARGUMENT.test(script?.source ?? args[0] ?? '')) return undefined;
-  const path = [call.cwd, site.pluginRoot, script && dirname(script.path)]
+  const path = folders
     .flatMap((folder) => (folder && inProject(resolve(folder, word), site, search)) || [])
     .find(isFile);
   return path ? attempt(search.problems, () => readScript(path, search.root, search)) : undefined;

@@ -2,6 +2,7 @@ import { isObject } from '../../protocol/shapes.ts';
 import type { Handler } from '../../protocol/types.ts';
 import { disabledBy, duplicateKey } from '../../protocol/wiring/active.ts';
 import { checkoutIn } from '../command/checkout.ts';
+import { meantHandler } from '../command/meant.ts';
 import { resolveCommand } from '../command/resolve.ts';
 import type { Search } from '../search.ts';
 import type { WiredHook, Wiring } from '../types.ts';
@@ -34,6 +35,8 @@ export function wireHooks(files: Loaded[], search: Search): Omit<WiredHook, 'id'
       const isShared = site.scope === 'project' && site.layer !== 'local';
       const checkout = isShared ? checkoutIn(handler, site.projectDir) : undefined;
       const { script, ...resolved } = resolveCommand(checkout?.handler ?? handler, site, env, search);
+      const { missingScript } = resolved;
+      const meant = isShared && missingScript && meantHandler(handler, missingScript, site.projectDir);
       const place = file.placeOf([...path, MAIN_KEY[handler.type]]);
       const { projectDir } = site;
       const wiring: Wiring = {
@@ -47,6 +50,7 @@ export function wireHooks(files: Loaded[], search: Search): Omit<WiredHook, 'id'
         inactive,
         env,
         checkout,
+        meant: meant ? { ...resolveCommand(meant, site, env, search), handler: meant } : undefined,
         ...resolved,
       };
       if (!inactive) supersede(lastOf, wiring, site, search);

@@ -28,6 +28,10 @@ export class Findings {
     return sorted.map((finding) => (isRepeat(finding) ? { ...finding, severity: 'note' } : finding));
   }
 
+  of(hook: Hook): Finding[] {
+    return [...this.#byId.values()].filter((finding) => finding.hook === hook.id);
+  }
+
   replace(findings: Finding[]): void {
     for (const finding of findings) this.#byId.set(finding.id, finding);
   }

@@ -100,7 +100,7 @@ function note(trace: Trace, kind: string, site: SourceLine, details: unknown[], 
       if (typeof second === 'string') compare(textTest(kind, text, second, third === true, context.model));
       break;
     case 'equal':
-      compare(equality(text, other, context.model));
+      if (text !== other || isKnownText(text, context)) compare(equality(text, other, context.model));
       break;
     case 'member':
       compare(...membership([text], textsIn(second), context.model));
@@ -112,7 +112,11 @@ function note(trace: Trace, kind: string, site: SourceLine, details: unknown[], 
       trace.limits.push({ ...site, value: Number(first), limit: Number(second) });
       break;
     case 'file':
-      trace.reads.push({ ...site, kind: other === 'folder' || other === 'glob' ? other : 'file', name: text });
+      trace.reads.push({
+        ...site,
+        kind: other === 'folder' || other === 'glob' || other === 'link' ? other : 'file',
+        name: text,
+      });
       break;
     case 'variable':
       trace.reads.push({ ...site, kind, name: text });
@@ -135,6 +139,11 @@ function note(trace: Trace, kind: string, site: SourceLine, details: unknown[], 
     case 'error':
       trace.errors.push({ ...site, text });
   }
+}
+
+/** Any other is the hook's own, such as a lock's random mark, and would be a new outcome in each run. */
+function isKnownText(text: string, { model, payload }: TraceContext): boolean {
+  return !/\d/.test(text) || model.hasToken(text) || JSON.stringify(payload).toLowerCase().includes(text.toLowerCase());
 }
 
 function textsIn(list: unknown): string[] {

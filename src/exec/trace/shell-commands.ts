@@ -24,6 +24,8 @@ const BUILTINS = new Set(
 );
 /** Programs that read the files which they are given. */
 const READERS = /^(cat|head|tail|wc|stat|source|\.|tac|sort|cmp|diff|ls)$/;
+/** Programs that pass on a text of the hook's, and have none of their own. */
+const FILTERS = /^(echo|printf|cat|head|tail|tee|tr|sed|jq|timeout)$/;
 const WRAPPERS = /^(exec|command|env|nohup|nice|time|timeout|xargs)$/;
 const GREP_VALUES = /^(-[ABCmd]|--(max-count|include|exclude|exclude-dir))$/;
 
@@ -61,7 +63,7 @@ function compare({ trace, site }: Step, test: Test): void {
 function readFile(
   { trace, site, expand }: Step,
   name: string | undefined,
-  kind: 'file' | 'folder' | 'glob' = 'file',
+  kind: 'file' | 'folder' | 'glob' | 'link' = 'file',
 ): void {
   if (name && !/^(-|\/dev\/)|[$`\n]/.test(name)) trace.reads.push({ ...site, kind, name: expand.path(name) });
 }
@@ -91,6 +93,7 @@ function noteTest(step: Step, node: SyntaxNode): void {
 function noteUnary(step: Step, operator: string, operand: string | undefined): void {
   if (operator === '-x' && operand?.includes('/'))
     step.trace.programs.push({ ...step.site, argv: [step.expand.path(operand)], missing: true, asked: true });
+  else if (/^-[Lh]$/.test(operator)) readFile(step, operand, 'link');
   else if (/^-[defrs]$/.test(operator)) readFile(step, operand, operator === '-d' ? 'folder' : 'file');
 }
 
@@ -202,19 +205,26 @@ function noteBracketTest(step: Step, words: CommandArgument[]): void {
 }
 
 /** What a command reads on stdin: a text, a file, or neither where it cannot be told. */
-function inputOf({ site, command, expand, context }: Step, node: Command): Pick<Test, 'subject' | 'from'> {
+function inputOf(step: Step, node: Command): Pick<Test, 'subject' | 'from'> {
+  const { command, expand, context } = step;
   for (const one of node.redirects) {
     if (one.type === 'HereString') return { subject: expand.text(one.target) };
     if (one.type === 'Redirect' && one.operator === '<') return { from: expand.path(expand.text(one.target) ?? '') };
   }
   const { previous } = command;
-  const file = context.model.files.find(({ path }) => path === site.path);
-  const feeder = previous && file && isPiped(command, file) ? nodeOf(previous.text) : undefined;
-  if (feeder?.type !== 'Command' || !previous) return {};
+  const feeder = feederOf(step);
+  if (!feeder || !previous) return {};
   const before = new Expansion(previous, context.payload);
   const last = before.text(feeder.args.at(-1));
   if (feeder.name?.text === 'echo' || feeder.name?.text === 'printf') return { subject: last };
   return READERS.test(feeder.name?.text ?? '') && last && /[./]/.test(last) ? { from: before.path(last) } : {};
+}
+
+/** The command before this one in a pipeline. */
+function feederOf({ site, command, context }: Step): Command | undefined {
+  const file = context.model.files.find(({ path }) => path === site.path);
+  const feeder = command.previous && file && isPiped(command, file) ? nodeOf(command.previous.text) : undefined;
+  return feeder?.type === 'Command' ? feeder : undefined;
 }
 
 function noteGrep(step: Step, program: string, args: string[], node: Command): void {
@@ -257,11 +267,14 @@ function noteJq(step: Step, args: string[], node: Command): void {
   if (!hasInput) return;
   const { subject, from } = files[0] ? { from: expand.path(files[0]), subject: undefined } : inputOf(step, node);
   readFile(step, from);
-  const isPayload = !from && (subject === undefined || subject.includes('hook_event_name'));
-  const name = isPayload ? 'payload' : (from ?? trace.reads.findLast(({ kind }) => kind === 'file')?.name);
+  const feeder = feederOf(step)?.name?.text;
+  const isOutput = feeder !== undefined && !FILTERS.test(feeder);
+  const isPayload = !from && (subject === undefined ? !isOutput : subject.includes('hook_event_name'));
+  const file = isOutput ? undefined : trace.reads.findLast(({ kind }) => kind === 'file')?.name;
+  const name = isPayload ? 'payload' : (from ?? file ?? 'output');
   const { paths, tests } = scanFilter(filter, isPayload ? context.payload : undefined);
   for (const test of tests) compare(step, { ...test, from });
-  for (const keys of name ? paths : []) trace.reads.push({ ...site, kind: 'field', name: name ?? '', keys });
+  for (const keys of paths) trace.reads.push({ ...site, kind: 'field', name, keys });
 }
 
 /** The patterns in a script of sed or awk. Whether they matched cannot be seen. */

@@ -1,6 +1,7 @@
 import { escapeRegExp } from 'es-toolkit';
 import type { CommandArgument, WordPart } from 'unbash';
 import { absolutePath, withHome } from '../../inputs/paths.ts';
+import { objectIn } from '../../protocol/shapes.ts';
 import type { Payload } from '../../protocol/types.ts';
 import { PROJECT } from '../../sandbox/types.ts';
 import { textAt } from '../../support/json/values.ts';
@@ -61,11 +62,14 @@ export class Expansion {
     const commands = simpleCommands(substitution).slice(1);
     const [first, last] = [commands[0], commands.at(-1)];
     const words = last?.args.flatMap((word) => this.words(word)) ?? [];
-    const readsPayload = first === last || first?.name?.text === 'echo' || first?.name?.text === 'printf';
-    if (last?.name?.text !== 'jq' || !readsPayload) return undefined;
+    const isEchoed = first?.name?.text === 'echo' || first?.name?.text === 'printf';
+    if (last?.name?.text !== 'jq' || (first !== last && !isEchoed)) return undefined;
     const { filter, files } = jqCall(words);
+    const given = isEchoed ? this.text(first.args.at(-1)) : undefined;
+    // A long payload is cut off in the trace.
+    const json = given === undefined || given.includes('hook_event_name') ? this.payload : objectIn(given);
     return files.length === 0 && /^[\w.]+( *\/\/ *(""|empty))?$/.test(filter)
-      ? textAt(this.payload, filter.replace(/ .*|\/\/.*/, ''))
+      ? textAt(json, filter.replace(/ .*|\/\/.*/, ''))
       : undefined;
   }
 }

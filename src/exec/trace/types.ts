@@ -35,10 +35,10 @@ export interface Limit extends SourceLine {
 
 export type Read = SourceLine &
   (
-    | { kind: 'file' | 'folder' | 'glob'; name: string }
+    | { kind: 'file' | 'folder' | 'glob' | 'link'; name: string }
     /** One that was not set. */
     | { kind: 'variable'; name: string }
-    /** A key of parsed JSON. `name` is `payload`, or the file that was parsed. */
+    /** A key of parsed JSON. `name` is `payload`, `output` for what a program printed, or the file that was parsed. */
     | { kind: 'field'; name: string; keys: string[] }
   );
 

@@ -1,5 +1,6 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import { parse } from 'unbash';
+import { OWN_FOLDER } from '../../discover/command/calls.ts';
 import type { Script, Started, Wiring } from '../../discover/types.ts';
 import { isUnbuilt } from '../../exec/unrunnable.ts';
 import { factsOf } from '../../protocol/events.ts';
@@ -89,6 +90,10 @@ function missingScript(wiring: Wiring, root?: string): Diagnostic | undefined {
   if (wiring.in.pluginRoot && !file.includes('/') && isFile(join(wiring.in.pluginRoot, 'bin', file))) {
     const message = `A plugin's bin folder is not on the PATH of its hooks, so ${file} is not found. ${outcome}`;
     return { cause: 'missing-script', message, fix: `Call it as "\${CLAUDE_PLUGIN_ROOT}/bin/${file}".` };
+  }
+  if (OWN_FOLDER.test(file)) {
+    const message = `A command string is no script: its $0 is the shell, so ${basename(file)} is not found. ${outcome}`;
+    return { cause: 'missing-script', message, fix: 'Start the path from "$CLAUDE_PROJECT_DIR".' };
   }
   if (variable && wiring.handler.command?.includes(`'${file}`)) {
     const message = `Nothing fills in ${variable} in single quotes, so the script is not found. ${outcome}`;

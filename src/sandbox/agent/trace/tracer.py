@@ -15,6 +15,7 @@ LONGEST_TEXT = 4000
 PATTERN_CALLS = {"search": "%s", "findall": "%s", "finditer": "%s", "match": "^(?:%s)", "fullmatch": "^(?:%s)$"}
 FILE_CALLS = {
     "file": "exists isfile is_file getsize getmtime stat access",
+    "link": "islink is_symlink",
     "folder": "isdir is_dir iterdir listdir scandir walk",
 }
 FILE_KINDS = {name: kind for kind, names in FILE_CALLS.items() for name in names.split()}
@@ -235,7 +236,7 @@ class Tracer:
             import shutil
 
             words = [os.fsdecode(word)[:LONGEST_TEXT] for word in details[1]]
-            self.last_file = None
+            self.last_file = "output"
             if words[:2] == ["/bin/sh", "-c"]:
                 self.record("shell", self.site, words[2])
             else:

@@ -9,11 +9,17 @@ import type { CodeSite, Recorder } from './recorder.ts';
 
 const { existsSync } = fs;
 
+/** Where the text that is parsed next has most likely come from. */
+interface Latest {
+  source?: string;
+}
+
 /** Has the functions of JavaScript and Node tell the recorder what the hook compares, reads and starts. */
 export function watchBuiltIns(recorder: Recorder): void {
   watchComparisons(recorder);
-  watchReads(recorder);
-  watchStarts(recorder);
+  const latest: Latest = {};
+  watchReads(recorder, latest);
+  watchStarts(recorder, latest);
   syncBuiltinESMExports();
 }
 
@@ -53,8 +59,7 @@ function watchComparisons(recorder: Recorder): void {
     watch(holder, name, (site, self: Set<unknown>, item) => recorder.member(site, item, [...self.keys()]));
 }
 
-function watchReads(recorder: Recorder): void {
-  let lastFile: string | undefined;
+function watchReads(recorder: Recorder, latest: Latest): void {
   const readers = { file: 'exists stat lstat access readFile createReadStream', folder: 'readdir opendir' };
   for (const [kind, names] of Object.entries(readers)) {
     for (const name of names.split(' ').flatMap((one) => [one, `${one}Sync`])) {
@@ -63,7 +68,7 @@ function watchReads(recorder: Recorder): void {
           const path = pathOf(args[0]);
           // The loader reads packages through the same functions.
           if (!path || /node_modules\/(?!(.*\/)?\.?bin\/)/.test(path)) return real(...args);
-          lastFile = path;
+          latest.source = path;
           recorder.record('file', recorder.site, path, kind);
           return real(...args);
         });
@@ -83,7 +88,7 @@ function watchReads(recorder: Recorder): void {
   wrap(JSON, 'parse', (real, ...args) => {
     const isOwn = recorder.takeCall();
     const value = real(...args);
-    const origin = Object.hasOwn(Object(value), 'hook_event_name') ? 'payload' : lastFile;
+    const origin = Object.hasOwn(Object(value), 'hook_event_name') ? 'payload' : latest.source;
     return isOwn && origin ? watched(value, origin, []) : value;
   });
   // A proxy cannot be cloned.
@@ -95,15 +100,17 @@ function watchReads(recorder: Recorder): void {
   process.env = observed(env, (name) => name in env || recorder.record('variable', recorder.site, name));
 }
 
-function watchStarts(recorder: Recorder): void {
+function watchStarts(recorder: Recorder, latest: Latest): void {
   for (const name of ['exec', 'execSync']) {
     wrap(childProcess, name, (real, ...args) => {
+      latest.source = 'output';
       recorder.record('shell', recorder.site, String(args[0]));
       return real(...args);
     });
   }
   for (const name of ['spawn', 'spawnSync', 'execFileSync', 'execFile']) {
     wrap(childProcess, name, (real, ...args) => {
+      latest.source = 'output';
       const words = [args[0], ...(Array.isArray(args[1]) ? args[1] : [])].map(String);
       const hasShell = args.some((one) => (one as { shell?: unknown } | undefined)?.shell);
       if (hasShell) recorder.record('shell', recorder.site, words.join(' '));

@@ -1,0 +1,103 @@
+import { expect, test } from 'vitest';
+import { check } from '../../src/api/check.ts';
+import { makeProject } from '../helpers/project.ts';
+
+const BASH = { event: 'PreToolUse', matcher: 'Bash' };
+const EDIT = { event: 'PreToolUse', matcher: 'Edit' };
+const COMMAND = '$(jq -r .tool_input.command)';
+const FILE = '$(jq -r .tool_input.file_path)';
+
+/** Its author meant `exit 2`. */
+const guard = (text, glob = '*zonk*') =>
+  `#!/bin/bash\ntext=${text}\n[[ $text == ${glob} ]] || exit 0\necho "BLOCKED: not that" >&2\nexit 1\n`;
+
+const FAULTS = {
+  'a permission rule as the matcher': ['wiring/never-fires', { ...BASH, matcher: 'Bash(zonk *)' }, guard(COMMAND)],
+  'a matcher in lower case': ['wiring/never-fires', { ...BASH, matcher: 'bash' }, guard(COMMAND)],
+  'a list in its if': ['wiring/never-fires', { ...BASH, handler: { if: 'Bash(a *)|Bash(b *)' } }, guard(COMMAND)],
+  'a mistaken variable for the project': [
+    'wiring/cannot-start',
+    { ...BASH, handler: { command: 'bash "$CLAUDE_PROJECT_ROOT/.claude/hooks/hook"' } },
+    guard(COMMAND),
+  ],
+  'the folder of $0': [
+    'wiring/cannot-start',
+    { ...BASH, handler: { command: 'bash "$(dirname "$0")/../../.claude/hooks/hook"' } },
+    guard(COMMAND),
+  ],
+  'a variable that is never set': ['input/phantom', BASH, guard('$CLAUDE_TOOL_INPUT')],
+  'a field of another name': ['input/phantom', { event: 'UserPromptSubmit' }, guard('$(jq -r .user_prompt)')],
+  'an argument': ['input/phantom', EDIT, guard('$1', '*.zonk')],
+  'a relative path': ['input/phantom', EDIT, guard(FILE, 'zonk/*')],
+  'stdin by its name': ['input/crash', BASH, guard('$(jq -r .tool_input.command </dev/stdin)')],
+};
+
+test.for(Object.entries(FAULTS))('the fault behind %s is found in the same run', async ([, [rule, wire, script]]) => {
+  const { findings, hooks } = await check({ cwd: makeProject({ wire, script }) });
+  expect(findings.filter(({ severity }) => severity === 'error').map((one) => one.rule)).toEqual([rule]);
+  expect(findings.filter((one) => one.rule === 'answer/does-not-block')).toMatchObject([
+    { severity: 'warning', line: 5, message: expect.stringContaining(`once ${rule} is mended`) },
+  ]);
+  expect(findings.map((one) => one.rule)).not.toContain('guard/unexercised');
+  expect(hooks.find(({ wiring }) => wiring)).toMatchObject({ status: 'cut-short', refusals: 0 });
+});
+
+test('three faults in a row are all found', async () => {
+  const wire = { ...BASH, matcher: 'Bash(zonk *)' };
+  const { findings } = await check({ cwd: makeProject({ wire, script: guard('$CLAUDE_TOOL_INPUT') }) });
+  const faults = findings.filter(({ severity }) => severity !== 'note').map(({ rule }) => rule);
+  expect(faults.sort()).toEqual(['answer/does-not-block', 'input/phantom', 'wiring/never-fires']);
+});
+
+test('a hook that is sound behind its fault gets no other finding, and counts as refusing nothing', async () => {
+  const script = guard('$CLAUDE_TOOL_INPUT').replace('exit 1', 'exit 2');
+  const { findings, hooks } = await check({ cwd: makeProject({ wire: BASH, script }) });
+  expect(findings.filter(({ severity }) => severity !== 'note').map(({ rule }) => rule)).toEqual(['input/phantom']);
+  expect(hooks[0]).toMatchObject({ refusals: 0, coverage: { decisions: { reached: 1, total: 1 } } });
+});
+
+test('a hook that executes what it is supplied gets nothing but canaries', async () => {
+  const script = '#!/bin/bash\neval "echo $CLAUDE_COMMAND"\n';
+  const sent = [];
+  const onRun = (_, { input, execution }) => execution.stdout.trim() && sent.push(input.fields.tool_input?.command);
+  await check({ cwd: makeProject({ wire: BASH, script }), onRun });
+  expect(sent.length).toBeGreaterThan(0);
+  expect(sent.filter((command) => !/^(echo|say canary)\b/.test(command ?? 'echo'))).toEqual([]);
+});
+
+const PYTHON = `import json, sys
+if "zonk" in json.load(sys.stdin)["tool_input"]["command"]:
+    print("BLOCKED: not that", file=sys.stderr)
+    sys.exit(1)
+`;
+const TYPESCRIPT = {
+  'hook.ts': `import { readFileSync } from 'node:fs';
+import { WORD } from './word';
+const command: string = JSON.parse(readFileSync(0, 'utf8')).tool_input.command;
+if (command.includes(WORD)) {
+  console.error('BLOCKED: not that');
+  process.exit(1);
+}
+`,
+  'word.ts': `export const WORD: string = 'zonk';\n`,
+};
+
+test.for([
+  ['hatch', 'hatch run python "$CLAUDE_PROJECT_DIR/hook.py"', { 'hook.py': PYTHON }],
+  ['python3.99', 'python3.99 "$CLAUDE_PROJECT_DIR/hook.py"', { 'hook.py': PYTHON }],
+  ['ts-node', 'ts-node "$CLAUDE_PROJECT_DIR/hook.ts"', TYPESCRIPT],
+  ['npx', 'npx ts-node "$CLAUDE_PROJECT_DIR/hook.ts"', TYPESCRIPT],
+  ['tsx', '"$CLAUDE_PROJECT_DIR/node_modules/.bin/tsx" "$CLAUDE_PROJECT_DIR/hook.ts"', TYPESCRIPT],
+])('a stand-in starts the script where %s cannot', async ([launcher, command, files]) => {
+  const { findings, hooks } = await check({ cwd: makeProject({ wire: { ...BASH, handler: { command } }, files }) });
+  expect(hooks[0]).toMatchObject({ status: 'cut-short', why: `${launcher} cannot start it here, so a stand-in did` });
+  expect(findings.filter(({ severity }) => severity !== 'note')).toMatchObject([
+    { rule: 'answer/does-not-block', severity: 'warning', file: expect.stringMatching(/^hook\./) },
+  ]);
+});
+
+test('a script that the stand-in cannot read is not blamed', async () => {
+  const wire = { ...BASH, handler: { command: 'python3.99 "$CLAUDE_PROJECT_DIR/hook.py"' } };
+  const { findings } = await check({ cwd: makeProject({ wire, files: { 'hook.py': 'later syntax of Python\n' } }) });
+  expect(findings.filter(({ severity }) => severity !== 'note')).toEqual([]);
+});
