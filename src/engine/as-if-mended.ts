@@ -124,11 +124,7 @@ export function withItsData(campaign: Campaign, faults: Finding[]): Mend | undef
   const phantoms = faults.filter(({ rule, severity }) => rule === PHANTOM && (severity === 'error' || !decisions.size));
   const causes = phantoms.map(({ cause }) => cause);
   const suspects = suspectsIn(model.code, event).filter(({ name }) => causes.includes(name));
-  // As `.tool_input.file_path` on an event that has the path at the top.
-  const misplaced = causes.flatMap((name): Phantom | [] => {
-    const real = name.split('.').at(-1) ?? '';
-    return name !== real && real in control.payload ? { name, kind: 'field', real } : [];
-  });
+  const misplaced = causes.flatMap((name) => misplacedField(name, campaign) ?? []);
   const takesArgument = causes.includes('argument');
   const [, oldName] = causes.map((cause) => cause.split(/^tool_name /)).find(({ length }) => length > 1) ?? [];
   const isRelative = causes.includes('relative path');
@@ -144,12 +140,24 @@ export function withItsData(campaign: Campaign, faults: Finding[]): Mend | undef
       ...(isOldName && { tool_name: oldName }),
       ...(isRelative && path && { tool_input: { file_path: projectRelative(path) } }),
     };
-    const fed = mirrored(input, payload, [...suspects, ...misplaced, ...argument], false);
+    const fed = mirrored(input, payload, [...misplaced, ...suspects, ...argument], false);
     return { ...fed, forged: overlay(forged, input.forged ?? {}) as JsonObject };
   };
   const handler = { ...wiring.handler, command: `${wiring.handler.command} "$${ARGUMENT}"` };
   const rewired = takesArgument ? { ...hook, wiring: { ...wiring, handler, checkout: undefined } } : hook;
   return { ...mendOf(rewired, PHANTOM, phantoms), change };
+}
+
+/** The payload has the data at its top, or in an object of the tool's that the hook never names. */
+function misplacedField(name: string, { results, control, model }: Campaign): Phantom | undefined {
+  const isRead = results.some(({ trace }) =>
+    trace?.reads.some((read) => read.kind === 'field' && read.keys.join('.') === name),
+  );
+  const others = name.includes('.')
+    ? name.split('.').slice(-1)
+    : ['tool_input', 'tool_response'].filter((one) => !model.code.includes(one));
+  const real = others.find((one) => control?.payload[one] !== undefined);
+  return isRead && real ? { name, kind: 'field', real } : undefined;
 }
 
 /** For a hook whose launcher is missing here, or wants the network. */

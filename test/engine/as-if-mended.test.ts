@@ -42,6 +42,12 @@ test.for(Object.entries(FAULTS))('the fault behind %s is found in the same run',
   expect(hooks.find(({ wiring }) => wiring)).toMatchObject({ status: 'cut-short', refusals: 0 });
 });
 
+test('a field that the event has at another depth is supplied where the hook looks', async () => {
+  const script = `#!/bin/bash\n[[ ${FILE} == *.zonk ]] || exit 0\ntouch /tmp/zonked\n`;
+  const { hooks } = await check({ cwd: makeProject({ wire: { event: 'FileChanged' }, script }) });
+  expect(hooks[0]).toMatchObject({ status: 'cut-short', coverage: { files: [{ missed: [] }] } });
+});
+
 test('three faults in a row are all found', async () => {
   const wire = { ...BASH, matcher: 'Bash(zonk *)' };
   const { findings } = await check({ cwd: makeProject({ wire, script: guard('$CLAUDE_TOOL_INPUT') }) });

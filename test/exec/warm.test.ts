@@ -1,6 +1,7 @@
 import { symlinkSync } from 'node:fs';
 import { range } from 'es-toolkit';
 import { describe, expect, test } from 'vitest';
+import { check } from '../../src/api/check.ts';
 import { discover } from '../../src/discover/discover.ts';
 import { executorFor } from '../../src/exec/executor.ts';
 import { runHook } from '../../src/exec/run.ts';
@@ -238,7 +239,7 @@ test('a hook that answers differently warm goes back to cold starts, and no warm
 
 test.runIf(process.platform === 'linux')('what only a warm run comes to is not counted as reached', async () => {
   const script = `#!/bin/bash\ntext=$(cat /dev/stdin 2>/dev/null)\n[[ $text ]] || exit 0\necho 'Heard.'\n`;
-  const { hooks } = await jsonReport(makeProject({ wire: { event: 'UserPromptSubmit' }, script }));
+  const { hooks } = await check({ cwd: makeProject({ wire: { event: 'UserPromptSubmit' }, script }), asItIs: true });
   expect(hooks[0].coverage.files[0].missed).toEqual([4]);
 });
 
