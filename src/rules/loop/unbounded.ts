@@ -1,9 +1,10 @@
 import { sortBy } from 'es-toolkit';
 import type { RunResult } from '../../exec/types.ts';
 import { factsOf } from '../../protocol/events.ts';
-import { NETWORK_PROGRAMS } from '../../sandbox/outward.ts';
+import { rankOf } from '../../result/severity.ts';
 import type { Campaign } from '../../search/campaign.ts';
 import type { Diagnostic, Rule } from '../types.ts';
+import { type Doubt, doubtAbout, stubReadsFlag } from './doubts.ts';
 import { holds, MOST_ROUNDS, type Play, playRounds } from './rounds.ts';
 
 const MOST_STARTS = 8;
@@ -22,7 +23,8 @@ export const unbounded: Rule = {
   about: `Each refusal sends the agent back to work, and then the event comes again. The hook is played round by round, from each
 decision that holds the agent, with all that it wrote kept. It fails if it still holds the agent after ${MOST_ROUNDS} rounds, or
 repeats itself with nothing changed. On TaskCompleted and TeammateIdle this is a note. Where the hook was waiting for \`gh\` or
-another program that the sandbox silences, it is a warning.
+another program that gives no answer here, or holds only while a variable of its own is set, it is a warning. Where its reason names
+a marker file that ends the hold, it is a note.
 
 A counter or a fingerprint is as good as \`stop_hook_active\`. The client's own cap of 8 refusals is no guard, since a tool
 call between two stops defeats it.`,
@@ -33,13 +35,17 @@ call between two stops defeats it.`,
 
   async *experiment(campaign) {
     if (!factsOf(campaign.event).holdsAgent) return;
+    const isOneFault = !campaign.model.code.includes('stop_hook_active');
+    const found: Diagnostic[] = [];
     for (const start of startingPoints(campaign)) {
       const play = await playRounds(campaign, start.input);
       if (play.end === 'lets-go' || play.keepsInvention) continue;
-      yield observe(campaign, start, play);
-      // A hook that never asks has one fault, however many reasons it gives.
-      if (!campaign.model.code.includes('stop_hook_active')) return;
+      const doubt = await doubtAbout(start, play, campaign);
+      found.push(observe(campaign, start, play, doubt));
+      if (isOneFault && !doubt) break;
     }
+    // A hook that never asks has one fault, however many reasons it gives.
+    yield* isOneFault ? sortBy(found, [({ severity = 'error' }) => rankOf(severity)]).slice(0, 1) : found;
   },
 };
 
@@ -54,13 +60,12 @@ function startingPoints({ decisions }: Campaign): RunResult[] {
   return sortBy(starts, [({ input }) => Number(input.invented ?? false)]).slice(0, MOST_STARTS);
 }
 
-/** As in `uv run python -c`, where a stub has taken the place of the hook's own test. */
-function stubReadsFlag({ trace, input }: RunResult): boolean {
-  const stubbed = trace?.programs.filter(({ argv: [name = ''] }) => input.scene?.programs?.[name]) ?? [];
-  return stubbed.some(({ argv }) => argv.some((word) => word.includes('stop_hook_active')));
-}
-
-function observe({ event, model }: Campaign, result: RunResult, { end, rounds, last }: Play): Diagnostic {
+function observe(
+  { event, model }: Campaign,
+  result: RunResult,
+  { end, rounds, last }: Play,
+  doubt?: Doubt,
+): Diagnostic {
   const hasFlag = factsOf(event).input.includes('stop_hook_active');
   const readsFlag = model.code.includes('stop_hook_active');
   const how =
@@ -68,18 +73,13 @@ function observe({ event, model }: Campaign, result: RunResult, { end, rounds, l
       ? 'It gives the same answer again with nothing changed'
       : `It still refuses after ${rounds} rounds`;
   const flagAdvice = readsFlag ? 'Its check of stop_hook_active does not take: the value is a JSON boolean. ' : '';
-  // A stand-in answers nothing, and the real program may well have satisfied the hook.
-  const silent = last?.execution.calls.find(
-    ({ program }) => NETWORK_PROGRAMS.includes(program) && !result.input.scene?.programs?.[program],
-  );
-  const level = silent ? 'warning' : 'error';
   return {
     cause: 'holds',
-    message: `The hook does not let go${silent ? ` while ${silent.program} gives no answer` : ''}. ${how}, so an agent that cannot satisfy it goes on without end.`,
+    message: `The hook does not let go${doubt ? ` ${doubt.when}` : ''}. ${how}, so an agent that cannot satisfy it goes on without end.`,
     fix: hasFlag
       ? `${flagAdvice}Exit 0, with no output, when stop_hook_active is true, or count the rounds in a file.`
       : 'Count the rounds in a file, and let go after a few.',
-    severity: hasFlag ? level : 'note',
+    severity: hasFlag ? (doubt?.severity ?? 'error') : 'note',
     decision: readsFlag ? result.decision?.key : undefined,
     names: 'stop_hook_active',
     at: 'message',

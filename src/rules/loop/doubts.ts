@@ -1,0 +1,78 @@
+import { existsSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { omit } from 'es-toolkit';
+import type { RunResult } from '../../exec/types.ts';
+import { projectRelative, withShortPaths } from '../../inputs/paths.ts';
+import { NETWORK_PROGRAMS } from '../../sandbox/outward.ts';
+import { ownWrites } from '../../sandbox/writes.ts';
+import type { Campaign } from '../../search/campaign.ts';
+import { distinct } from '../../support/lists.ts';
+import { simpleCommands } from '../../support/shell/walk.ts';
+import { wordsOf } from '../../support/shell/words.ts';
+import { holds, type Play } from './rounds.ts';
+
+// Grounds to think that a hook which never lets go here does so in a real session, or holds on purpose.
+
+export interface Doubt {
+  severity: 'warning' | 'note';
+  /** Follows "The hook does not let go". */
+  when: string;
+}
+
+const MOST_MARKERS = 3;
+const OF_MACOS = /^(stat -f|date -[jv])/;
+const FINGERPRINTS = /^md5$|sum$/;
+
+export async function doubtAbout(start: RunResult, { last }: Play, campaign: Campaign): Promise<Doubt | undefined> {
+  const marker = await markerOf(start, campaign);
+  if (marker) return { severity: 'note', when: `until the agent makes ${withShortPaths(marker)}, as it is told to` };
+  const silent = silentProgram(last ?? start, campaign);
+  if (silent) return { severity: 'warning', when: `while ${silent} gives no answer` };
+  const variable = await switchOf(start, campaign);
+  return variable ? { severity: 'warning', when: `while ${variable} is set` } : undefined;
+}
+
+/** As in `uv run python -c`, where a stub has taken the place of the hook's own test. */
+export function stubReadsFlag({ trace, input }: RunResult): boolean {
+  const stubbed = trace?.programs.filter(({ argv: [name = ''] }) => input.scene?.programs?.[name]) ?? [];
+  return stubbed.some(({ argv }) => argv.some((word) => word.includes('stop_hook_active')));
+}
+
+/** A file that the reason names and that ends the hold by being there, which an agent can always bring about. */
+async function markerOf({ trace, verdict, input }: RunResult, campaign: Campaign): Promise<string | undefined> {
+  const told = verdict.reason ?? '';
+  const named = trace?.reads.filter(({ kind, name }) => kind === 'file' && told.includes(basename(name))) ?? [];
+  for (const path of distinct(named.map(({ name }) => projectRelative(name))).slice(0, MOST_MARKERS)) {
+    if (path in (input.scene?.files ?? {}) || existsSync(join(campaign.project.root, path))) continue;
+    const scene = { ...input.scene, files: { ...input.scene?.files, [path]: '' } };
+    const marked = await campaign.try({ ...input, scene }, { cold: true });
+    if (marked.execution.exitCode === 0 && !holds(marked)) return path;
+  }
+  return undefined;
+}
+
+/** The real program may well have satisfied the hook, or given it the time or fingerprint by which it lets go. */
+function silentProgram({ input, execution }: RunResult, { model }: Campaign): string | undefined {
+  const stubs = input.scene?.programs ?? {};
+  const outward = execution.calls.find(({ program }) => NETWORK_PROGRAMS.includes(program) && !stubs[program]);
+  if (outward || ownWrites(execution.written).length === 0) return outward?.program;
+  // These come to run only in later rounds, which are not traced.
+  const commands = model.files
+    .flatMap(({ language, outline, source }) => (language === 'shell' && outline ? simpleCommands(source) : []))
+    .map((command) =>
+      wordsOf(command)
+        .slice(0, 2)
+        .map(({ text }) => text)
+        .join(' '),
+    );
+  const ofMacos = process.platform === 'darwin' ? undefined : commands.find((words) => OF_MACOS.test(words));
+  return ofMacos ?? Object.keys(stubs).find((name) => FINGERPRINTS.test(name));
+}
+
+/** A variable that the search has set, and without which the hook lets go. */
+async function switchOf({ input }: RunResult, campaign: Campaign): Promise<string | undefined> {
+  const [name] = Object.keys(input.scene?.env ?? {}).filter((one) => campaign.model.code.includes(one));
+  if (!name) return undefined;
+  const without = { ...input, scene: { ...input.scene, env: omit(input.scene?.env ?? {}, [name]) } };
+  return holds(await campaign.try(without, { cold: true })) ? undefined : name;
+}
