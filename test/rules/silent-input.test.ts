@@ -173,3 +173,12 @@ test.each([
 ])('a hook that %s', async (_, wire, script, expected) => {
   expect(await causesOf({ wire, script }, 'input/crash')).toEqual(expected);
 });
+
+test.each([
+  ['an exit code', 'event["tool_response"].get("exit_code")', ['warning tool_response.exit_code']],
+  ['output under a wrong name', '"panic" in event.get("call_result", {}).get("stdout", "")', ['warning call_result']],
+  ['output', '"panic" in event["tool_response"].get("stdout", "")', []],
+])('a hook that logs in any case, and tells failures by %s', async (_, failed, expected) => {
+  const script = python(`word = "fine"\nif ${failed}:\n    word = "failed"\nopen("/tmp/calls", "a").write(word)`);
+  expect(await causesOf({ wire: AFTER_BASH, script }, 'input/phantom')).toEqual(expected);
+});

@@ -1,4 +1,4 @@
-import { uniqBy } from 'es-toolkit';
+import { sortBy, uniqBy } from 'es-toolkit';
 import { spotOfTest } from '../../exec/decision.ts';
 import { sameAnswer } from '../../exec/reading/answer.ts';
 import { isRefusal } from '../../exec/reading/outcome.ts';
@@ -29,6 +29,8 @@ const MOST_SUSPECTS = 5;
 const MOST_TRIES = 8;
 const MOST_STEPS = 14;
 const MARK = 'some-value';
+/** No real field stands for this one, so code that waits for it is dead even in a hook that only logs. */
+const EXIT_CODE = /^tool_response\.(exit|return)_?code$/i;
 
 /** A field that the hook asks for and that never comes. `known` are those that have been reported. */
 export async function* absentFields(campaign: Campaign, known: string[]): AsyncIterable<Diagnostic> {
@@ -40,15 +42,19 @@ export async function* absentFields(campaign: Campaign, known: string[]): AsyncI
   );
   const suspects = uniqBy(asked, ({ keys }) => keys.join('.'))
     .filter(({ keys }) => !known.includes(keys.join('.')) && !known.includes(keys[0] ?? ''))
-    // A hook that works may serve other agents too, whose payloads differ at the top.
-    .filter(({ keys }) => /^tool_(input|response)$/.test(keys[0] ?? '') || isIdle(campaign))
     .filter(({ keys }) => senders.every(({ event, tools }) => neverSent(keys, event, tools)));
-  for (const { result, keys } of suspects.slice(0, MOST_SUSPECTS)) {
+  for (const { result, keys } of sortBy(suspects, [({ keys }) => Number(!isOfTool(keys))]).slice(
+    0,
+    2 * MOST_SUSPECTS,
+  )) {
     const real = await realNameOf(keys, result, campaign);
     if (real) {
-      yield { ...misnamed({ name: keys.join('.'), kind: 'field', real }), result, input: result.input };
+      const severity = isIdle(campaign) ? 'error' : 'warning';
+      yield { ...misnamed({ name: keys.join('.'), kind: 'field', real }), severity, result, input: result.input };
       return;
     }
+    // A hook that works may serve other agents too, whose payloads differ at the top.
+    if (!isOfTool(keys) && !isIdle(campaign)) continue;
     const altered = await runWithField(campaign, result, keys);
     if (!altered) continue;
     const path = keys.join('.');
@@ -66,6 +72,10 @@ export async function* absentFields(campaign: Campaign, known: string[]): AsyncI
   }
 }
 
+function isOfTool([top = '']: string[]): boolean {
+  return /^tool_(input|response)$/.test(top);
+}
+
 /** The object that the hook never names, and whose fields it reads once that object comes under `key`. */
 async function realNameOf(
   [key = '', inner]: string[],
@@ -73,14 +83,13 @@ async function realNameOf(
   campaign: Campaign,
 ): Promise<string | undefined> {
   const isUnread = (name: string): boolean => isObject(base.payload[name]) && !campaign.model.code.includes(name);
-  const reached = new Set(campaign.results.flatMap((result) => result.trace?.lines.map(lineKey) ?? []));
   for (const name of inner === undefined ? ['tool_input', 'tool_response'].filter(isUnread) : []) {
     const value = base.payload[name] as JsonObject;
-    const { reads = [], lines = [] } = (await trace(campaign, { ...base.input, forged: { [key]: value } })).trace ?? {};
+    const { reads = [] } = (await trace(campaign, { ...base.input, forged: { [key]: value } })).trace ?? {};
     const readsIt = reads.some(
       (read) => read.kind === 'field' && read.keys[0] === key && (read.keys[1] ?? '') in value,
     );
-    if (readsIt && lines.some((line) => !reached.has(lineKey(line)))) return name;
+    if (readsIt) return name;
   }
   return undefined;
 }
@@ -93,6 +102,7 @@ async function runWithField(campaign: Campaign, base: RunResult, keys: string[])
     .flatMap(({ pattern }) => samplesOf(pattern).slice(0, 1));
   for (const value of [MARK, 1, false, ...wanted].slice(0, MOST_TRIES)) {
     const altered = value === MARK ? marked : await trace(campaign, having(value));
+    if (EXIT_CODE.test(keys.join('.')) && runsNewLines(altered, campaign)) return altered;
     if (!(await isNewDecision(campaign, altered, base))) continue;
     // Where the real field does the same with that text, the other is only a fallback.
     const real = subjectsOf({ ...base.input, fields: base.payload }).map(({ kind }) =>
@@ -201,6 +211,12 @@ async function pursue(
   return undefined;
 }
 
+function runsNewLines({ trace, execution }: RunResult, { results }: Campaign): boolean {
+  const reached = new Set(results.flatMap((result) => result.trace?.lines.map(lineKey) ?? []));
+  const isSound = execution.exitCode === 0 && execution.stderr === '' && trace?.errors.length === 0;
+  return isSound && trace.lines.some((line) => !reached.has(lineKey(line)));
+}
+
 /** A run that no other rule is shown. */
 function trace(campaign: Campaign, input: Input): Promise<RunResult> {
   return campaign.try(input, { trace: true, force: true });
@@ -232,7 +248,7 @@ function whatItDoes({ decision }: RunResult): string {
     refuses: 'refuse',
     approves: 'approve',
     speaks: 'its message',
-    writes: 'write its file',
+    writes: 'write what it has for that case',
     starts: 'start its program',
   };
   return words[decision?.kind ?? 'refuses'];
