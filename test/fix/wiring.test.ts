@@ -89,6 +89,12 @@ test.for([
 test.for([
   ['wiring/cannot-start', 'missing-script', 'sh $CLAUDE_PROJECT_ROOT/bin/go.sh', 'sh "$CLAUDE_PROJECT_DIR"/bin/go.sh'],
   ['wiring/cannot-start', 'missing-script', '"$CLAUDE_PROJECT_DIR"/.claude/hooks/gone.sh', undefined],
+  [
+    'wiring/cannot-start',
+    'missing-script',
+    'sh "$(dirname "$0")/../../bin/go.sh"',
+    'sh "$CLAUDE_PROJECT_DIR"/bin/go.sh',
+  ],
   ['answer/does-not-block', 'swallowed', `${ANCHORED} 2>/dev/null || true`, ANCHORED],
   ['answer/does-not-block', 'swallowed', `${ANCHORED} | tee log`, undefined],
   [

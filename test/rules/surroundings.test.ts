@@ -71,3 +71,44 @@ test.each([
 ])("a hook that names a program in one person's home and %s", async (_, body, expected) => {
   expect(await causesOf({ wire: START, script: bash(body) }, 'wiring/fragile-path')).toEqual(expected);
 });
+
+const wired = (command) => ({ ...START, handler: { command } });
+const SUBMODULE = { '.gitmodules': '[submodule "kit"]\n\tpath = kit\n\turl = ../kit\n' };
+
+test.each([
+  ['a script that git ignores', wired('sh "$CLAUDE_PROJECT_DIR"/mine.sh'), undefined, 'warning'],
+  ['a script of a submodule', wired('sh "$CLAUDE_PROJECT_DIR"/kit/start.sh'), undefined, 'note'],
+  ['a script that is gone', wired('sh "$CLAUDE_PROJECT_DIR"/ours.sh'), undefined, 'error'],
+  ['a script beside $0', wired('sh "$(dirname "$0")/../../.claude/hooks/hook"'), bash('true'), 'error'],
+  ['a library that git ignores', START, strict('source "$CLAUDE_PROJECT_DIR/mine.sh"'), 'warning'],
+  ['a module that git ignores', START, python('import _mine'), 'warning'],
+])('a hook that needs %s', async (_, wire, script, severity) => {
+  const example = { wire, script, files: { ...SUBMODULE, '.gitignore': 'mine.sh\n_mine.py\n' } };
+  expect(await verdictsOf(example, 'wiring/cannot-start')).toEqual([`${severity} wiring/cannot-start`]);
+});
+
+test.each([
+  ['only warns on request', '[ "${GUARD_MODE:-}" = soft ] && exit 0\nexit 2', []],
+  [
+    'refuses on request, in vain',
+    '[ "${GUARD_MODE:-}" = hard ] && exit 1\nexit 0',
+    ['error exit 0', 'error exit code'],
+  ],
+])('a guard that %s', async (_, ending, expected) => {
+  const script = bash(`grep -q mkfs || exit 0\necho 'Blocked: leave the disks alone.' >&2\n${ending}`);
+  const found = await causesOf({ wire: { event: 'PreToolUse', matcher: 'Bash' }, script }, 'answer/does-not-block');
+  expect(found.sort()).toEqual(expected);
+});
+
+test.runIf(isLinux).each([
+  ['until a marker that it names is made', '[ -f .seen ] && exit 0\necho "Look, then touch .seen" >&2', 'note'],
+  ['whatever a file that it names says', '[ -f .seen ] && echo again >&2\necho "Look at .seen" >&2', 'error'],
+  ['on request', '[ "${KEEP_AT_IT:-}" = yes ] || exit 0\necho "Go on." >&2', 'warning'],
+  [
+    'unless the stat of macOS finds its stamp new',
+    '[ "$(stat -f %m /tmp/stamp 2>/dev/null)" = "$(date +%s)" ] && exit 0\necho x >/tmp/stamp\necho "Go on." >&2',
+    'warning',
+  ],
+])('a hook that holds the agent %s', async (_, body, severity) => {
+  expect(await causesOf({ wire: STOP, script: bash(`${body}\nexit 2`) }, 'loop/')).toEqual([`${severity} holds`]);
+});

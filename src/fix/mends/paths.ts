@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { checkoutIn } from '../../discover/command/checkout.ts';
 import type { Wiring } from '../../discover/types.ts';
+import { FROM_OWN_FOLDER } from '../../rules/wiring/start-faults.ts';
 import { quote } from '../../support/shell/quote.ts';
 import { simpleCommands } from '../../support/shell/walk.ts';
 import { wordsOf } from '../../support/shell/words.ts';
@@ -68,6 +69,9 @@ function meantPath(word: string, wiring: Wiring, cause: string): string | undefi
   const isStarted = (path: string): boolean =>
     wiring.started.some(({ script }) => script.path === realPath(join(root, path)));
   if (cause === 'subfolder') return /^[\w.]/.test(word) && isStarted(word) ? join('/', word) : undefined;
+
+  const beside = word.replace(FROM_OWN_FOLDER, '');
+  if (beside !== word) return isFile(join(root, beside)) ? beside : undefined;
 
   const steps = word.split('/');
   const isMissing = wiring.missingScript?.endsWith(steps.at(-1) || '\0') || word.startsWith('${CLAUDE_PLUGIN_ROOT}');

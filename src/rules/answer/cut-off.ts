@@ -12,7 +12,8 @@ const BYTES = 2_000_000;
 /** A hook that repeats its input in its answer, and exits before a long one has been written. */
 export async function* cutOff(campaign: Campaign): AsyncIterable<Diagnostic> {
   const isInNode = campaign.model.code.includes('process.exit');
-  if (!isInNode || !campaign.results.some(repeatsInput)) return;
+  const echo = isInNode ? campaign.results.find((result) => result.trace && repeatsInput(result)) : undefined;
+  if (!echo) return;
   for (const input of largeInputs(campaign, BYTES)) {
     const result = await campaign.try(input, { cold: true });
     const { stdout, exitCode } = result.execution;
@@ -24,6 +25,7 @@ export async function* cutOff(campaign: Campaign): AsyncIterable<Diagnostic> {
         'On a large input the hook exits before its answer has been written, so the client gets half a JSON object.',
       fix: 'Set process.exitCode and return, in place of process.exit(). There is no need to print the payload back.',
       names: /^exit$/,
+      result: echo,
       input,
     };
     return;

@@ -1,6 +1,11 @@
+import { isDeepStrictEqual } from 'node:util';
+import { steadyWords } from '../../exec/reading/answer.ts';
 import { isRefusal } from '../../exec/reading/outcome.ts';
 import { outputOf, ownWords, saysItRefuses } from '../../exec/reading/words.ts';
+import type { RunResult } from '../../exec/types.ts';
+import type { Input } from '../../inputs/types.ts';
 import { withoutRefusal } from '../../protocol/answer/refuse.ts';
+import type { Campaign } from '../../search/campaign.ts';
 import { statementKey } from '../../source/spots.ts';
 import { distinct } from '../../support/lists.ts';
 import { ON_BASH, tableGuard } from '../examples.ts';
@@ -17,6 +22,8 @@ export const doesNotBlock: Rule = {
 wiring swallows (\`|| true\`), an async handler, JSON on stderr, \`"continue": false\` before a tool, exit 2 on
 PermissionRequest, and exit 2 on Stop with "no such file" in the reason.
 
+A mode that a variable or a file switches on is no fault if the hook refuses properly, in the same words, without it.
+
 Where the hook's words do not show that it meant to refuse, this is a warning. \`asyncRewake\` and hooks that only warn are
 sound.`,
   example: {
@@ -29,7 +36,7 @@ sound.`,
     const isHeeded = isRefusal(verdict) && (verdict.effect !== 'halt' || verdict.prevents);
     if (isHeeded || execution.timedOut || execution.stoppedBy) return undefined;
     const [lost] = LOST_REFUSALS.flatMap((way) => way(result, campaign) ?? []);
-    return lost && { ...lost, output: outputOf(result) };
+    return lost && !isLenientMode(result, campaign) ? { ...lost, output: outputOf(result) } : undefined;
   },
 
   async *experiment(campaign) {
@@ -56,3 +63,14 @@ sound.`,
     }
   },
 };
+
+/** The search has switched the hook to a mode in which it only warns, or serves another agent. */
+function isLenientMode({ input, execution }: RunResult, { results }: Campaign): boolean {
+  if (!input.invented) return false;
+  const words = steadyWords(execution);
+  const isDefault = ({ scene, fields }: Input): boolean =>
+    input.scene?.env ? !scene?.env : input.scene?.files !== undefined && isDeepStrictEqual(fields, input.fields);
+  return results.some(
+    (other) => other.verdict.effect === 'block' && isDefault(other.input) && steadyWords(other.execution) === words,
+  );
+}

@@ -54,6 +54,8 @@ An extra key is no fault where the answer also says the same in a way that the c
       cause: `lost ${lost.path.join('.')}`,
       message: `On ${event} the client silently ignores ${where}, so ${consequence}.`,
       fix: properForm(event, lost),
+      // Under so plain a key, the text may be a label for a log.
+      severity: lost.path.join() === 'context' ? 'warning' : 'error',
       names: lost.path.at(-1),
       at: 'message',
       output,

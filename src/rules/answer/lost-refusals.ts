@@ -137,6 +137,8 @@ function onlyWords(result: RunResult, campaign: Campaign): Diagnostic | undefine
     message: `The hook says that it refuses, but exits 0, so ${withoutRefusal(input.event)}.`,
     fix: `${toRefuse(input.event)} An exit inside a pipeline or $(...) ends only that subshell.`,
     at: 'message',
+    // Without a tool call to refuse, the word may be news, as of blocked tickets.
+    severity: factsOf(input.event).hasTool ? 'error' : 'warning',
   };
 }
 

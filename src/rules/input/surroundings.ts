@@ -1,10 +1,11 @@
+import { dirname } from 'node:path';
 import type { RunResult } from '../../exec/types.ts';
 import { isUnbuilt } from '../../exec/unrunnable.ts';
 import { absolutePath, projectRelative, withShortPaths } from '../../inputs/paths.ts';
 import { variablesIn } from '../../inputs/phantoms.ts';
 import type { Campaign } from '../../search/campaign.ts';
-import { askGit } from '../../support/system/git.ts';
 import { didYouMean } from '../../support/text/did-you-mean.ts';
+import { whyNotHeld } from '../wiring/not-held.ts';
 
 // Failures that the hook's author may never see, since another machine or clone has what this one lacks.
 
@@ -35,7 +36,7 @@ const OF_OTHER_CLONE = [
 ];
 const UNSET = /(\w+): (?:unbound variable|parameter not set)$|\bos(?:>|\.py)", line.*\n(?:.*\n){0,2}KeyError: '(\w+)'/m;
 const ABSENT =
-  /no such file or directory(?::|, \w+) '([^']+)'|: ([^:\s]+): No such file or directory$|(?:can't cd to|cannot open) ([^:\s]+)/im;
+  /no such file or directory(?::|, \w+) '([^']+)'|: ([^:\s]+): No such file or directory$|(?:can't cd to|cannot open) ([^:\s]+)|: ([^:\s]*\/[^:\s]+): not found$|Cannot find module '(\.[^']+)'/im;
 
 const FINDERS: Finder[] = [otherSystem, newerPython, otherClone, ownVariable, privateFile];
 
@@ -88,16 +89,18 @@ function ownVariable(stderr: string, { model }: Campaign): Dependence | undefine
   };
 }
 
-function privateFile(stderr: string, { project }: Campaign): Dependence | undefined {
-  const named = ABSENT.exec(stderr)?.slice(1).find(Boolean);
+function privateFile(stderr: string, { project, hook }: Campaign): Dependence | undefined {
+  const [words = '', ...names] = ABSENT.exec(stderr) ?? [];
+  const named = names.find(Boolean);
   // The streams, and a temporary folder that the hook has not made, are missing for everyone.
   if (!named || /^\/(dev|tmp)\//.test(named)) return undefined;
-  const path = projectRelative(absolutePath(named));
-  const isPrivate =
-    /^[/@]/.test(path) || isUnbuilt(path) || askGit(project.root, ['check-ignore', '--', path]) !== undefined;
-  if (!isPrivate) return undefined;
+  const from = words.startsWith('Cannot find module') ? dirname(hook.script?.file ?? '') : '.';
+  const path = projectRelative(absolutePath(named, absolutePath(from)));
+  const why = /^[/@]/.test(path) ? 'outside' : isUnbuilt(path) ? 'unbuilt' : whyNotHeld(path, project.root);
+  if (!why) return undefined;
   return {
-    severity: 'warning',
+    // Setting up a clone brings its programs, builds and submodules.
+    severity: (why === 'outside' || why === 'ignored') && !words.endsWith('not found') ? 'warning' : 'note',
     why: `It works only for someone who has ${withShortPaths(path)}, which is not in the repository.`,
     fix: 'Test for it first, or make it.',
   };

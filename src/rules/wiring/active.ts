@@ -18,3 +18,8 @@ export function matcherPath({ path }: Wiring): Wiring['path'] {
 export function isPowerShell({ handler }: Wiring): boolean {
   return 'shell' in handler && handler.shell === 'powershell';
 }
+
+/** The settings that a project commits, which everyone who clones it gets. */
+export function isShared({ in: { file } }: Wiring): boolean {
+  return file.endsWith('.claude/settings.json') && !/^[~/]/.test(file);
+}

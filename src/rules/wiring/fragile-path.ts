@@ -5,7 +5,7 @@ import { relatedFiles } from '../../discover/uses/related.ts';
 import type { Unrunnable } from '../../exec/types.ts';
 import type { Campaign } from '../../search/campaign.ts';
 import type { Diagnostic, Rule } from '../types.ts';
-import { activeHooks, isPowerShell } from './active.ts';
+import { activeHooks, isPowerShell, isShared } from './active.ts';
 import { breakIn } from './break-in.ts';
 import { relativeScript, startsAtRoot, unquotedFolder } from './path-habits.ts';
 import { folderTakenForRoot, pathSplitAtSpaces, rootTakenForWorktree } from './places.ts';
@@ -85,9 +85,8 @@ function inOneCheckout({ place }: Wiring, { folder, handler }: Checkout): Diagno
 }
 
 function inOneHome(program: string, { wiring, script }: Hook): Diagnostic | undefined {
-  const isShared = wiring?.in.file.endsWith('.claude/settings.json') && !wiring.in.file.startsWith('~');
   const isWritten = [script?.source, wiring?.handler.command].some((code) => code?.includes(program));
-  if (!isShared || !isWritten || !/^\/(Users|home)\/(?!linuxbrew\/)/.test(program)) return undefined;
+  if (!wiring || !isShared(wiring) || !isWritten || !/^\/(Users|home)\/(?!linuxbrew\/)/.test(program)) return undefined;
   return {
     cause: 'home',
     message: `The hook starts ${program}, which lies in one person's home folder. For everyone else it is not there.`,

@@ -7,6 +7,8 @@ import { factsOf } from '../../protocol/events.ts';
 import { whyNotStarted } from '../../protocol/start.ts';
 import { isTooBigToParse } from '../../support/shell/limits.ts';
 import { pathArgument } from '../../support/shell/quote.ts';
+import { simpleCommands } from '../../support/shell/walk.ts';
+import { wordsOf } from '../../support/shell/words.ts';
 import { pathsIn } from '../../support/system/read.ts';
 import { isFile, isFolder } from '../../support/system/stat.ts';
 import { didYouMean } from '../../support/text/did-you-mean.ts';
@@ -14,6 +16,8 @@ import type { Diagnostic } from '../types.ts';
 import { isPowerShell } from './active.ts';
 
 const CARRIES_ON = 'The client carries on without the hook.';
+/** The start of a word that names a file from the folder of `$0`. */
+export const FROM_OWN_FOLDER = /^"?\$\(dirname "?\$0"?\)"?(\/\.\.)*(?=\/[\w./-]+"?$)/;
 
 /** What the files alone show to keep a command handler from starting. */
 export function startFault(wiring: Wiring, root?: string): Diagnostic | undefined {
@@ -71,12 +75,24 @@ function commandFault({ handler, in: file, event }: Wiring): Diagnostic | undefi
     const fix = 'Put the program in "command" and the other words in "args".';
     return { cause: 'exec-form', message: `With "args", all of "${command}" is taken for the name of a program.`, fix };
   }
-  const [error] = args || isTooBigToParse(command) ? [] : (parse(command).errors ?? []);
-  if (!error) return undefined;
+  if (args || isTooBigToParse(command)) return undefined;
+  const [error] = parse(command).errors ?? [];
+  if (!error) return besideShell(command);
   return {
     cause: 'syntax',
     message: `The command is not valid shell (${error.message}). ${exitsTwo('sh', event)}`,
     fix: 'Mend it, or move it into a script.',
+  };
+}
+
+/** A path made from `$0`, as a script would find its neighbours. */
+function besideShell(command: string): Diagnostic | undefined {
+  const words = simpleCommands(command).flatMap(wordsOf);
+  if (!words.some((word) => FROM_OWN_FOLDER.test(word.text))) return undefined;
+  return {
+    cause: 'missing-script',
+    message: `In a command string $0 is the shell and not a file of the project, so the script is not found. ${CARRIES_ON}`,
+    fix: 'Start the path with "$CLAUDE_PROJECT_DIR".',
   };
 }
 
@@ -134,6 +150,10 @@ function likelyScript(path: string, { handler, in: file, projectDir }: Wiring): 
 
 function scriptFault({ script, direct }: Started, { handler }: Wiring): Diagnostic | undefined {
   const place = { file: script.file, line: 1, column: 1 };
+  if (direct && /\.(cmd|bat)$/i.test(script.file) && !script.executable) {
+    const message = `${script.file} is a batch file, which starts only on Windows.`;
+    return { place, cause: 'batch file', severity: 'warning', message, fix: 'Write it for Node, Python or sh.' };
+  }
   if (direct && !script.executable) return { place, ...noRunBit(script) };
   if (breaksOnCrlf(script, direct)) return { place, ...crlf(script) };
   const needsShebang = direct && script.source !== '' && (handler.args || script.language !== 'shell');
