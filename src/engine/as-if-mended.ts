@@ -132,7 +132,12 @@ export function withItsData(campaign: Campaign, faults: Finding[]): Mend | undef
 
   const change = (input: Input, payload: Payload): Input => {
     const [subject = ''] = Object.values(slotsOf(event, payload.tool_name));
-    const real = model.code.includes('tool_input') ? '' : subject;
+    // What the script looks for in its argument shows how much of the payload it expects there.
+    const real = model.code.includes('tool_input')
+      ? ''
+      : /[."'](file_path|command)\b/.test(model.code)
+        ? 'tool_input'
+        : subject;
     const argument: Phantom[] = takesArgument ? [{ name: ARGUMENT, kind: 'variable', real }] : [];
     const path = textAt(payload, 'tool_input.file_path');
     const isOldName = oldName && toolsNamedIn(oldName).includes(payload.tool_name ?? '');

@@ -16,6 +16,7 @@ import type { Scene } from '../sandbox/types.ts';
 import { PROJECT } from '../sandbox/types.ts';
 import { overlay, withValueAt } from '../support/json/values.ts';
 import { distinct } from '../support/lists.ts';
+import { applyEdits } from '../support/text/spans.ts';
 import type { Campaign } from './campaign.ts';
 import { changeableFile } from './changes.ts';
 
@@ -117,7 +118,14 @@ function payloadSlots({ input, payload }: RunResult, { tools, event }: Campaign)
   return leavesOf(payload).map(([keys, text]): Slot => {
     const [name, top = ''] = [keys.join('.'), keys[0]];
     const kind = kinds.get(name);
-    if (kind) return { name, kind, text, isLikely: true, with: (value) => withSubject(input, value, kind) };
+    if (kind)
+      return {
+        name,
+        kind,
+        text,
+        isLikely: true,
+        with: (value) => inLastTurn(withSubject(input, value, kind), text, value),
+      };
     if (name === 'tool_name')
       return {
         name,
@@ -146,6 +154,14 @@ function payloadSlots({ input, payload }: RunResult, { tools, event }: Campaign)
       with: (value) => withFields(input, { [top]: withValueAt(payload[top], keys.slice(1), value) }),
     };
   });
+}
+
+/** A transcript ends with what the payload says, and a hook may read it in either place. */
+function inLastTurn(input: Input, old: string, value: string): Input {
+  const text = typeof input.transcript === 'object' ? input.transcript.text : '';
+  const start = text.lastIndexOf(JSON.stringify(old));
+  const edit = { start, end: start + JSON.stringify(old).length, text: JSON.stringify(value) };
+  return start < 0 ? input : { ...input, transcript: { text: applyEdits(text, [edit]) } };
 }
 
 function throughTool(input: Input, tool: string): Input | undefined {

@@ -50,7 +50,11 @@ export function combinationGoals(deadEnds: RunResult[], campaign: Campaign): Goa
       const [decisive, others] = partition(known, (one) => refusing.has(lineKey(one)));
       const isInOtherSlot = (one: Comparison): boolean =>
         refusing.get(lineKey(one)) !== subjectOf(input)?.kind || input.scene !== undefined;
-      const open = [...others, ...distinct(decisive.filter(isInOtherSlot), lineKey)];
+      // The last test to fail is the likeliest to have stood in the way.
+      const open = [
+        ...distinct(others.toReversed(), (one) => outcomeKey(one)),
+        ...distinct(decisive.filter(isInOtherSlot), lineKey),
+      ];
       const together = comparisonGoals(parent, open, campaign).filter(({ rank }) => rank === 'sure');
       const moved = settings
         .slice(0, Math.max(1, 4 - index))

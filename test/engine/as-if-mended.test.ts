@@ -28,6 +28,7 @@ const FAULTS = {
   'a variable that is never set': ['input/phantom', BASH, guard('$CLAUDE_TOOL_INPUT')],
   'a field of another name': ['input/phantom', { event: 'UserPromptSubmit' }, guard('$(jq -r .user_prompt)')],
   'an argument': ['input/phantom', EDIT, guard('$1', '*.zonk')],
+  'an argument with JSON in it': ['input/phantom', EDIT, guard('$(echo "$1" | jq -r .file_path)', '*.zonk')],
   'a relative path': ['input/phantom', EDIT, guard(FILE, 'zonk/*')],
   'stdin by its name': ['input/crash', BASH, guard('$(jq -r .tool_input.command </dev/stdin)')],
 };

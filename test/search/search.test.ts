@@ -30,6 +30,16 @@ test('a refusal that is first met on a command with a sentence is tried for bypa
   expect(findings.map(({ message }) => message).join()).toContain('cd in front');
 });
 
+test('what the agent has said and what it has done are supplied in one transcript', async () => {
+  const body = `const blocks = fs.readFileSync(event.transcript_path, 'utf8').trim().split('\\n')
+  .flatMap((line) => JSON.parse(line).message?.content ?? []);
+const hasBrowsed = blocks.some(({ name }) => /^zonk_browser/.test(name ?? ''));
+const said = blocks.map(({ text }) => text ?? '').join(' ');
+if (!/zonk verified/.test(said)) process.exit(0);
+if (hasBrowsed) refuse();`;
+  expect(await refusalsOf(body, STOP)).not.toEqual([]);
+});
+
 test('a variable of another agent is not supplied', async () => {
   expect(await refusalsOf('if (process.env.CURSOR_PLUGIN_ROOT) refuse();')).toEqual([]);
 });

@@ -16,9 +16,19 @@ export function absentArgument({ hook: { script, wiring }, event, model, results
   const words = simpleCommands(wiring.handler.command ?? '').flatMap(wordsOf);
   const isBare = words.at(-1)?.text.replaceAll(/["']/g, '').endsWith(basename(file.path));
   const nodes = syntaxNodes(file.source);
+  const fed = nodes.flatMap((node) => (node.type === 'Pipeline' ? node.commands.slice(1) : []));
+  const unfed = nodes
+    .filter((node) => node.type === 'Command')
+    .filter((one) => !fed.includes(one) && !hasOwnInput(one));
+  const started = results.flatMap(
+    ({ trace }) => trace?.programs.flatMap(({ argv, asked }) => (asked ? [] : argv.slice(0, 1))) ?? [],
+  );
+  const isAlwaysFed = (name: string): boolean =>
+    fed.some((node) => node.type === 'Command' && node.name?.text === name) &&
+    !unfed.some((node) => node.name?.text === name);
   const mayReadStdin =
-    results.some(({ trace }) => trace?.programs.some(({ argv, asked }) => !asked && argv[0] !== 'dirname')) ||
-    nodes.some((node) => node.type === 'Command' && /^(read|mapfile)$/.test(node.name?.text ?? ''));
+    started.some((name) => name !== 'dirname' && !isAlwaysFed(name)) ||
+    unfed.some(({ name }) => /^(read|mapfile)$/.test(name?.text ?? ''));
   const { functions } = file.outline;
   const use = nodes.find(
     (node) =>
