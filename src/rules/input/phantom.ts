@@ -93,7 +93,9 @@ async function* misnamedData(campaign: Campaign): AsyncIterable<Diagnostic> {
 /** A hook that never acts and never looks at its payload, but asks for a variable or an argument that it does not get. */
 function onlyOtherSources(campaign: Campaign): Diagnostic[] {
   const { results, decisions, hook, model } = campaign;
-  const readsPayload = results.some(({ trace }) => trace?.reads.some(({ kind }) => kind === 'field'));
+  const readsPayload = results.some(({ trace }) =>
+    trace?.reads.some(({ kind, name }) => kind === 'field' && name === 'payload'),
+  );
   if (decisions.size > 0 || readsPayload || !results.some(({ trace }) => trace?.lines.length)) return [];
   const variables = variablesIn(model.code).filter(
     ({ name }) => /^(CLAUDE|TOOL)_/.test(name) && !(name in (hook.wiring?.env ?? {})),
