@@ -121,5 +121,5 @@ async function confirm(examples: Candidate[], campaign: Campaign): Promise<[Rule
 }
 
 function withoutInventions({ invented, ...input }: Input): Input {
-  return invented ? { ...input, scene: omit(input.scene ?? {}, ['files', 'env', 'programs']) } : input;
+  return invented ? { ...input, scene: omit(input.scene ?? {}, ['files', 'links', 'env', 'programs']) } : input;
 }

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { LayersFor } from './git/layers.ts';
+import { GIT_STATE, type LayersFor } from './git/layers.ts';
 import type { Execution, Launch, Run, Sandbox } from './types.ts';
 import type { Worker } from './worker.ts';
 
@@ -86,6 +86,6 @@ function goTogether(one: Launch | undefined, other: Launch | undefined): boolean
 }
 
 function treeOf(launch: Launch | undefined): string {
-  const { dirty, branch, committed, staged, worktree, spacedPath } = launch?.scene ?? {};
-  return JSON.stringify([dirty, branch, committed, staged, worktree, spacedPath]);
+  const { scene = {} } = launch ?? {};
+  return JSON.stringify([...GIT_STATE.map((key) => scene[key]), scene.spacedPath]);
 }

@@ -13,7 +13,7 @@ import { SUBAGENT, withFields } from '../inputs/variations.ts';
 import { objectIn } from '../protocol/shapes.ts';
 import { isMcpTool } from '../protocol/tools.ts';
 import { NETWORK_PROGRAMS } from '../sandbox/outward.ts';
-import { HOME, type Scene } from '../sandbox/types.ts';
+import type { Scene } from '../sandbox/types.ts';
 import { ownWrites } from '../sandbox/writes.ts';
 import { lineKey } from '../source/spots.ts';
 import { valueAt, withValueAt } from '../support/json/values.ts';
@@ -94,7 +94,7 @@ function answersTo(read: Read, result: RunResult, campaign: Campaign): Goal[] {
 function linkGoals(read: Read, { input }: RunResult, { project }: Campaign): Goal[] {
   const name = projectRelative(read.name);
   const isFree = /^[^/@]/.test(name) && !MACHINERY.test(name) && !lstatOf(join(project.root, name));
-  return isFree ? [supply(`link ${lineKey(read)}`, () => [inScene(input, { links: { [name]: HOME } })])] : [];
+  return isFree ? [supply(`link ${lineKey(read)}`, () => [inScene(input, { links: { [name]: 'elsewhere' } })])] : [];
 }
 
 function fileGoals(read: Read, result: RunResult, campaign: Campaign): Goal[] {

@@ -1,5 +1,9 @@
 import type { ChildProcess } from 'node:child_process';
+import { dirname } from 'node:path';
 import type { StopCause } from '../types.ts';
+
+/** The folder of the agent's own program, and of the tracers and servers beside it. */
+export const PROGRAMS = dirname(process.argv[1] ?? '');
 
 /** Where the project lies in the scene that gives its path a space. */
 export const SPACED_FOLDER = '/home/My Projects';

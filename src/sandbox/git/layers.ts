@@ -9,8 +9,11 @@ import { type CleanLayerOptions, commitTree, makeCleanLayer, refsAt } from './cl
 import { dirtyFiles } from './dirty-files.ts';
 import { git } from './run.ts';
 
+/** The parts of a scene that its layers depend on. */
+export const GIT_STATE = ['dirty', 'branch', 'committed', 'staged', 'worktree'] as const;
+
 /** The names of the folders that, laid over the working tree, give a scene its git state. The uppermost is first. */
-export type LayersFor = (scene: Scene) => Promise<string[]>;
+export type LayersFor = (scene: Pick<Scene, (typeof GIT_STATE)[number]>) => Promise<string[]>;
 
 interface State {
   names: string[];

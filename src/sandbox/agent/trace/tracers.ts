@@ -1,18 +1,17 @@
 import { closeSync, constants, mkdirSync, openSync, readFileSync, readSync, rmSync } from 'node:fs';
-import { delimiter, dirname, join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { mapKeys } from 'es-toolkit';
 import { writeFiles } from '../../files.ts';
 import type { Tracing } from '../../types.ts';
 import type { Placeholders } from '../placeholders.ts';
 import { TRACE_FOLDER } from '../stand-ins.ts';
-import type { World } from '../world.ts';
+import { PROGRAMS, type World } from '../world.ts';
 
 /** Past this a trace is cut off. Its start is what guides the search. */
 const MOST_BYTES = 4 * 1024 * 1024;
 
 /** Gets the tracers into bash, Python, Node and Bun, and collects what they record. All append to one file. */
 export class Tracers {
-  readonly #programs = dirname(process.argv[1] ?? '');
   readonly #folder: string;
   readonly #names = new Map<string, string>();
   readonly #buffer = Buffer.allocUnsafe(MOST_BYTES);
@@ -29,11 +28,11 @@ export class Tracers {
       HOOK_TRACE: join(this.#folder, 'records'),
       HOOK_TRACE_SOURCES: join(folder, 'sources.json'),
       BASH_ENV: env.BASH_ENV ?? join(folder, 'tracer.bash'),
-      PYTHONPATH: [join(this.#programs, 'python'), env.PYTHONPATH].filter(Boolean).join(delimiter),
-      BUN_OPTIONS: `--preload=${join(this.#programs, 'tracer.cjs')}`,
+      PYTHONPATH: [join(PROGRAMS, 'python'), env.PYTHONPATH].filter(Boolean).join(delimiter),
+      BUN_OPTIONS: `--preload=${join(PROGRAMS, 'tracer.cjs')}`,
       // Bun would keep the tracer's compiled text in HOME.
       BUN_RUNTIME_TRANSPILER_CACHE_PATH: '0',
-      NODE_OPTIONS: `--require ${JSON.stringify(join(this.#programs, 'tracer.cjs'))} ${env.NODE_OPTIONS ?? ''}`,
+      NODE_OPTIONS: `--require ${JSON.stringify(join(PROGRAMS, 'tracer.cjs'))} ${env.NODE_OPTIONS ?? ''}`,
     };
   }
 
@@ -59,7 +58,7 @@ export class Tracers {
     if (known) return known;
     const name = `trace/${this.#names.size}`;
     writeFiles(join(this.world.tools.own, name), {
-      'tracer.bash': `${fill(shell)}\n${readFileSync(join(this.#programs, 'tracer.bash'), 'utf8')}`,
+      'tracer.bash': `${fill(shell)}\n${readFileSync(join(PROGRAMS, 'tracer.bash'), 'utf8')}`,
       'sources.json': JSON.stringify(mapKeys(sources, (_, path) => fill(path))),
     });
     this.#names.set(id + root, name);

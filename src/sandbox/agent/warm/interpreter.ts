@@ -2,20 +2,20 @@ import { spawn } from 'node:child_process';
 import { hash } from 'node:crypto';
 import { realpathSync } from 'node:fs';
 import type { Socket } from 'node:net';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { killGroup } from '../../../support/system/processes.ts';
 import { writeFiles } from '../../files.ts';
 import type { WarmStart } from '../../types.ts';
 import type { Command } from '../start.ts';
-import type { World } from '../world.ts';
+import { PROGRAMS, type World } from '../world.ts';
 import { CONTROL_DESCRIPTOR, type WarmReply, type WarmRequest } from './protocol.ts';
 import { askerOf, type Server } from './server.ts';
 
-type Interpreted = Exclude<WarmStart, { language: 'shell' }>;
+type InterpreterStart = Exclude<WarmStart, { language: 'shell' }>;
 
 /** Python or Node, with one hook loaded. */
 export function startInterpreter(
-  warm: Interpreted,
+  warm: InterpreterStart,
   command: Command,
   fill: (text: string) => string,
   world: World,
@@ -37,13 +37,18 @@ export function startInterpreter(
   };
 }
 
-function commandFor(warm: Interpreted, command: Command, fill: (text: string) => string, { tools }: World): Command {
+function commandFor(
+  warm: InterpreterStart,
+  command: Command,
+  fill: (text: string) => string,
+  { tools }: World,
+): Command {
   const script = realpathSync(fill(warm.script));
   if (warm.language === 'python') return { ...command, env: { ...command.env, HOOK_TRACE_WARM: script } };
   const code = fill(warm.bundle);
   const bundle = `warm/${hash('sha1', code)}.js`;
   writeFiles(tools.own, { [bundle]: code });
-  const program = join(dirname(process.argv[1] ?? ''), 'node-server.cjs');
+  const program = join(PROGRAMS, 'node-server.cjs');
   return { ...command, argv: ['node', '--max-semi-space-size=2', program, join(tools.path, bundle), script] };
 }
 

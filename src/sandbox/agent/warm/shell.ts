@@ -1,12 +1,12 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { closeSync, fstatSync, ftruncateSync, openSync, readSync, rmSync, writeFileSync, writeSync } from 'node:fs';
 import type { Socket } from 'node:net';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { once } from 'es-toolkit';
 import { quote } from '../../../support/shell/quote.ts';
 import { killGroup } from '../../../support/system/processes.ts';
 import type { Command } from '../start.ts';
-import type { World } from '../world.ts';
+import { PROGRAMS, type World } from '../world.ts';
 import { serveJq } from './jq.ts';
 import { CONTROL_DESCRIPTOR } from './protocol.ts';
 import { askerOf, type Server } from './server.ts';
@@ -59,7 +59,7 @@ export function startShell(world: World): Server {
 function startOf({ argv, cwd, env }: Command): string {
   const withJq = {
     ...env,
-    BASH_ENV: join(dirname(process.argv[1] ?? ''), 'jq.bash'),
+    BASH_ENV: join(PROGRAMS, 'jq.bash'),
     HOOK_WARM_NEXT: env.BASH_ENV ?? '',
   };
   const variables = Object.entries(withJq).map(([name, value]) => quote(`${name}=${value}`));

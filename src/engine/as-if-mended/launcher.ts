@@ -1,24 +1,50 @@
 import { basename, relative, resolve } from 'node:path';
-import { shebangOf } from '../discover/scripts/language.ts';
-import type { Hook, Project, Script } from '../discover/types.ts';
-import { STUB_FOLDER } from '../sandbox/scene.ts';
-import { modelOf } from '../source/model.ts';
-import { quote } from '../support/shell/quote.ts';
-import { tracePlanOf } from './trace/tracing.ts';
-import { isUnbuilt } from './unrunnable.ts';
+import { shebangOf } from '../../discover/scripts/language.ts';
+import type { Hook, Project, Script } from '../../discover/types.ts';
+import { tracePlanOf } from '../../exec/trace/tracing.ts';
+import { isUnbuilt } from '../../exec/unrunnable.ts';
+import type { Finding } from '../../result/types.ts';
+import { STUB_FOLDER } from '../../sandbox/scene.ts';
+import type { Campaign } from '../../search/campaign.ts';
+import { modelOf } from '../../source/model.ts';
+import { quote } from '../../support/shell/quote.ts';
+import type { Mend } from './mend.ts';
 
 // A launcher such as uv or tsx only starts a script. Where it is missing or wants the network, the machine's own Python
 // or Node can do that.
 
 const LAUNCHER = /^(uvx?|poetry|pipenv|pdm|hatch|pixi|python[\d.]*|py|tsx|ts-node|npx|pnpx|bunx|pnpm|yarn|bun|node)$/;
+/** Another interpreter may fail where the hook's own would not, and takes another time. */
+const BEHIND_A_STAND_IN = /^(answer|loop|effect|guard)\/|^input\/phantom/;
 
-export interface LauncherStandIn {
+interface LauncherStandIn {
   launcher: string;
   /** For a scene. */
   files: Record<string, string>;
 }
 
-export async function launcherStandIn(hook: Hook, project: Project): Promise<LauncherStandIn | undefined> {
+/** For a hook whose launcher is missing here, or wants the network. */
+export async function withStandIn({ hook, project }: Campaign, faults: Finding[]): Promise<Mend | undefined> {
+  const lacks = faults.filter(({ rule, cause }) => rule === 'wiring/not-run' && /^(missing-|network)/.test(cause));
+  const standIn = lacks.length > 0 && (await launcherStandIn(hook, project));
+  if (!standIn || !hook.wiring) return undefined;
+  const { launcher, files } = standIn;
+  return {
+    hook: { ...hook, wiring: { ...hook.wiring, missingScript: undefined } },
+    of: lacks.map(({ id }) => id),
+    isFault: false,
+    judges: BEHIND_A_STAND_IN,
+    why: `${launcher} cannot start it here, so a stand-in did`,
+    caveat: `A stand-in for ${launcher} started the hook.`,
+    // With `programs`, the stubs are on PATH.
+    change: ({ scene, ...input }) => ({
+      ...input,
+      scene: { programs: {}, ...scene, files: { ...scene?.files, ...files } },
+    }),
+  };
+}
+
+async function launcherStandIn(hook: Hook, project: Project): Promise<LauncherStandIn | undefined> {
   const { script, wiring } = hook;
   if (!script || !wiring) return undefined;
   const isDirect = wiring.started.some(({ direct }) => direct);
@@ -32,6 +58,8 @@ export async function launcherStandIn(hook: Hook, project: Project): Promise<Lau
   const path = launcher.includes('/')
     ? relative(projectDir, resolve(projectDir, launcher))
     : `${STUB_FOLDER}/${launcher}`;
+  const name = basename(launcher);
+  const interpreter = name.startsWith('py') ? 'python3' : name === 'node' && name;
   // The hook may use the same launcher for its tools. Those that have no stub pass.
   const text = `#!/bin/sh
 real() { PATH=\${PATH#*/.stubs:} command -v "$1"; }
@@ -43,9 +71,9 @@ start() {
   done
 }
 start "$@"
-${/^(py|node)/.test(basename(launcher)) ? `exec "$(real ${script.language === 'python' ? 'python3' : 'node'})" "$@"` : ''}
+${interpreter ? `exec "$(real ${interpreter})" "$@"` : ''}
 `;
-  return { launcher: basename(launcher), files: { ...start.files, [path]: text } };
+  return { launcher: name, files: { ...start.files, [path]: text } };
 }
 
 async function startOf(
@@ -54,10 +82,11 @@ async function startOf(
   project: Project,
 ): Promise<{ command: string; files?: Record<string, string> } | undefined> {
   if (script.language === 'python') return { command: 'exec "$(real python3)" "$@"' };
+  // Node has none of Bun's own API.
+  if (/\bBun\.|["']bun["':]/.test(modelOf(hook, project).code)) return undefined;
   if (script.language === 'javascript') return { command: 'exec "$(real node)" "$@"' };
-  // Only Bun has what a script asks of it by name.
-  if (script.language !== 'typescript' || /\bBun\.|["']bun["':]/.test(modelOf(hook, project).code)) return undefined;
-  const { bundleOf } = await import('./warm/bundle.ts');
+  if (script.language !== 'typescript') return undefined;
+  const { bundleOf } = await import('../../exec/warm/bundle.ts');
   const sources = [{}, tracePlanOf(modelOf(hook, project)).sources];
   const [plain, traced] = await Promise.all(sources.map((some) => bundleOf(script.path, some)));
   if (!plain || !traced) return undefined;
