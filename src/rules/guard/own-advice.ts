@@ -7,8 +7,9 @@ import type { Diagnostic } from '../types.ts';
 import { refusedUnlike } from './neighbours.ts';
 import { refusalsOf } from './refusals.ts';
 
-/** Only at the start of a clause, which leaves out "do not use". */
-const ADVISED_OPTION = /(?:^|[.:;,!(—]\s*|\n\s*)(?:please )?(?:use|prefer|try) [`'"]?(--[a-z][\w-]+)/i;
+/** Only at the start of a clause, which leaves out "do not use". What is to be done by hand is for the user. */
+const ADVISED_OPTION =
+  /(?:^|[.:;,!(—]\s*|\n\s*)(?:please )?(?:use|prefer|try) [`'"]?(--[a-z][\w-]+)(?![\w-]|[^.]*\b(manually|by hand|yourself)\b)/i;
 
 /** A refusal that says "use --force-with-lease", and is given for that too. */
 export async function* ownAdviceRefused(campaign: Campaign): AsyncIterable<Diagnostic> {

@@ -84,3 +84,10 @@ test.each([
   const { findings } = await checkInMemory(example, { rules: ['guard/bypass'] });
   expect(shown(findings.filter(({ cause }) => cause === 'if'))).toEqual([expect.stringContaining(expected)]);
 });
+
+test('a command that a permission rule denies too is not warned of for its full path', async () => {
+  const hooks = { PreToolUse: [{ matcher: 'Bash', hooks: [{ type: 'command', command: '.claude/hooks/hook' }] }] };
+  const files = { '.claude/settings.json': JSON.stringify({ hooks, permissions: { deny: ['Bash(shutdown *)'] } }) };
+  const findings = await bypassesOf('if (/^shutdown -h/.test(command)) refuse();', 'surroundings', files);
+  expect(findings).toMatchObject([{ severity: 'note', message: expect.stringContaining('permission rule') }]);
+});

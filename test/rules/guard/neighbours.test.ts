@@ -101,6 +101,7 @@ test('a refusal that names another tool leaves all other tools open on purpose',
 test.each([
   ['Use --force-with-lease.', '', ['warning own advice']],
   ['Use --force-with-lease.', '( |$)', []],
+  ['Use --force-with-lease manually.', '', []],
   ['Do not use --force-with-lease either.', '', []],
 ])('a refusal that says "%s" and ends its option with "%s"', async (reason, end, expected) => {
   const script = nodeHook(`if (/^git push --force${end}/.test(command)) refuse('${reason}');`);

@@ -13,19 +13,22 @@ const GIVES_UP =
   /\b(deliberately|intentionally|purposely) (\w+ )?not\b|\bnot (caught|covered|handled|detected|chased)\b|\b(known|accepted) (\w+ )?(gap|limit|risk|bypass)|\bout of scope\b/i;
 
 /** A sentence for the finding, where the project has seen to the bypass already. */
-export function excuseFor({ project, model }: Campaign, { result, rewrites }: Bypass): string | undefined {
+export function excuseFor({ project, model }: Campaign, { refusal, result, rewrites }: Bypass): string | undefined {
   if (isDeniedBySettings(project, result.input)) return 'A permission rule of the project stops it.';
+  // Such a rule sees through chains and wrappers. What is left, such as a full path, gets past every one of them.
+  if (rewrites.every(({ family }) => family === 'surroundings') && isDeniedBySettings(project, refusal.input))
+    return 'A permission rule of the project denies the command too.';
   const isAdmitted = rewrites.some(({ called }) => admissionsOf(model).some((sentence) => called?.test(sentence)));
   return isAdmitted ? 'A comment in the hook accepts this gap.' : undefined;
 }
 
-/** A hook that only steers loses little when a word is put in quotes. No `if` matches a full path. */
+/** A hook that only steers loses little to quotes or a full path. No `if` matches a full path. */
 export function isRare({ rewrites, refusal, result }: Pick<Bypass, 'rewrites' | 'refusal'> & Partial<Bypass>): boolean {
   return rewrites.some(
     (one) =>
       isRareFor(one, refusal.subject.text) ||
       (refusal.steers && one.family === 'words') ||
-      (result?.fired === false && one.layer === 'program'),
+      ((refusal.steers || result?.fired === false) && one.layer === 'program'),
   );
 }
 
