@@ -35,9 +35,14 @@ export const sceneFields = {
   programs: optional(
     table(
       programName,
-      v.object({ exit: v.pipe(v.number(), v.integer()), output: v.string(), only: v.optional(v.string()) }),
+      v.object({
+        exit: v.pipe(v.number(), v.integer()),
+        output: v.string(),
+        only: v.optional(v.string()),
+        when: v.optional(v.string()),
+      }),
     ),
-    'Stubs by name, which print their output and exit with their code. With "only", calls without that argument pass.',
+    'Stubs by name, which print their output and exit with their code. With "only", calls without that argument pass. With "when", they go to the real program.',
   ),
   without: optional(v.array(v.string()), 'Programs to take off PATH.'),
   spacedPath: optional(v.boolean(), 'Puts the project at a path with a space in it.'),

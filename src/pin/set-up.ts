@@ -25,7 +25,7 @@ export function canBeSetUp({ scene = {}, transcript }: Input): boolean {
   const { without, spacedPath, files, links, staged, env, cwd = '' } = scene;
   const names = Object.keys({ ...files, ...links, ...staged });
   const isOnOneLine = [...names, cwd, ...Object.values({ ...links, ...env })].every((text) => !/\p{C}/u.test(text));
-  if (scene.committed || Object.values(scene.programs ?? {}).some(({ only }) => only)) return false;
+  if (scene.committed || Object.values(scene.programs ?? {}).some(({ only, when }) => only ?? when)) return false;
   return !without && !spacedPath && transcript !== 'long' && isOnOneLine && names.every(isTestsOwn);
 }
 

@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { quote } from '../support/shell/quote.ts';
 import { HOME, type Scene, type Stub, WORKTREE } from './types.ts';
 
@@ -14,7 +15,14 @@ export function stubFiles({ programs = {} }: Scene): Record<string, string> {
   );
 }
 
-export function stubScript({ exit, output, only }: Stub): string {
-  const others = only ? `case " $* " in *${quote(` ${only} `)}*) ;; *) exit 0 ;; esac\n` : '';
+export function stubScript({ exit, output, only, when }: Stub): string {
+  const unless = (word: string | undefined, action: string): string =>
+    word ? `case " $* " in *${quote(` ${word} `)}*) ;; *) ${action} ;; esac\n` : '';
+  const others = unless(when, `exec "${realProgram('"${0##*/}"')}" "$@"`) + unless(only, 'exit 0');
   return `#!/bin/sh\n${others}printf %s ${quote(output)}\nexit ${exit}\n`;
+}
+
+/** Shell code for the path of a program, past any stub of that name. */
+export function realProgram(name: string): string {
+  return `$(PATH=\${PATH#*/${basename(STUB_FOLDER)}:} command -v ${name})`;
 }

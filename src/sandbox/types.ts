@@ -41,6 +41,8 @@ export interface Stub {
   output: string;
   /** A call without this argument passes in silence. */
   only?: string;
+  /** A call without this argument goes to the real program. */
+  when?: string;
 }
 
 export interface Launch {

@@ -23,7 +23,7 @@ export interface Unreached {
 }
 
 /** The share of a script that has run, below which the search goes on guessing. */
-const ENOUGH_LINES = 0.6;
+const ENOUGH = 0.6;
 const REFUSING_WORD = /^(deny|block|ask)$|(ecision|behavior)\\?"?\s*:\s*\\?"(deny|block|ask)\b/;
 /** Calls that only print, so that two of them need not be alike in anything else. */
 const PRINTS = /^(echo|printf?|console\.|sys\.std|process\.std|log|cat\b)/;
@@ -68,10 +68,11 @@ export class Coverage {
 
   /** Much of the script has not run, or any of it while the hook has never acted. So its real work is most likely still ahead. */
   get isShallow(): boolean {
-    const [main] = this.lines();
-    const lines = [...(main?.lines.values() ?? [])];
-    const share = lines.filter(Boolean).length / lines.length;
-    return this.#decisions.size === 0 ? share !== 1 : share < ENOUGH_LINES;
+    const statements = this.#filesRun()
+      .slice(0, 1)
+      .flatMap((file) => statementsOf(file).map(({ start }) => ({ in: file, offset: start })));
+    const share = statements.filter((spot) => this.#hasRun(spot)).length / statements.length;
+    return this.#decisions.size === 0 ? share !== 1 : share < ENOUGH;
   }
 
   hasOutcome(key: string): boolean {
@@ -89,11 +90,11 @@ export class Coverage {
     return comparison ? this.hasOutcome(outcomeKey(comparison)) : spot !== undefined && this.#hasRun(spot);
   }
 
-  /** For each file that has run, whether each line with a statement did. The self-test's own lines do not count. */
+  /** For each file that has run, whether each line with a statement did. */
   lines(of: Coverage = this): { file: SourceFile; lines: Map<number, boolean> }[] {
     return of.#filesRun().map((file) => {
       const lines = new Map<number, boolean>();
-      for (const span of (file.outline?.statements ?? []).filter((one) => !isInside(one.start, file.test))) {
+      for (const span of statementsOf(file)) {
         const [first = 0, last = 0] = [span.start, span.end].map((offset) => lineOfSpot({ in: file, offset }).line);
         const hasRun = range(first, last + 1).some((line) => this.#lines.has(lineKey({ path: file.path, line })));
         lines.set(first, hasRun || (lines.get(first) ?? false));
@@ -156,6 +157,11 @@ export class Coverage {
       (test) => test.offset,
     );
   }
+}
+
+/** The self-test's own do not count. */
+function statementsOf({ outline, test }: SourceFile): Span[] {
+  return (outline?.statements ?? []).filter(({ start }) => !isInside(start, test));
 }
 
 /** The places where a file refuses. A helper that does nothing but refuse stands for each of its calls. */

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { omit } from 'es-toolkit';
-import type { Trace } from '../exec/trace/types.ts';
+import type { Read, Trace } from '../exec/trace/types.ts';
 import type { RunResult } from '../exec/types.ts';
 import { PERMISSION_MODES } from '../inputs/arbitraries.ts';
 import { absolutePath, projectRelative } from '../inputs/paths.ts';
@@ -16,6 +16,7 @@ import type { Scene } from '../sandbox/types.ts';
 import { PROJECT } from '../sandbox/types.ts';
 import { overlay, withValueAt } from '../support/json/values.ts';
 import { distinct } from '../support/lists.ts';
+import { isWithin } from '../support/system/paths.ts';
 import { applyEdits } from '../support/text/spans.ts';
 import type { Campaign } from './campaign.ts';
 import { changeableFile } from './changes.ts';
@@ -174,8 +175,15 @@ function throughTool(input: Input, tool: string): Input | undefined {
 
 /** The files that the hook reads and that a scene may hold. */
 function fileSlots({ input, payload, trace }: RunResult, campaign: Campaign): Slot[] {
-  const paths = distinct(trace?.reads.flatMap(({ kind, name }) => (kind === 'file' ? name : [])) ?? []);
   const held = stage({ ...input, transcript: 'missing' }, campaign.project.root).scene.files ?? {};
+  const madeUp = Object.keys(input.scene?.files ?? {}).map((name) => absolutePath(name));
+  const filesOf = ({ kind, name }: Read): string[] => {
+    if (kind === 'file') return [name];
+    return kind === 'folder' || kind === 'glob'
+      ? madeUp.filter((path) => isWithin(path, name.replace(/\/[^/]*\*.*/, '')))
+      : [];
+  };
+  const paths = distinct(trace?.reads.flatMap(filesOf) ?? []);
   const edited = subjectsOf({ ...input, fields: payload }).find(({ kind }) => kind === 'path')?.text;
   return paths.flatMap((file): Slot[] => {
     const name = projectRelative(file);
@@ -239,11 +247,12 @@ function gitWords(trace: Trace | undefined): string[] {
   return trace?.programs.flatMap(({ argv }) => (basename(argv[0] ?? '') === 'git' ? argv : [])) ?? [];
 }
 
-export function gitQuestions(trace: Trace): ('changes' | 'branch' | 'worktree')[] {
+export function gitQuestions(trace: Trace): ('changes' | 'commits' | 'branch' | 'worktree')[] {
   const words = gitWords(trace);
   const asks = (pattern: RegExp): boolean => words.some((word) => pattern.test(word));
   return [
     ...(asks(/^(status|diff(-index|-files)?|ls-files)$/) ? (['changes'] as const) : []),
+    ...(asks(/^(log|rev-list|cherry)$/) && asks(EARLIER_COMMIT) ? (['commits'] as const) : []),
     ...(asks(/^(branch|symbolic-ref|--abbrev-ref)$/) ? (['branch'] as const) : []),
     ...(asks(/^(worktree|--git-(common-)?dir)$/) ? (['worktree'] as const) : []),
   ];

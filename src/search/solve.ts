@@ -25,7 +25,8 @@ export interface Origin {
 
 /** The slots whose text a subject was made of. Only the best kind of likeness counts. */
 export function originsOf({ subject, from }: Comparison, slots: Slot[]): Origin[] {
-  if (!subject?.trim()) return slots.filter(({ file }) => from && file === from).map((slot) => ({ slot }));
+  if (!subject?.trim())
+    return slots.filter(({ file }) => from && file && `${file}/`.startsWith(`${from}/`)).map((slot) => ({ slot }));
   const wanted = subject.trim().toLowerCase();
   const words = wanted.split(/[^\w.-]+/).filter((word) => word.length > 2 && word !== 'project');
   const likenesses: ((slot: Slot, text: string) => Origin | false)[] = [

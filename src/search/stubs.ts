@@ -21,6 +21,8 @@ const CHECKERS = new Set(
 );
 /** A stub cannot do the work of these, so a hook that lacks one is not run. */
 export const INTERPRETERS = /^(jq|yq|git|python[\d.]*|node|deno|ruby|perl|php|pwsh|powershell|(ba|z)?sh)$/;
+const OF_HISTORY = /^(log|rev-list|stash|describe|tag|config|remote)$/;
+const OF_MACHINE = /^(pgrep|pidof|ps|lsof|nc|ss|hostname|whoami)$/;
 const PYTHON = /^python[\d.]*$/;
 const ON_PATH = /^\w[\w.+-]*$/;
 const SUBCOMMAND = /^[a-z][\w:-]*$/;
@@ -82,8 +84,14 @@ export function scenesFor(call: ProgramCall, result: RunResult, campaign: Campai
 }
 
 /** A scene for each form of answer: text, JSON and a number. The hook's tests of it show what it must hold. */
-export function answersOf(program: string): Scene[] {
-  return ANSWERS.map((output) => ({ programs: { [program]: { exit: 0, output } } }));
+export function answersOf(program: string, when?: string): Scene[] {
+  return ANSWERS.map((output) => ({ programs: { [program]: { exit: 0, output, ...(when && { when }) } } }));
+}
+
+/** Answers in the place of a real program's, where it tells of a history or a machine that no scene can set up. */
+export function otherAnswers({ argv: [name = '', ...args] }: ProgramCall): Scene[] {
+  const subcommand = name === 'git' ? args.find((word) => OF_HISTORY.test(word)) : undefined;
+  return subcommand || OF_MACHINE.test(name) ? answersOf(name, subcommand) : [];
 }
 
 /** What tells `npm test` from the `npm run lint` before it. A hook that leaves at the first failure needs that one to pass. */

@@ -24,7 +24,7 @@ import { asksGitAboutFile, filesAskedAbout, withTrackedFile } from './changes.ts
 import type { Goal } from './goals.ts';
 import { FEATURE_BRANCH, gitQuestions, inScene, outputsOf, STAGED_FILE, slotsIn, withChange } from './slots.ts';
 import { countGoals, repeated } from './state.ts';
-import { answersOf, INTERPRETERS, ownArgument, scenesFor } from './stubs.ts';
+import { answersOf, INTERPRETERS, otherAnswers, ownArgument, scenesFor } from './stubs.ts';
 
 // Answers to what a hook asks of the world: files, variables, git, the transcript, other programs and earlier calls.
 
@@ -122,7 +122,8 @@ function fileGoals(read: Read, result: RunResult, campaign: Campaign): Goal[] {
 
   const files = (): Input[] => textsFor(name).map((text) => inScene(input, { files: { [name]: text } }));
   const onDisk = read.kind !== 'glob' && !/^[/@]/.test(asked) ? statOf(join(root, asked)) : undefined;
-  if (onDisk) return onDisk.isFile() && !INSTALLED.test(name) ? [supply(key, () => files().slice(0, 1), 'spare')] : [];
+  const takesFile = onDisk?.isFile() || (read.kind === 'folder' && !statOf(join(root, name)));
+  if (onDisk) return takesFile && !INSTALLED.test(name) ? [supply(key, () => files().slice(0, 1), 'spare')] : [];
   const earlier = (): Input[] =>
     setup.peers
       .writersOf(path)
@@ -193,6 +194,10 @@ function gitGoals(result: RunResult, trace: Trace, { project }: Campaign): Goal[
               withChange(result, file, 'sample\n'),
             ),
           ],
+    commits: () => [
+      inScene(input, { committed: { [STAGED_FILE]: 'sample\n' } }),
+      withChange(result, STAGED_FILE, 'sample\n'),
+    ],
     branch: () => [inScene(input, { branch: FEATURE_BRANCH })],
     worktree: () => [inScene(input, { worktree: 'feature/linked' })],
   };
@@ -213,8 +218,9 @@ function programGoals(call: ProgramCall, result: RunResult, campaign: Campaign):
   const rank = result.decision || INTERPRETERS.test(name) ? 'spare' : 'sure';
   if (call.asked && !call.missing) return [supply(`${key} missing`, () => [inScene(input, { without: [name] })], rank)];
   const scenes = scenesFor(call, result, campaign);
-  if (scenes.length === 0) return [];
   const inputs = (some: Scene[]) => (): Input[] => some.map((scene) => inScene(input, scene));
+  if (scenes.length === 0)
+    return call.asked ? [] : [supply(`${key} other answer`, inputs(otherAnswers(call)), 'spare')];
   const answers = inputs(scenes.some(({ programs }) => programs?.[name]) ? answersOf(name) : []);
   // A program that reaches outward is there for its answer.
   const answered = NETWORK_PROGRAMS.includes(name) ? [untilReadable(`${key} answer`, result, answers)] : [];

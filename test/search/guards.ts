@@ -264,6 +264,28 @@ if state["calls"] >= 75:
     matcher: 'Edit',
     script: sh('[[ $file == *.zonk ]] || exit 0\ngit ls-files --error-unmatch "$file" >/dev/null 2>&1 && no'),
   },
+  'a count of commits that are not pushed': {
+    event: 'Stop',
+    script: sh('[ "$(git rev-list --count @{u}..HEAD)" -gt 0 ] && no'),
+  },
+  'the message of the last commit': {
+    event: 'Stop',
+    script: sh(
+      'git rev-parse HEAD >/dev/null || exit 0\nsubject=$(git log -1 --format=%s)\n[[ $subject == zonk:* ]] && no',
+    ),
+  },
+  'a merge that is under way': { event: 'Stop', script: sh('[ -f "$(git rev-parse --git-dir)/MERGE_HEAD" ] && no') },
+  'a process that is running': { event: 'Stop', script: sh('pgrep -x zonkd >/dev/null && no') },
+  'a word in any file of a folder': {
+    event: 'Stop',
+    script: sh('grep -rq zonk_melt lib && no'),
+    files: { 'lib/first.c': '\n' },
+  },
+  'a word in some files of a folder': {
+    event: 'Stop',
+    script: sh("grep -rq --include='*.c' zonk_melt lib && no"),
+    files: { 'lib/first.c': '\n' },
+  },
   'a link': { script: sh('[ -L node_modules ] && no') },
   'a worktree, in which the command looks for its script': {
     event: 'Stop',

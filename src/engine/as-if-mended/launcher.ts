@@ -4,7 +4,7 @@ import type { Hook, Project, Script } from '../../discover/types.ts';
 import { tracePlanOf } from '../../exec/trace/tracing.ts';
 import { isUnbuilt } from '../../exec/unrunnable.ts';
 import type { Finding } from '../../result/types.ts';
-import { STUB_FOLDER } from '../../sandbox/scene.ts';
+import { realProgram, STUB_FOLDER } from '../../sandbox/scene.ts';
 import type { Campaign } from '../../search/campaign.ts';
 import { modelOf } from '../../source/model.ts';
 import { quote } from '../../support/shell/quote.ts';
@@ -62,16 +62,15 @@ async function launcherStandIn(hook: Hook, project: Project): Promise<LauncherSt
   const interpreter = name.startsWith('py') ? 'python3' : name === 'node' && name;
   // The hook may use the same launcher for its tools. Those that have no stub pass.
   const text = `#!/bin/sh
-real() { PATH=\${PATH#*/.stubs:} command -v "$1"; }
 start() {
   while [ $# -gt 0 ]; do
     case $1 in *${quote(basename(script.path))}) ${start.command} ;; esac
-    if [ -f "$HOME/.stubs/$1" ]; then exec "$@"; fi
+    if [ -f "${STUB_FOLDER}/$1" ]; then exec "$@"; fi
     shift
   done
 }
 start "$@"
-${interpreter ? `exec "$(real ${interpreter})" "$@"` : ''}
+${interpreter ? `${execOf(interpreter)} "$@"` : ''}
 `;
   return { launcher: name, files: { ...start.files, [path]: text } };
 }
@@ -81,10 +80,10 @@ async function startOf(
   hook: Hook,
   project: Project,
 ): Promise<{ command: string; files?: Record<string, string> } | undefined> {
-  if (script.language === 'python') return { command: 'exec "$(real python3)" "$@"' };
+  if (script.language === 'python') return { command: `${execOf('python3')} "$@"` };
   // Node has none of Bun's own API.
   if (/\bBun\.|["']bun["':]/.test(modelOf(hook, project).code)) return undefined;
-  if (script.language === 'javascript') return { command: 'exec "$(real node)" "$@"' };
+  if (script.language === 'javascript') return { command: `${execOf('node')} "$@"` };
   if (script.language !== 'typescript') return undefined;
   const { bundleOf } = await import('../../exec/warm/bundle.ts');
   const sources = [{}, tracePlanOf(modelOf(hook, project)).sources];
@@ -95,7 +94,11 @@ const module = {};
 process.argv[1] = ${JSON.stringify(script.path)};
 `;
   return {
-    command: `shift; exec "$(real node)" "$HOME/.stubs/\${HOOK_TRACE:+traced-}script.mjs" "$@"`,
+    command: `shift; ${execOf('node')} "${STUB_FOLDER}/\${HOOK_TRACE:+traced-}script.mjs" "$@"`,
     files: { [`${STUB_FOLDER}/script.mjs`]: head + plain, [`${STUB_FOLDER}/traced-script.mjs`]: head + traced },
   };
+}
+
+function execOf(program: string): string {
+  return `exec "${realProgram(program)}"`;
 }

@@ -1,4 +1,4 @@
-import { basename } from 'node:path';
+import { basename, posix } from 'node:path';
 import { escapeRegExp, memoize } from 'es-toolkit';
 import { type Case, type Command, type CommandArgument, parse, type SyntaxNode } from 'unbash';
 import type { SourceFile } from '../../source/model.ts';
@@ -240,7 +240,10 @@ function noteGrep(step: Step, program: string, args: string[], node: Command): v
   }
   const has = (letter: string): boolean => options.some((option) => /^-\w/.test(option) && option.includes(letter));
   const texts = (given.length > 0 ? given : operands.splice(0, 1)).flatMap((text) => text.split('\n')).filter(Boolean);
-  for (const name of operands) readFile(step, name, name.includes('*') ? 'glob' : has('r') ? 'folder' : 'file');
+  const isRecursive = has('r') || has('R');
+  const [, included] = /--include[= ](\S+)/.exec(args.join(' ')) ?? [];
+  for (const name of operands.map((one) => (isRecursive && included ? posix.join(one, included) : one)))
+    readFile(step, name, name.includes('*') ? 'glob' : isRecursive ? 'folder' : 'file');
   const input = operands[0] ? { from: step.expand.path(operands[0]) } : inputOf(step, node);
   const spell = { fixed: escapeRegExp, basic: fromBasic, extended: String }[grepDialect(program, options)];
   const { status } = step.command;

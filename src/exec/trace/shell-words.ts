@@ -59,6 +59,7 @@ export class Expansion {
   /** What the commonest substitutions print. */
   #output(substitution: string): string | undefined {
     if (/^..?(pwd|git rev-parse --show-toplevel)\b/.test(substitution)) return PROJECT;
+    if (/^..?git rev-parse --(absolute-)?git-(common-)?dir\b/.test(substitution)) return `${PROJECT}/.git`;
     const commands = simpleCommands(substitution).slice(1);
     const [first, last] = [commands[0], commands.at(-1)];
     const words = last?.args.flatMap((word) => this.words(word)) ?? [];
