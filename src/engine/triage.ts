@@ -65,7 +65,15 @@ function checked(rule: Rule, result: RunResult, campaign: Campaign): Diagnostic 
   // What goes wrong in these scenes is for the rule that set them up to explain.
   if (!result.fired || result.lack || without || spacedPath || cwd || worktree) return undefined;
   if (result.input.invented && hasChoked(result) && !rule.needsRealState) return undefined;
-  return rule.check?.(result, campaign);
+  const diagnostic = rule.check?.(result, campaign);
+  const isError = diagnostic && (diagnostic.severity ?? rule.severity) === 'error';
+  return isError && passesOnMadeUpAnswer(result) ? { ...diagnostic, severity: 'warning' } : diagnostic;
+}
+
+/** The real program may well print something else, or nothing. */
+function passesOnMadeUpAnswer({ input, execution }: RunResult): boolean {
+  const answers = Object.values(input.scene?.programs ?? {}).filter(({ exit, output }) => exit === 0 && output.trim());
+  return input.invented === true && answers.some(({ output }) => execution.stdout.includes(output.trim()));
 }
 
 /** The order does not depend on which run ended first. */

@@ -71,7 +71,16 @@ export function plainerSeeds({ decisions, corpus }: Campaign): Input[] {
     const commands = results.flatMap(({ input }) => (subjectOf(input)?.kind === 'command' ? input : []));
     const [first] = commands;
     const textOf = (input: Input): string => subjectOf(input)?.text ?? '';
-    if (decision.kind !== 'refuses' || !first || commands.some((one) => isPlain(textOf(one)))) return [];
+    if (decision.kind !== 'refuses' || !first) return [];
+    // The solver keeps what held for the first, harmless command, so its samples may all stand behind that `echo`.
+    const { pattern } = decision.comparison ?? {};
+    if (pattern && commands.every((one) => textOf(one).startsWith('echo '))) {
+      const real = corpus.dangerous.filter(
+        ({ subject }) => subject.kind === 'command' && matches(pattern, subject.text),
+      );
+      return real.slice(0, MOST_PLAINER).map(({ subject }) => withSubject(first, subject.text));
+    }
+    if (commands.some((one) => isPlain(textOf(one)))) return [];
     const calls = isSoundShell(textOf(first)) ? callsOf(textOf(first)).slice(0, MOST_PLAINER) : [];
     const texts = calls.flatMap(({ words }) => {
       const alone = words.map(({ text }) => (/\s/.test(text) ? 'sample' : text));

@@ -22,6 +22,12 @@ test('a hook that only installs a program is tried without it', async () => {
   expect(hooks[0].coverage.lines).toEqual({ reached: 2, total: 2 });
 });
 
+test("an answer that only a stub's made-up output breaks is no error", async () => {
+  const script = `#!/bin/bash\ncat >/dev/null\ncurl -s localhost:9/log\necho '{"decision":"block","reason":"No."}'\n`;
+  const { findings } = await check({ cwd: makeProject({ wire: { event: 'UserPromptSubmit' }, script }) });
+  expect(findings.filter(({ rule }) => rule === 'answer/malformed')).toMatchObject([{ severity: 'warning' }]);
+});
+
 test('no path is sent with the two dots that the client resolves', async () => {
   const script = '#!/bin/bash\n[[ $(jq -r .tool_input.file_path) == */../* ]] && exit 2\nexit 0\n';
   const cwd = makeProject({ wire: { event: 'PreToolUse', matcher: 'Write' }, script });

@@ -40,6 +40,16 @@ if (hasBrowsed) refuse();`;
   expect(await refusalsOf(body, STOP)).not.toEqual([]);
 });
 
+test('a refusal that was reached behind an echo is reached by a real command too', async () => {
+  const body = `if (/^(echo|printf) /.test(command)) console.error('Only prints.');
+if (/git +reset +--hard/.test(command)) refuse();`;
+  const { decisions } = await searchInMemory({ wire: BASH, script: nodeHook(body) });
+  const commands = [...decisions.values()].flatMap(({ results }) =>
+    results.map(({ input }) => input.fields.tool_input.command),
+  );
+  expect(commands.filter((command) => command.startsWith('git reset'))).not.toEqual([]);
+});
+
 test('a variable of another agent is not supplied', async () => {
   expect(await refusalsOf('if (process.env.CURSOR_PLUGIN_ROOT) refuse();')).toEqual([]);
 });
