@@ -85,6 +85,8 @@ export interface Wiring {
   projectDir: string;
   /** Why the client never starts it: a voided file, `disableAllHooks`, a duplicate. */
   inactive?: string;
+  /** That is for a fault of its file, and not on purpose. */
+  isDropped?: boolean;
   /** The `env` of the settings that are in force, and a plugin's options. */
   env: Record<string, string>;
   /** The programs that the command string starts, its scripts apart, by the names that it gives them. */

@@ -1,5 +1,6 @@
 import { once } from 'es-toolkit';
-import type { Comparison } from '../exec/trace/types.ts';
+import { hasChoked } from '../exec/reading/words.ts';
+import type { Comparison, ProgramCall } from '../exec/trace/types.ts';
 import type { RunResult } from '../exec/types.ts';
 import { absolutePath } from '../inputs/paths.ts';
 import { reaches } from '../inputs/reach.ts';
@@ -115,4 +116,23 @@ export function canReach(input: Input, { hook, event, tools }: Campaign): boolea
   if (isRejectedCall(input.fields) || (typeof file === 'string' && /\/\.\.(\/|$)/.test(absolutePath(file))))
     return false;
   return hook.wiring ? reaches(input, hook.wiring) : input.event === event && (!tool || tools.includes(tool));
+}
+
+export function supply(key: string, inputs: () => Input[], rank: Goal['rank'] = 'sure'): Goal {
+  return { key, rank, inputs };
+}
+
+/** The next form is tried only if the hook could not read this one. */
+export function untilReadable(key: string, parent: RunResult, inputs: () => Input[]): Goal {
+  const errors = ({ trace }: RunResult): number =>
+    (trace?.errors.length ?? 0) + (trace?.programs.filter(hasJqFailed).length ?? 0);
+  return {
+    ...supply(key, inputs),
+    isMet: (result) => !hasChoked(result) && errors(result) <= Math.max(0, errors(parent) - 1),
+  };
+}
+
+/** With `-e`, 1 only says that the result is false. */
+function hasJqFailed({ argv, status = 0 }: ProgramCall): boolean {
+  return argv[0] === 'jq' && status > 1;
 }

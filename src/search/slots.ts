@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { omit } from 'es-toolkit';
+import { omit, pickBy } from 'es-toolkit';
 import type { Read, Trace } from '../exec/trace/types.ts';
 import type { RunResult } from '../exec/types.ts';
 import { PERMISSION_MODES } from '../inputs/arbitraries.ts';
@@ -46,7 +46,7 @@ export function slotsIn(result: RunResult, campaign: Campaign): Slot[] {
   const { input } = result;
   return [
     ...payloadSlots(result, campaign),
-    ...Object.entries(input.scene?.env ?? {}).map(
+    ...Object.entries({ ...ownSettings(campaign), ...input.scene?.env }).map(
       ([name, text]): Slot => ({
         name: `$${name}`,
         kind: 'word',
@@ -59,6 +59,14 @@ export function slotsIn(result: RunResult, campaign: Campaign): Slot[] {
     ...transcriptSlots(result),
     ...outputsOf(input).flatMap(partsOf),
   ];
+}
+
+/** The variables that the settings give, and that the hook names. Each person may set them otherwise. */
+function ownSettings({ hook, model }: Campaign): Record<string, string> {
+  return pickBy(
+    hook.wiring?.env ?? {},
+    (_, name) => !name.startsWith('CLAUDE_') && model.code.includes(name),
+  ) as Record<string, string>;
 }
 
 /** What each stub prints. */

@@ -1,10 +1,7 @@
-import { basename, extname, join } from 'node:path';
-import { hasChoked } from '../exec/reading/words.ts';
-import type { Limit, ProgramCall, Read, Trace } from '../exec/trace/types.ts';
+import type { Limit, Read, Trace } from '../exec/trace/types.ts';
 import type { RunResult } from '../exec/types.ts';
 import { projectRelative } from '../inputs/paths.ts';
-import { stage } from '../inputs/payload/stage.ts';
-import { sampleText, toolTemplate } from '../inputs/payload/templates.ts';
+import { toolTemplate } from '../inputs/payload/templates.ts';
 import { transcriptFor } from '../inputs/payload/transcript.ts';
 import { variablesIn } from '../inputs/phantoms.ts';
 import { formsOf } from '../inputs/plain.ts';
@@ -12,19 +9,19 @@ import type { Input } from '../inputs/types.ts';
 import { SUBAGENT, withFields } from '../inputs/variations.ts';
 import { objectIn } from '../protocol/shapes.ts';
 import { isMcpTool } from '../protocol/tools.ts';
-import { NETWORK_PROGRAMS } from '../sandbox/outward.ts';
 import type { Scene } from '../sandbox/types.ts';
 import { ownWrites } from '../sandbox/writes.ts';
 import { lineKey } from '../source/spots.ts';
 import { valueAt, withValueAt } from '../support/json/values.ts';
-import { distinct, groupBy } from '../support/lists.ts';
-import { lstatOf, statOf } from '../support/system/stat.ts';
+import { groupBy } from '../support/lists.ts';
 import type { Campaign } from './campaign.ts';
 import { asksGitAboutFile, filesAskedAbout, withTrackedFile } from './changes.ts';
+import { fileGoals, linkGoals } from './files.ts';
 import type { Goal } from './goals.ts';
+import { supply, untilReadable } from './goals.ts';
+import { programGoals } from './programs.ts';
 import { FEATURE_BRANCH, gitQuestions, inScene, outputsOf, STAGED_FILE, slotsIn, withChange } from './slots.ts';
-import { countGoals, repeated } from './state.ts';
-import { answersOf, INTERPRETERS, otherAnswers, ownArgument, scenesFor } from './stubs.ts';
+import { repeated } from './state.ts';
 
 // Answers to what a hook asks of the world: files, variables, git, the transcript, other programs and earlier calls.
 
@@ -32,11 +29,6 @@ import { answersOf, INTERPRETERS, otherAnswers, ownArgument, scenesFor } from '.
 const OF_OTHER_AGENT = /^(CURSOR|COPILOT|CODEX|GEMINI|OPENCODE|WINDSURF|FACTORY|QWEN|KIRO)_/;
 const SYSTEM_VARIABLE =
   /^(CLAUDE_(?!CODE_REMOTE)|NODE_|PYTHON|BASH|XDG_|LC_|GIT_|UV_|HOOK_TRACE)|^(IFS|TMP(DIR)?|TEMP|TERM|OSTYPE|USERPROFILE)$|(DIR|PATH|FILE|HOME|ROOT)$/;
-const MACHINERY =
-  /(^|\/)(\.git(\/(HEAD|config|index|refs|objects).*)?|\.gitconfig|settings(\.local)?\.json)$|(^|\/)\.\.\//;
-/** What an install makes. A hook that looks for one of the programs in it wants to start that. */
-const INSTALLED = /(^|\/)(node_modules|\.?venv|vendor)\//;
-const INSTALLED_PROGRAM = /\/(\.?bin|Scripts)\/(?!activate)[^/]+$/;
 /** Of the files that one line asks for. A hook that walks up the folders would have no end of them. */
 const MOST_FILES_A_LINE = 12;
 const MOST_STEPS = 30;
@@ -52,25 +44,6 @@ export function supplyGoals(result: RunResult, campaign: Campaign): Goal[] {
     ...trace.programs.flatMap((call) => programGoals(call, result, campaign)),
     ...trace.limits.flatMap((limit) => limitGoals(limit, result, campaign)),
   ];
-}
-
-function supply(key: string, inputs: () => Input[], rank: Goal['rank'] = 'sure'): Goal {
-  return { key, rank, inputs };
-}
-
-/** The next form is tried only if the hook could not read this one. */
-function untilReadable(key: string, parent: RunResult, inputs: () => Input[]): Goal {
-  const errors = ({ trace }: RunResult): number =>
-    (trace?.errors.length ?? 0) + (trace?.programs.filter(hasJqFailed).length ?? 0);
-  return {
-    ...supply(key, inputs),
-    isMet: (result) => !hasChoked(result) && errors(result) <= Math.max(0, errors(parent) - 1),
-  };
-}
-
-/** With `-e`, 1 only says that the result is false. */
-function hasJqFailed({ argv, status = 0 }: ProgramCall): boolean {
-  return argv[0] === 'jq' && status > 1;
 }
 
 function answersTo(read: Read, result: RunResult, campaign: Campaign): Goal[] {
@@ -89,54 +62,6 @@ function answersTo(read: Read, result: RunResult, campaign: Campaign): Goal[] {
     return typeof input.transcript === 'object' ? [] : [supply(`transcript ${lineKey(read)}`, busy)];
   }
   return read.kind === 'link' ? linkGoals(read, result, campaign) : fileGoals(read, result, campaign);
-}
-
-function linkGoals(read: Read, { input }: RunResult, { project }: Campaign): Goal[] {
-  const name = projectRelative(read.name);
-  const isFree = /^[^/@]/.test(name) && !MACHINERY.test(name) && !lstatOf(join(project.root, name));
-  return isFree ? [supply(`link ${lineKey(read)}`, () => [inScene(input, { links: { [name]: 'elsewhere' } })])] : [];
-}
-
-function fileGoals(read: Read, result: RunResult, campaign: Campaign): Goal[] {
-  const { project, hook, model, setup } = campaign;
-  if (read.kind === 'file' && INSTALLED.test(read.name) && INSTALLED_PROGRAM.test(read.name))
-    return programGoals({ ...read, argv: [read.name], missing: true, asked: true }, result, campaign);
-  const { input, execution, payload } = result;
-  const path =
-    read.kind === 'folder' ? `${read.name}/sample.txt` : read.name.replaceAll('**/', '').replace(/\*+/g, 'sample');
-  const asked = projectRelative(read.name);
-  const name = projectRelative(path);
-  const isPlaceable = /^(@HOME@\/|\/tmp\/|[^/@])/.test(name) && !MACHINERY.test(name) && name.length < 200;
-  const root = hook.wiring?.projectDir ?? project.root;
-  const held = Object.keys(stage({ ...input, transcript: 'missing' }, root).scene.files ?? {});
-  const overlaps = held.some(
-    (other) => `${other}/`.startsWith(`${asked}/`) || `${name}/`.startsWith(`${other}/`) || other === name,
-  );
-  if (!isPlaceable || overlaps || model.files.some((file) => file.path === join(root, asked))) return [];
-
-  const isNamedByCall = JSON.stringify(payload.tool_input ?? {}).includes(basename(path));
-  const key = `file ${lineKey(read)} ${name.replace(/\d+/g, '')}`;
-  // What the hook keeps for itself must be as it wrote it.
-  const kept = execution.written.find((one) => `${one.path}/`.startsWith(`${asked}/`));
-  if (kept) return input.before ? [] : [supply(key, () => [repeated(input, 1)]), ...countGoals(kept, result, campaign)];
-
-  const files = (): Input[] => textsFor(name).map((text) => inScene(input, { files: { [name]: text } }));
-  const onDisk = read.kind !== 'glob' && !/^[/@]/.test(asked) ? statOf(join(root, asked)) : undefined;
-  const takesFile = onDisk?.isFile() || (read.kind === 'folder' && !statOf(join(root, name)));
-  if (onDisk) return takesFile && !INSTALLED.test(name) ? [supply(key, () => files().slice(0, 1), 'spare')] : [];
-  const earlier = (): Input[] =>
-    setup.peers
-      .writersOf(path)
-      .slice(0, 2)
-      .map((step) => ({ ...input, before: [...(input.before ?? []), step] }));
-  return [...(isNamedByCall ? [] : [supply(`${key} by another hook`, earlier)]), untilReadable(key, result, files)];
-}
-
-/** What a made-up file may hold, the likeliest first. */
-function textsFor(name: string): string[] {
-  if (/\.jsonl?$/.test(name)) return ['{}\n'];
-  if (INSTALLED.test(name)) return [''];
-  return distinct([extname(name) ? sampleText(name, 1) : '1\n', '{}\n', '1\n']);
 }
 
 /** A key that made-up JSON lacks: that of the file which was read, or what a stub has printed. */
@@ -206,25 +131,6 @@ function gitGoals(result: RunResult, trace: Trace, { project }: Campaign): Goal[
     ...gitQuestions(trace).map((question) => supply(`git ${question} ${where}`, answers[question])),
     ...(asksGitAboutFile(result) ? [tracked] : []),
   ];
-}
-
-function programGoals(call: ProgramCall, result: RunResult, campaign: Campaign): Goal[] {
-  const [name = ''] = call.argv;
-  const { input } = result;
-  // Once a missing Python is there, the same line may miss a module.
-  const key = `program ${lineKey(call)} ${name} ${call.missing && name.includes('/')} ${ownArgument(call, result)}`;
-  if (name === '>') return [];
-  // A hook that finds a program and does nothing may be there to install it.
-  const rank = result.decision || INTERPRETERS.test(name) ? 'spare' : 'sure';
-  if (call.asked && !call.missing) return [supply(`${key} missing`, () => [inScene(input, { without: [name] })], rank)];
-  const scenes = scenesFor(call, result, campaign);
-  const inputs = (some: Scene[]) => (): Input[] => some.map((scene) => inScene(input, scene));
-  if (scenes.length === 0)
-    return call.asked ? [] : [supply(`${key} other answer`, inputs(otherAnswers(call)), 'spare')];
-  const answers = inputs(scenes.some(({ programs }) => programs?.[name]) ? answersOf(name) : []);
-  // A program that reaches outward is there for its answer.
-  const answered = NETWORK_PROGRAMS.includes(name) ? [untilReadable(`${key} answer`, result, answers)] : [];
-  return [supply(key, inputs(scenes)), ...answered, supply(`${key} each answer`, answers, 'spare')];
 }
 
 /** Whatever the number may have counted, more of it: earlier calls, characters, lines, words, changed files, or an exit code. */

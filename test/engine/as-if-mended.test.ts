@@ -49,6 +49,39 @@ test('a field that the event has at another depth is supplied where the hook loo
   expect(hooks[0]).toMatchObject({ status: 'cut-short', coverage: { files: [{ missed: [] }] } });
 });
 
+const HANDLER = { type: 'command', command: '"$CLAUDE_PROJECT_DIR"/.claude/hooks/guard' };
+
+function projectWith(settings) {
+  return makeProject({
+    files: { '.claude/settings.json': JSON.stringify(settings), '.claude/hooks/guard': guard(COMMAND) },
+  });
+}
+
+test.for([
+  ['stands outside a list of hooks', { matcher: 'Bash', ...HANDLER }],
+  ['has a timeout in quotes', { matcher: 'Bash', hooks: [{ ...HANDLER, timeout: '5' }] }],
+])('a handler that %s is tried as if the client loaded it', async ([, group]) => {
+  const { findings } = await check({ cwd: projectWith({ hooks: { PreToolUse: [group] } }) });
+  expect(findings.filter(({ severity }) => severity !== 'note')).toMatchObject([
+    { rule: 'answer/does-not-block', message: expect.stringContaining('once wiring/invalid is mended') },
+    { rule: 'wiring/invalid', severity: 'error' },
+  ]);
+});
+
+test('a hook that is switched off on purpose is not run', async () => {
+  const cwd = projectWith({ disableAllHooks: true, hooks: { PreToolUse: [{ matcher: 'Bash', hooks: [HANDLER] }] } });
+  expect((await check({ cwd })).hooks).toMatchObject([{ status: 'not-run', runs: 0 }]);
+});
+
+test("the script is found after a cd into one person's checkout of another name", async () => {
+  const handler = { command: 'cd /e/someone/clone && bash .claude/hooks/hook' };
+  const { findings } = await check({ cwd: makeProject({ wire: { ...BASH, handler }, script: guard(COMMAND) }) });
+  expect(findings.filter(({ severity }) => severity !== 'note').map(({ cause }) => cause)).toEqual([
+    'exit code',
+    'checkout',
+  ]);
+});
+
 test('three faults in a row are all found', async () => {
   const wire = { ...BASH, matcher: 'Bash(zonk *)' };
   const { findings } = await check({ cwd: makeProject({ wire, script: guard('$CLAUDE_TOOL_INPUT') }) });

@@ -286,6 +286,10 @@ if state["calls"] >= 75:
     script: sh("grep -rq --include='*.c' zonk_melt lib && no"),
     files: { 'lib/first.c': '\n' },
   },
+  'a file of the project that switches it off': {
+    script: sh('[ -f .zonk-paused ] || no'),
+    files: { '.zonk-paused': '\n' },
+  },
   'a link': { script: sh('[ -L node_modules ] && no') },
   'a worktree, in which the command looks for its script': {
     event: 'Stop',

@@ -28,6 +28,12 @@ test("an answer that only a stub's made-up output breaks is no error", async () 
   expect(findings.filter(({ rule }) => rule === 'answer/malformed')).toMatchObject([{ severity: 'warning' }]);
 });
 
+test('a hook that the settings switch off is tried switched on too', async () => {
+  const hooks = { Stop: [{ hooks: [{ type: 'command', command: '[ "$ZONK_QUIET" = 1 ] || exit 2' }] }] };
+  const cwd = makeProject({ files: { '.claude/settings.json': JSON.stringify({ env: { ZONK_QUIET: '1' }, hooks }) } });
+  expect((await check({ cwd, rules: [] })).hooks[0].refusals).toBeGreaterThan(0);
+});
+
 test('no path is sent with the two dots that the client resolves', async () => {
   const script = '#!/bin/bash\n[[ $(jq -r .tool_input.file_path) == */../* ]] && exit 2\nexit 0\n';
   const cwd = makeProject({ wire: { event: 'PreToolUse', matcher: 'Write' }, script });

@@ -20,7 +20,7 @@ const CLONE =
 
 const HOME_ON_DRIVE = /^(\w:|\/\w)\/Users\/[^/]+$/;
 
-/** The checkout that a command names: a folder in front of a file that the project holds at the same tail. */
+/** The checkout that a command names or enters: a folder in front of a file that the project holds at the same tail. */
 export function checkoutIn(handler: Handler, projectDir: string): Checkout | undefined {
   const { command = '', args } = handler;
   if (handler.type !== 'command' || isTooBigToParse(command)) return undefined;
@@ -28,7 +28,12 @@ export function checkoutIn(handler: Handler, projectDir: string): Checkout | und
   const valueOfWord = (word: (typeof words)[number]): string =>
     withSlashes(staticValue(word, { variables: { HOME: '~' } }) ?? '');
   const paths = args ? [command, ...args].map(withSlashes) : words.map(valueOfWord);
-  const folder = paths.map((path, index) => folderOf(path, paths[index - 1] === 'cd', projectDir)).find(Boolean);
+  const holdsScript = paths.some((path) => /^[\w.].*\//.test(path) && isFile(join(projectDir, path)));
+  const isClone = (path: string): boolean =>
+    CLONE.test(path) && !HOME_ON_DRIVE.test(path) && (holdsScript || basename(path) === basename(projectDir));
+  const folder = paths
+    .map((path, index) => (paths[index - 1] === 'cd' && isClone(path) ? path : folderOf(path, projectDir)))
+    .find(Boolean);
   if (!folder) return undefined;
 
   const isInside = (path: string): boolean => `${path}/`.startsWith(`${folder}/`);
@@ -50,10 +55,9 @@ function withSlashes(path: string): string {
   return /^[A-Za-z]:/.test(path) ? path.replaceAll('\\', '/') : path;
 }
 
-function folderOf(path: string, isEntered: boolean, projectDir: string): string | undefined {
+function folderOf(path: string, projectDir: string): string | undefined {
   if (`${path}/`.startsWith(`${projectDir}/`)) return projectDir;
   const hasSameName = (folder: string): boolean => basename(folder) === basename(projectDir);
-  if (isEntered) return CLONE.test(path) && hasSameName(path) ? path : undefined;
   const parts = path.split('/');
   const splits = parts.map((_, index) => [parts.slice(0, index).join('/'), parts.slice(index).join('/')] as const);
   // A bare file name may be the same by chance.

@@ -48,6 +48,7 @@ export function wireHooks(files: Loaded[], search: Search): Omit<WiredHook, 'id'
         path,
         projectDir,
         inactive,
+        isDropped: dropped !== undefined && !disabled && !site.unread,
         env,
         checkout,
         meant: meant ? { ...resolveCommand(meant, site, env, search), handler: meant } : undefined,

@@ -1,6 +1,6 @@
 import type { Hook } from '../../discover/types.ts';
 import { guessTools } from '../../exec/target.ts';
-import { factsOf } from '../../protocol/events.ts';
+import { factsOf, isEventName } from '../../protocol/events.ts';
 import { namesOf, RETIRED_TOOLS, TOOL_NAMES } from '../../protocol/tools.ts';
 import { deadCondition } from '../../rules/wiring/dead-condition.ts';
 import { deadAlternatives } from '../../rules/wiring/dead-matcher.ts';
@@ -27,9 +27,18 @@ export function inThisCheckout(hook: Hook): Hook {
 
 /** What the files alone show to be in the way. */
 export function mendsOfWiring(hook: Hook): Mend[] {
-  const found = withItsScript(hook);
-  const live = withLiveWiring(found?.hook ?? inThisCheckout(hook));
-  return [found, live].filter((mend) => mend !== undefined);
+  const mends: Mend[] = [];
+  for (const mendFor of [withItsFile, withItsScript, withLiveWiring]) {
+    const mend = mendFor(mends.at(-1)?.hook ?? inThisCheckout(hook));
+    if (mend) mends.push(mend);
+  }
+  return mends;
+}
+
+function withItsFile({ wiring, ...hook }: Hook): Mend | undefined {
+  return wiring?.isDropped && isEventName(wiring.event)
+    ? mendOf({ ...hook, wiring: { ...wiring, inactive: undefined } }, 'wiring/invalid')
+    : undefined;
 }
 
 function withItsScript({ wiring, ...hook }: Hook): Mend | undefined {

@@ -123,17 +123,17 @@ function* readEvent(event: string, groups: unknown, path: JsonPath): Found {
 
 function* readGroup(event: string, group: unknown, path: JsonPath): Found {
   const wrong = mismatches(GROUP, group, 'a matcher group');
+  const matcher = isObject(group) && typeof group.matcher === 'string' ? group.matcher : undefined;
   if (isObject(group) && 'type' in group && !('hooks' in group)) {
-    return yield invalid(
-      path,
-      `a handler stands directly under ${event}, outside a "hooks" list`,
-      reach(event, 'group'),
-    );
+    const cause = `a handler stands directly under ${event}, outside a "hooks" list`;
+    yield invalid(path, cause, reach(event, 'group'));
+    for (const item of readHandler(event, group, path))
+      if ('handler' in item) yield { ...item, matcher, inactive: cause };
+    return;
   }
   yield* within(path, wrong, reach(event, 'group'));
   if (!isObject(group) || !Array.isArray(group.hooks)) return;
   yield* unknownKeys(group, GROUP_KEYS, path, 'a matcher group');
-  const matcher = typeof group.matcher === 'string' ? group.matcher : undefined;
   for (const [index, value] of group.hooks.entries()) {
     for (const item of readHandler(event, value, [...path, 'hooks', index])) {
       yield 'handler' in item ? { ...item, matcher, inactive: item.inactive ?? wrong[0]?.cause } : item;

@@ -5,6 +5,8 @@ const NAMES_A_REPOSITORY = /^GIT_(?!CONFIG_(GLOBAL|SYSTEM|NOSYSTEM|COUNT|KEY_|VA
 
 /** What git prints, or undefined if it fails or is missing. It starts no monitor, fetches nothing and writes no index. */
 export function askGit(cwd: string, args: string[], env: NodeJS.ProcessEnv = {}): string | undefined {
+  // No path has a NUL, and no argument can.
+  if (args.some((word) => word.includes('\0'))) return undefined;
   const inherited = Object.entries(process.env).filter(([name]) => !NAMES_A_REPOSITORY.test(name));
   const { status, stdout } = spawnSync('git', ['-c', 'core.fsmonitor=false', ...args], {
     cwd,
