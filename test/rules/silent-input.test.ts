@@ -180,5 +180,5 @@ test.each([
   ['output', '"panic" in event["tool_response"].get("stdout", "")', []],
 ])('a hook that logs in any case, and tells failures by %s', async (_, failed, expected) => {
   const script = python(`word = "fine"\nif ${failed}:\n    word = "failed"\nopen("/tmp/calls", "a").write(word)`);
-  expect(await causesOf({ wire: AFTER_BASH, script }, 'input/phantom')).toEqual(expected);
+  expect(await causesOf({ wire: { ...AFTER_BASH, matcher: 'Bash|Grep' }, script }, 'input/phantom')).toEqual(expected);
 });

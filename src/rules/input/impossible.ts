@@ -29,20 +29,20 @@ const MOST_SUSPECTS = 5;
 const MOST_TRIES = 8;
 const MOST_STEPS = 14;
 const MARK = 'some-value';
-/** No real field stands for this one, so code that waits for it is dead even in a hook that only logs. */
-const EXIT_CODE = /^tool_response\.(exit|return)_?code$/i;
 
 /** A field that the hook asks for and that never comes. `known` are those that have been reported. */
 export async function* absentFields(campaign: Campaign, known: string[]): AsyncIterable<Diagnostic> {
   const senders = [campaign, ...siblingsOf(campaign).map(({ event }) => ({ event, tools: TOOL_NAMES }))];
-  const asked = deepestFirst(campaign).flatMap((result) =>
-    (result.trace?.reads ?? []).flatMap((read) =>
-      read.kind === 'field' && read.name === 'payload' ? { result, keys: read.keys } : [],
-    ),
-  );
+  const asked = deepestFirst(campaign)
+    .flatMap((result) =>
+      (result.trace?.reads ?? []).flatMap((read) =>
+        read.kind === 'field' && read.name === 'payload' ? { result, keys: read.keys } : [],
+      ),
+    )
+    .filter(({ result, keys }) => !isExitCode(keys) || result.payload.tool_name === 'Bash');
   const suspects = uniqBy(asked, ({ keys }) => keys.join('.'))
     .filter(({ keys }) => !known.includes(keys.join('.')) && !known.includes(keys[0] ?? ''))
-    .filter(({ keys }) => senders.every(({ event, tools }) => neverSent(keys, event, tools)));
+    .filter(({ keys }) => isExitCode(keys) || senders.every(({ event, tools }) => neverSent(keys, event, tools)));
   for (const { result, keys } of sortBy(suspects, [({ keys }) => Number(!isOfTool(keys))]).slice(
     0,
     2 * MOST_SUSPECTS,
@@ -70,6 +70,11 @@ export async function* absentFields(campaign: Campaign, known: string[]): AsyncI
     // Its other names for the same data have the same mend.
     return;
   }
+}
+
+/** It is meant for Bash, whatever else is wired. No real field stands for it, so even a logger's code for it is dead. */
+function isExitCode(keys: string[]): boolean {
+  return /^tool_response\.(exit|return)_?code$/i.test(keys.join('.'));
 }
 
 function isOfTool([top = '']: string[]): boolean {
@@ -102,7 +107,7 @@ async function runWithField(campaign: Campaign, base: RunResult, keys: string[])
     .flatMap(({ pattern }) => samplesOf(pattern).slice(0, 1));
   for (const value of [MARK, 1, false, ...wanted].slice(0, MOST_TRIES)) {
     const altered = value === MARK ? marked : await trace(campaign, having(value));
-    if (EXIT_CODE.test(keys.join('.')) && runsNewLines(altered, campaign)) return altered;
+    if (isExitCode(keys) && runsNewLines(altered, campaign)) return altered;
     if (!(await isNewDecision(campaign, altered, base))) continue;
     // Where the real field does the same with that text, the other is only a fallback.
     const real = subjectsOf({ ...base.input, fields: base.payload }).map(({ kind }) =>
