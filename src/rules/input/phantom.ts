@@ -27,7 +27,8 @@ export const phantom: Rule = {
 say, and there is no \`tool_output\` or \`user_prompt\`.
 
 A name is suspected from the source, and confirmed by behaviour: the hook acts on the same data once it is also supplied
-under that name. So a fallback is no fault, and the hook's own variables are its business.
+under that name. So a fallback is no fault, and the hook's own variables are its business. Any other name counts if the hook
+reads the fields of \`tool_input\` or \`tool_response\` from it, and never names the real one.
 
 The same goes for a decision that only an impossible payload reaches: one with a field that the tool never has, such as an exit
 code in the response of Bash, with the old tool name \`Task\`, or with a relative \`file_path\`. Where the hook also has
