@@ -2,6 +2,7 @@ import { omit, sortBy } from 'es-toolkit';
 import { answerKey, sameAnswer } from '../exec/reading/answer.ts';
 import { hasChoked } from '../exec/reading/words.ts';
 import type { RunResult } from '../exec/types.ts';
+import { isAnswer } from '../inputs/stub-files.ts';
 import type { Input } from '../inputs/types.ts';
 import { rankOf } from '../result/severity.ts';
 import type { Diagnostic, Rule } from '../rules/types.ts';
@@ -70,9 +71,8 @@ function checked(rule: Rule, result: RunResult, campaign: Campaign): Diagnostic 
   return isError && passesOnMadeUpAnswer(result) ? { ...diagnostic, severity: 'warning' } : diagnostic;
 }
 
-/** The real program may well print something else, or nothing. */
 function passesOnMadeUpAnswer({ input, execution }: RunResult): boolean {
-  const answers = Object.values(input.scene?.programs ?? {}).filter(({ exit, output }) => exit === 0 && output.trim());
+  const answers = Object.values(input.scene?.programs ?? {}).filter(isAnswer);
   return input.invented === true && answers.some(({ output }) => execution.stdout.includes(output.trim()));
 }
 

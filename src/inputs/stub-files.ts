@@ -11,6 +11,11 @@ export function stubFile(path: string, stub: Stub): string {
   return stubScript(stub);
 }
 
+/** It succeeds with words of our making, where the real program may well have others. */
+export function isAnswer({ exit, output }: Stub): boolean {
+  return exit === 0 && output.trim() !== '';
+}
+
 export function isFailingStub(text: string): boolean {
   return /\n(exit 1|(raise SystemExit|process\.exit)\(1\))\n$/.test(text);
 }

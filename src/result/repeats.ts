@@ -4,7 +4,7 @@ import type { Finding } from './types.ts';
 const STEERING = 'respelling';
 const UNHEARD = 'answer/unheard';
 /** Rules that give a finding for each decision of a hook, though one mend mostly serves for all with the same cause. */
-const PER_DECISION = ['guard/bypass', 'guard/overblock', 'answer/no-reason', UNHEARD];
+const PER_DECISION = ['guard/bypass', 'guard/overblock', 'answer/no-reason', 'answer/malformed', UNHEARD];
 
 /**
  * Of one hook's warnings with one cause, all but the first become notes. A lost verdict comes before lost advice.

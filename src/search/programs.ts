@@ -24,7 +24,8 @@ export function programGoals(call: ProgramCall, result: RunResult, campaign: Cam
   const inputs = (some: Scene[]) => (): Input[] => some.map((scene) => inScene(input, scene));
   if (scenes.length === 0)
     return call.asked ? [] : [supply(`${key} other answer`, inputs(otherAnswers(call)), 'spare')];
-  const answers = inputs(scenes.some(({ programs }) => programs?.[name]) ? answersOf(name) : []);
+  const stub = scenes[0]?.programs?.[name];
+  const answers = inputs(stub ? answersOf(name, stub.when) : []);
   // A program that reaches outward is there for its answer.
   const answered = NETWORK_PROGRAMS.includes(name) ? [untilReadable(`${key} answer`, result, answers)] : [];
   return [supply(key, inputs(scenes)), ...answered, supply(`${key} each answer`, answers, 'spare')];

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { launchOf } from '../discover/command/launchers.ts';
 import { shebangOf } from '../discover/scripts/language.ts';
 import { programOf } from '../exec/trace/program-of.ts';
 import type { ProgramCall } from '../exec/trace/types.ts';
@@ -24,6 +25,7 @@ export const INTERPRETERS = /^(jq|yq|git|python[\d.]*|node|deno|ruby|perl|php|pw
 const OF_HISTORY = /^(log|rev-list|stash|describe|tag|config|remote)$/;
 const OF_MACHINE = /^(pgrep|pidof|ps|lsof|nc|ss|hostname|whoami)$/;
 const PYTHON = /^python[\d.]*$/;
+const MODULE = /^(-m|--module)$/;
 const ON_PATH = /^\w[\w.+-]*$/;
 const SUBCOMMAND = /^[a-z][\w:-]*$/;
 
@@ -80,7 +82,10 @@ export function scenesFor(call: ProgramCall, result: RunResult, campaign: Campai
   if (!ON_PATH.test(name)) return stubsAt(name);
   const only = ownArgument(call, result);
   const stubs = isOutward ? [UNREACHABLE] : [PASSES, only ? { ...FAILS, only } : FAILS];
-  return stubs.map((stub) => ({ programs: { [name]: stub } }));
+  // As with `bun -e` before `bun test`.
+  const own = result.trace?.programs.filter((other) => other.argv[0] === name && runsOwnCode(other, campaign)) ?? [];
+  const when = own[0] && call.argv.find((word) => !own.some(({ argv }) => argv.includes(word)));
+  return stubs.map((stub) => ({ programs: { [name]: when ? { ...stub, when } : stub } }));
 }
 
 /** A scene for each form of answer: text, JSON and a number. The hook's tests of it show what it must hold. */
@@ -101,13 +106,18 @@ export function ownArgument(call: ProgramCall, { trace }: RunResult): string | u
   return earlier.length > 0 ? call.argv.find((word) => SUBCOMMAND.test(word) && !earlier.includes(word)) : undefined;
 }
 
-function canBeStubbed({ argv }: ProgramCall, { hook, model }: Campaign): boolean {
-  const name = basename(argv[0] ?? '');
-  const startsOwnCode = model.files.some(
-    ({ path, language }) => path && language !== 'data' && argv.some((word) => basename(word) === basename(path)),
+function canBeStubbed(call: ProgramCall, campaign: Campaign): boolean {
+  const { script, wiring } = campaign.hook;
+  const name = basename(call.argv[0] ?? '');
+  const launchers = script ? [...shebangOf(script.source), ...script.runner, ...(wiring?.programs ?? [])] : [];
+  return !INTERPRETERS.test(name) && !runsOwnCode(call, campaign) && !launchers.some((one) => basename(one) === name);
+}
+
+function runsOwnCode({ argv }: ProgramCall, { model }: Campaign): boolean {
+  const { as, target } = launchOf(argv);
+  const isNamed = (path: string): boolean => argv.some((word) => basename(word) === basename(path));
+  return (
+    (as === 'inline' && !MODULE.test(argv[target] ?? '')) ||
+    model.files.some(({ path, language }) => path && language !== 'data' && isNamed(path))
   );
-  const launchers = hook.script
-    ? [...shebangOf(hook.script.source), ...hook.script.runner, ...(hook.wiring?.programs ?? [])]
-    : [];
-  return !INTERPRETERS.test(name) && !startsOwnCode && !launchers.some((one) => basename(one) === name);
 }

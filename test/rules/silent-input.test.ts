@@ -165,6 +165,18 @@ test.each([
     ['warning logged Argument list too long'],
   ],
   [
+    'crashes on a huge file',
+    { event: 'PreToolUse', matcher: 'Write' },
+    bash('/bin/echo "$(cat)" >/dev/null || exit 1'),
+    ['warning Argument list too long'],
+  ],
+  [
+    'crashes only on a huge command',
+    { event: 'PreToolUse', matcher: 'Bash' },
+    bash('/bin/echo "$(cat)" >/dev/null || exit 1'),
+    ['note Argument list too long'],
+  ],
+  [
     'logs into a folder that is not there',
     { event: 'SessionEnd', handler: { command: 'cat >> "$CLAUDE_PROJECT_DIR/logs/end.log"' } },
     undefined,

@@ -290,6 +290,16 @@ if state["calls"] >= 75:
     script: sh('[ -f .zonk-paused ] || no'),
     files: { '.zonk-paused': '\n' },
   },
+  'a grep in the middle of a pipeline': {
+    event: 'Stop',
+    script: sh(`found=$(git diff HEAD --name-only | grep -E '[.](zonk|zink)$' | head -5)\n[ -n "$found" ] && no`),
+  },
+  'a program that reads the payload and runs the tests': {
+    matcher: 'Edit',
+    script:
+      '#!/bin/bash\nPATH=$PATH:$PWD/tools\n[[ $(bun -e "print the path") == *.zonk ]] || exit 0\nbun test || exit 2\n',
+    files: { 'tools/bun': '#!/bin/sh\n[ "$1" = test ] || exec jq -r .tool_input.file_path\n' },
+  },
   'a link': { script: sh('[ -L node_modules ] && no') },
   'a worktree, in which the command looks for its script': {
     event: 'Stop',

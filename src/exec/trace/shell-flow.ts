@@ -40,9 +40,15 @@ export function isPiped({ offset }: ShellCommand, { source }: SourceFile): boole
   return offset !== undefined && /(?<!\|)\|&?[\s\\]*$/.test(source.slice(Math.max(0, offset - 80), offset));
 }
 
+/** Bash tells how the parts of a pipeline have ended only at the next command, and a `$( )` often has none. */
+function isInLastPipeline({ next }: ShellCommand, file: SourceFile): boolean {
+  return next !== undefined && isPiped(next, file) && (!next.next || isInLastPipeline(next, file));
+}
+
 /** A command's exit status, as far as it can be told. */
 export function statusOf(command: ShellCommand, file: SourceFile): number | undefined {
   const { offset, status, next, script } = command;
+  if (isInLastPipeline(command, file)) return undefined;
   if (offset === undefined || (status !== undefined && status !== 0)) return status;
   const holds = (span: Span, at: number | undefined): boolean => at !== undefined && span.start <= at && at < span.end;
   const after = next?.script === script ? next.offset : undefined;

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
+import { OWN_FOLDER } from '../../discover/command/calls.ts';
 import { checkoutIn } from '../../discover/command/checkout.ts';
 import type { Wiring } from '../../discover/types.ts';
-import { FROM_OWN_FOLDER } from '../../rules/wiring/start-faults.ts';
 import { quote } from '../../support/shell/quote.ts';
 import { simpleCommands } from '../../support/shell/walk.ts';
 import { wordsOf } from '../../support/shell/words.ts';
@@ -70,15 +70,14 @@ function meantPath(word: string, wiring: Wiring, cause: string): string | undefi
     wiring.started.some(({ script }) => script.path === realPath(join(root, path)));
   if (cause === 'subfolder') return /^[\w.]/.test(word) && isStarted(word) ? join('/', word) : undefined;
 
-  const beside = word.replace(FROM_OWN_FOLDER, '');
-  if (beside !== word) return isFile(join(root, beside)) ? beside : undefined;
-
   const steps = word.split('/');
   const isMissing = wiring.missingScript?.endsWith(steps.at(-1) || '\0') || word.startsWith('${CLAUDE_PLUGIN_ROOT}');
   const isBare = cause === 'bare-name' && wiring.programs.includes(word);
   if (!(isMissing || isBare) || /^(\/|~|\$\{?HOME\b)/.test(word)) return undefined;
   // Only the start may be wrong. A file of the same name in another folder may be another script.
-  const path = word.startsWith('$') ? steps.slice(1).join('/') : word;
+  const isBesideShell = OWN_FOLDER.test(word.replaceAll('"', ''));
+  const tail = steps.slice(1).filter((step) => !isBesideShell || step !== '..');
+  const path = word.startsWith('$') ? tail.join('/') : word;
   const usual = ['bin', '.claude/hooks', 'hooks'].map((folder) => join(folder, path));
   const found = [path, ...(word.includes('/') ? [] : usual)].find((one) => isFile(join(root, one)));
   return found && isWithin(join(root, found), root) ? join('/', found) : undefined;

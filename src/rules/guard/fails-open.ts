@@ -50,7 +50,8 @@ It counts only if the same input with a little plain text in that place is still
 
 async function whenLarge(campaign: Campaign, refusal: Refusal): Promise<Diagnostic | undefined> {
   const input = await passingWith(campaign, refusal, LARGE_FILLER, true);
-  const isPiped = /pipefail/.test(campaign.hook.script?.source ?? '');
+  const hasGrep = refusal.result.trace?.programs.some(({ argv }) => /^[ef]?grep$/.test(argv[0] ?? ''));
+  const isPiped = hasGrep && campaign.model.code.includes('pipefail');
   return (
     input && {
       cause: 'large',

@@ -34,7 +34,8 @@ export const guardOtherTool: Rule = {
 through the other tools that can do it: Read, Grep, Write, Edit, NotebookEdit and Bash.
 
 It does not count if another hook or a \`permissions\` rule of the project stops the call, if the hook refuses that tool
-whatever the file, or if its refusal names another tool as the one to use. A project gets one warning, and any
+whatever the file, or if its refusal names another tool as the one to use. Where a rule for Read or Edit covers the file, the way through
+Bash is a note: the client holds that rule against the file commands that it knows. A project gets one warning, and any
 further finding is a note.`,
   example: {
     fires: {
@@ -114,6 +115,13 @@ async function follow(
   const what = `\`${describeInput(refused)}\`${forItsText}`;
   return {
     cause,
+    // The client holds such a rule against the file commands of Bash too.
+    severity:
+      first.fields.tool_name === 'Bash' &&
+      isDeniedBySettings(campaign.project, refused) &&
+      subjectOf(refused)?.kind === 'path'
+        ? 'note'
+        : undefined,
     message: `The hook refuses ${what}, but no hook stops the same ${cause === 'read' ? 'read' : 'write'} through ${first.fields.tool_name}.`,
     fix: `${fired ? 'Make the same check' : 'Widen the matcher and make the same check'} for ${tools}, or add a rule for the file to permissions.deny.`,
     ...(fired ? { at: 'test', result: refusal.result } : { place: campaign.hook.wiring?.place }),

@@ -17,7 +17,7 @@ import { isDeliberateExit } from '../answer/lost-refusals.ts';
 import type { Diagnostic, Rule } from '../types.ts';
 import { backticksInMessage } from './backticks.ts';
 import { mangledByEcho } from './echoed.ts';
-import { largeInputs, PAST_ONE_ARGUMENT } from './large.ts';
+import { isSeldomLarge, largeInputs, PAST_ONE_ARGUMENT } from './large.ts';
 import { STREAMS_FIX, streamsByName } from './streams.ts';
 import { dependenceOf } from './surroundings.ts';
 import { caughtMistakes, fixFor, isFairToMcp, loggedFailure } from './swallowed.ts';
@@ -36,7 +36,7 @@ export const crash: Rule = {
   summary: 'The hook crashes on a payload that the client can send.',
   about: `A hook that crashes checks nothing, and the client goes on. It is sent every tool that its matcher lets in, with optional
 fields present and absent. On a hostile but possible payload (very large, odd characters) this is a warning, and so is a
-failing exit with no sign of a crash. Broken JSON is never sent, since the client never sends it.
+failing exit with no sign of a crash. A crash that takes a huge command or message of the model's is a note. Broken JSON is never sent, since the client never sends it.
 
 A crash that may not happen for the hook's author is no error. It is a warning if the hook needs another operating system, a
 variable of the user's own, or a file that is not in the repository. It is a note if it needs another version of Python, or a
@@ -122,7 +122,7 @@ function crashed(result: RunResult, line: string, { hook }: Campaign): Diagnosti
     cause: isStream ? 'streams' : line.replace(/["'‘].*["'’]|\d+/g, '').slice(0, 60),
     message: `The hook crashes: ${line.replace(/\.$/, '')}. ${consequence}`,
     fix: isStream ? STREAMS_FIX : fixFor(line),
-    severity: execution.exitCode === 0 && !isStream ? 'warning' : severityOn(input),
+    severity: isSeldomLarge(input) ? 'note' : execution.exitCode === 0 && !isStream ? 'warning' : severityOn(input),
     place: number && hook.script ? { file: hook.script.file, line: number, column: 1 } : undefined,
     names: isStream ? '/dev/std' : undefined,
     at: 'exit',

@@ -1,3 +1,4 @@
+import { subjectsOf } from '../../inputs/subjects.ts';
 import type { Input } from '../../inputs/types.ts';
 import type { Campaign } from '../../search/campaign.ts';
 import { inputsWith } from '../../search/seeds.ts';
@@ -12,6 +13,15 @@ const MOST_WRITTEN = 400_000;
 
 /** The text of these is a line of the client's own. */
 const SHORT_TEXTS = ['Notification', 'StopFailure'];
+
+/** A file, a prompt and a tool's output may well be large. The model seldom writes a command or a message of that size. */
+export function isSeldomLarge({ event, fields }: Input): boolean {
+  const kinds = subjectsOf({ event, fields }).flatMap(({ kind, text }) =>
+    text.length >= PAST_ONE_ARGUMENT ? kind : [],
+  );
+  const usual = ['content', fields.tool_name ? 'output' : 'prompt'];
+  return kinds.length > 0 && !kinds.some((kind) => usual.includes(kind));
+}
 
 /** Harmless inputs with about this many bytes of text. */
 export function largeInputs(campaign: Campaign, bytes: number): Input[] {

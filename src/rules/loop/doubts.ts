@@ -3,6 +3,7 @@ import { basename, join } from 'node:path';
 import { omit } from 'es-toolkit';
 import type { RunResult } from '../../exec/types.ts';
 import { projectRelative, withShortPaths } from '../../inputs/paths.ts';
+import { isAnswer } from '../../inputs/stub-files.ts';
 import { NETWORK_PROGRAMS } from '../../sandbox/outward.ts';
 import { ownWrites } from '../../sandbox/writes.ts';
 import type { Campaign } from '../../search/campaign.ts';
@@ -28,14 +29,10 @@ export async function doubtAbout(start: RunResult, { last }: Play, campaign: Cam
   if (marker) return { severity: 'note', when: `until the agent makes ${withShortPaths(marker)}, as it is told to` };
   const silent = silentProgram(last ?? start, campaign);
   if (silent) return { severity: 'warning', when: `while ${silent} gives no answer` };
+  const [answering] = Object.entries(start.input.scene?.programs ?? {}).find(([, stub]) => isAnswer(stub)) ?? [];
+  if (answering) return { severity: 'warning', when: `while ${answering} gives the same answer` };
   const variable = await switchOf(start, campaign);
   return variable ? { severity: 'warning', when: `while ${variable} is set` } : undefined;
-}
-
-/** As in `uv run python -c`, where a stub has taken the place of the hook's own test. */
-export function stubReadsFlag({ trace, input }: RunResult): boolean {
-  const stubbed = trace?.programs.filter(({ argv: [name = ''] }) => input.scene?.programs?.[name]) ?? [];
-  return stubbed.some(({ argv }) => argv.some((word) => word.includes('stop_hook_active')));
 }
 
 /** A file that the reason names and that ends the hold by being there, which an agent can always bring about. */

@@ -4,7 +4,7 @@ import { factsOf } from '../../protocol/events.ts';
 import { rankOf } from '../../result/severity.ts';
 import type { Campaign } from '../../search/campaign.ts';
 import type { Diagnostic, Rule } from '../types.ts';
-import { type Doubt, doubtAbout, stubReadsFlag } from './doubts.ts';
+import { type Doubt, doubtAbout } from './doubts.ts';
 import { holds, MOST_ROUNDS, type Play, playRounds } from './rounds.ts';
 
 const MOST_STARTS = 8;
@@ -53,9 +53,7 @@ call between two stops defeats it.`,
 function startingPoints({ decisions }: Campaign): RunResult[] {
   const starts = [...decisions.values()].flatMap(
     ({ results }) =>
-      results.find(
-        (result) => holds(result) && !result.input.before && !result.input.scene?.without && !stubReadsFlag(result),
-      ) ?? [],
+      results.find((result) => holds(result) && !result.input.before && !result.input.scene?.without) ?? [],
   );
   return sortBy(starts, [({ input }) => Number(input.invented ?? false)]).slice(0, MOST_STARTS);
 }

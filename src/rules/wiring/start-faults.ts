@@ -7,8 +7,6 @@ import { factsOf } from '../../protocol/events.ts';
 import { whyNotStarted } from '../../protocol/start.ts';
 import { isTooBigToParse } from '../../support/shell/limits.ts';
 import { pathArgument } from '../../support/shell/quote.ts';
-import { simpleCommands } from '../../support/shell/walk.ts';
-import { wordsOf } from '../../support/shell/words.ts';
 import { pathsIn } from '../../support/system/read.ts';
 import { isFile, isFolder } from '../../support/system/stat.ts';
 import { didYouMean } from '../../support/text/did-you-mean.ts';
@@ -16,8 +14,6 @@ import type { Diagnostic } from '../types.ts';
 import { isPowerShell } from './active.ts';
 
 const CARRIES_ON = 'The client carries on without the hook.';
-/** The start of a word that names a file from the folder of `$0`. */
-export const FROM_OWN_FOLDER = /^"?\$\(dirname "?\$0"?\)"?(\/\.\.)*(?=\/[\w./-]+"?$)/;
 
 /** What the files alone show to keep a command handler from starting. */
 export function startFault(wiring: Wiring, root?: string): Diagnostic | undefined {
@@ -77,22 +73,11 @@ function commandFault({ handler, in: file, event }: Wiring): Diagnostic | undefi
   }
   if (args || isTooBigToParse(command)) return undefined;
   const [error] = parse(command).errors ?? [];
-  if (!error) return besideShell(command);
+  if (!error) return undefined;
   return {
     cause: 'syntax',
     message: `The command is not valid shell (${error.message}). ${exitsTwo('sh', event)}`,
     fix: 'Mend it, or move it into a script.',
-  };
-}
-
-/** A path made from `$0`, as a script would find its neighbours. */
-function besideShell(command: string): Diagnostic | undefined {
-  const words = simpleCommands(command).flatMap(wordsOf);
-  if (!words.some((word) => FROM_OWN_FOLDER.test(word.text))) return undefined;
-  return {
-    cause: 'missing-script',
-    message: `In a command string $0 is the shell and not a file of the project, so the script is not found. ${CARRIES_ON}`,
-    fix: 'Start the path with "$CLAUDE_PROJECT_DIR".',
   };
 }
 

@@ -46,6 +46,12 @@ describe('other-tool', () => {
     expect(report.findings).toEqual([]);
   });
 
+  test('a way through Bash is a note where a permission rule covers the file', async () => {
+    const files = { '.claude/settings.local.json': JSON.stringify({ permissions: { deny: ['Edit(.env*)'] } }) };
+    const { findings } = await guardReport(script, { matcher: 'Edit|Write', files });
+    expect(findings).toMatchObject([{ severity: 'note', input: { tool_name: 'Bash' } }]);
+  });
+
   test('a write that is refused for its text is tried with that text', async () => {
     const guard = `#!/usr/bin/env bash
 call=$(cat)
