@@ -1,7 +1,10 @@
+import { sortBy } from 'es-toolkit';
 import { groupBy } from '../support/lists.ts';
 import type { Finding } from './types.ts';
 
 const STEERING = 'respelling';
+/** The words with which the search fills the gaps of a pattern. A real command shows a fault better. */
+const FILLER = /\b(sample|other)\b/;
 const UNHEARD = 'answer/unheard';
 /** Rules that give a finding for each decision of a hook, though one mend mostly serves for all with the same cause. */
 const PER_DECISION = ['guard/bypass', 'guard/overblock', 'answer/no-reason', 'answer/malformed', UNHEARD];
@@ -25,8 +28,11 @@ export function withRepeatsAsNotes(findings: Finding[]): Finding[] {
     [one.rule, firstHook.get(one), one.rule === UNHEARD || causeOf(one)].join('\0'),
   )) {
     // A finding whose line is not known stands at line 1.
-    const first =
-      alike.find(({ cause }) => cause === 'failing check') ?? alike.find(({ line }) => line > 1) ?? alike[0];
+    const [first] = sortBy(alike, [
+      ({ cause }) => Number(cause !== 'failing check'),
+      ({ line }) => Number(line === 1),
+      ({ refused }) => Number(FILLER.test(String(refused?.tool_input?.command))),
+    ]);
     for (const other of alike) if (first && other !== first) firstOf.set(other, first.id);
   }
   return findings.map((finding) =>

@@ -1,0 +1,19 @@
+import { expect, test } from 'vitest';
+import { withRepeatsAsNotes } from '../../src/result/repeats.ts';
+
+const bypass = (id, command) => ({
+  id,
+  rule: 'guard/bypass',
+  cause: 'options',
+  hook: 'a',
+  line: 5,
+  severity: 'warning',
+  refused: { tool_input: { command } },
+});
+
+test('of the bypasses with one cause, that of a real command is the warning', () => {
+  expect(withRepeatsAsNotes([bypass('1', 'git config user sample'), bypass('2', 'git push --force')])).toMatchObject([
+    { severity: 'note', repeats: '2' },
+    { severity: 'warning' },
+  ]);
+});
