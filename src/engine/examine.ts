@@ -179,9 +179,10 @@ function lacksOf(campaign: Campaign): Unrunnable[] {
   );
 }
 
-function statusOf({ tally, stopped, stubs, installed }: Campaign, [lack]: Unrunnable[]): Outcome {
+function statusOf({ tally, stopped, stubs, installed, decisions, coverage }: Campaign, [lack]: Unrunnable[]): Outcome {
   if (tally.runs === 0) return { status: 'not-run', why: stopped?.why ?? 'no input that we can make reaches it' };
-  if (stopped || !lack) return stopped ?? { status: 'checked' };
+  const isIdle = decisions.size === 0 && coverage.lines().some(({ lines }) => [...lines.values()].includes(false));
+  if (stopped || !lack) return stopped ?? { status: 'checked', why: isIdle ? 'no input made it act' : undefined };
   const stub = lack.name && lack.name in { ...stubs, ...installed } ? ', so a stub took its place' : '';
   return { status: 'cut-short', why: describeUnrunnable(lack) + stub };
 }

@@ -3,6 +3,7 @@ import { answerKey, sameAnswer } from '../exec/reading/answer.ts';
 import { hasChoked } from '../exec/reading/words.ts';
 import type { RunResult } from '../exec/types.ts';
 import { isAnswer } from '../inputs/stub-files.ts';
+import { subjectsOf } from '../inputs/subjects.ts';
 import type { Input } from '../inputs/types.ts';
 import { rankOf } from '../result/severity.ts';
 import type { Diagnostic, Rule } from '../rules/types.ts';
@@ -14,6 +15,8 @@ import { shrink } from './shrink.ts';
 
 /** A deep search meets no end of answers that differ in their words alone. */
 const MOST_CANDIDATES = 1000;
+/** Control characters and separators that ordinary text does not hold. Colour codes and line ends it does. */
+const RARE_CHARACTER = /(?![\t\n\r]|.\[\d)[\p{Cc}\p{Zl}\p{Zp}]/u;
 
 interface Candidate {
   rule: Rule;
@@ -67,8 +70,10 @@ function checked(rule: Rule, result: RunResult, campaign: Campaign): Diagnostic 
   if (!result.fired || result.lack || without || spacedPath || cwd || worktree) return undefined;
   if (result.input.invented && hasChoked(result) && !rule.needsRealState) return undefined;
   const diagnostic = rule.check?.(result, campaign);
-  const isError = diagnostic && (diagnostic.severity ?? rule.severity) === 'error';
-  return isError && passesOnMadeUpAnswer(result) ? { ...diagnostic, severity: 'warning' } : diagnostic;
+  if (!diagnostic || (diagnostic.severity ?? rule.severity) !== 'error') return diagnostic;
+  if (subjectsOf(result.input).some(({ text }) => RARE_CHARACTER.test(text)))
+    return { ...diagnostic, severity: campaign.isDeep ? 'warning' : 'note' };
+  return passesOnMadeUpAnswer(result) ? { ...diagnostic, severity: 'warning' } : diagnostic;
 }
 
 function passesOnMadeUpAnswer({ input, execution }: RunResult): boolean {

@@ -26,7 +26,7 @@ export interface Trial extends Pick<CampaignOptions, 'tested' | 'limits'> {
 interface Attempt {
   result: Partial<HookResult>;
   campaign?: Campaign;
-  unexercised: [Rule, Diagnostic][];
+  seen: [Rule, Diagnostic][];
 }
 
 /** Sends one hook its inputs. Where something keeps it from its work, it is tried again as if that were mended. */
@@ -40,7 +40,13 @@ export async function tryHook(session: Session, hook: Hook, trial: Trial): Promi
   while (mayMend && last.campaign && mends.length < MOST_MENDS) {
     const faults = trial.findings.of(hook).filter(({ id }) => !mends.some(({ of }) => of.includes(id)));
     const mend =
-      last.result.status === 'not-run' ? await withStandIn(last.campaign, faults) : withItsData(last.campaign, faults);
+      last.result.status === 'not-run'
+        ? await withStandIn(last.campaign, faults)
+        : withItsData(
+            last.campaign,
+            faults,
+            last.seen.map(([, diagnostic]) => diagnostic),
+          );
     const next = mend && (await attempt(session, hook, trial, [...mends, mend]));
     if (!mend || !next || next.result.status === 'not-run') break;
     mends.push(mend);
@@ -48,7 +54,7 @@ export async function tryHook(session: Session, hook: Hook, trial: Trial): Promi
     result = mends.some(({ isFault }) => isFault) ? withCoverageOf(next.result, result) : next.result;
   }
 
-  for (const [rule, diagnostic] of last.unexercised)
+  for (const [rule, diagnostic] of last.seen.filter(([{ id }]) => id === UNEXERCISED))
     trial.findings.add(rule, diagnostic, last.campaign?.hook, last.campaign?.setup.guessed);
   return mends[0] && result.status !== 'not-run' ? { ...result, status: 'cut-short', why: mends[0].why } : result;
 }
@@ -68,20 +74,21 @@ async function attempt(session: Session, hook: Hook, trial: Trial, mends: Mend[]
   const onRun = (result: RunResult, isNew: boolean): void =>
     void (isNew && triage.observe(result, campaign as Campaign));
   const campaign = await campaignFor(session, mends.at(-1)?.hook ?? hook, { tested, limits, onRun, mends });
-  const unexercised: Attempt['unexercised'] = [];
-  if (typeof campaign === 'string') return { result: { status: 'not-run', why: campaign }, unexercised };
+  const seen: Attempt['seen'] = [];
+  if (typeof campaign === 'string') return { result: { status: 'not-run', why: campaign }, seen };
 
   const known = mends.length > 0 ? findings.of(hook) : [];
   const report = (rule: Rule, diagnostic: Diagnostic): void => {
     // A field within a phantom has the same mend.
     const isKnown = known.some((one) => one.rule === rule.id && `${diagnostic.cause}.`.startsWith(`${one.cause}.`));
-    if (rule.id === UNEXERCISED) unexercised.push([rule, diagnostic]);
-    else if (!isKnown) findings.add(rule, behind(mends, rule, diagnostic), campaign.hook, campaign.setup.guessed);
+    seen.push([rule, diagnostic]);
+    if (rule.id !== UNEXERCISED && !isKnown)
+      findings.add(rule, behind(mends, rule, diagnostic), campaign.hook, campaign.setup.guessed);
     session.options.onProgress?.({ type: 'kinds', hook: hook.id, tried: campaign.tables.kinds?.length ?? 0 });
   };
   const outcome = await examine(campaign, { rules, triage, tested, report });
   const result = { event: campaign.event, why: undefined, ...outcome, ...campaign.tally.figures(), ...campaign.tables };
-  return { result, campaign, unexercised };
+  return { result, campaign, seen };
 }
 
 /** What no real call has shown is a warning at most. */

@@ -28,7 +28,7 @@ export interface Decision {
 
 /** Programs with which a hook only looks at its input and its surroundings. */
 const PLUMBING =
-  /^(jq|[ef]?grep|rg|sed|g?awk|cat|tr|cut|head|tail|wc|sort|uniq|basename|dirname|realpath|readlink|date|git|ls|find|stat|uname|mkdir|source|\.|sleep|(ba|da)?sh|python[\d.]*|node|perl)$/;
+  /^(jq|[ef]?grep|rg|sed|g?awk|cat|tr|cut|head|tail|wc|sort|uniq|rev|tac|paste|seq|expr|bc|basename|dirname|realpath|readlink|date|git|ls|find|stat|uname|mkdir|source|\.|sleep|(ba|da)?sh|python[\d.]*|node|perl)$/;
 const MOST_MESSAGES = 3;
 const LONGEST_MESSAGE = 200;
 /** Fields that say only where an event belongs. */

@@ -1,7 +1,7 @@
 import type { Hook, Project, Script } from '../discover/types.ts';
 import type { RunResult, SelftestRun, Unrunnable } from '../exec/types.ts';
 import type { Input } from '../inputs/types.ts';
-import type { Handler } from '../protocol/types.ts';
+import type { Handler, JsonObject, Payload } from '../protocol/types.ts';
 import type { Severity } from '../result/types.ts';
 import type { Campaign } from '../search/campaign.ts';
 import type { Place } from '../support/text/place.ts';
@@ -32,6 +32,8 @@ export interface Diagnostic {
   refused?: Input;
   /** The input shows it only when it is played this many times, with state kept. */
   rounds?: number;
+  /** What to lay over a payload, so that the hook finds the data that it looks for. */
+  forge?(payload: Payload): JsonObject;
   also?: string[];
   output?: string;
 }

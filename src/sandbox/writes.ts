@@ -4,3 +4,8 @@ import type { Written } from './types.ts';
 export function ownWrites(written: Written[]): Written[] {
   return written.filter(({ path }) => !path.endsWith('.git/index'));
 }
+
+/** One of the project's own files, and not git's. A path on a drive of Windows only looks relative here. */
+export function isInProject({ path }: Written): boolean {
+  return !/^([/@]|[A-Za-z]:[\\/]|(.*\/)?\.git\/)/.test(path);
+}

@@ -25,6 +25,7 @@ export const INTERPRETERS = /^(jq|yq|git|python[\d.]*|node|deno|ruby|perl|php|pw
 const OF_HISTORY = /^(log|rev-list|stash|describe|tag|config|remote)$/;
 const OF_MACHINE = /^(pgrep|pidof|ps|lsof|nc|ss|hostname|whoami)$/;
 const PYTHON = /^python[\d.]*$/;
+const POWERSHELL = /^(pwsh|powershell)$/;
 const MODULE = /^(-m|--module)$/;
 const ON_PATH = /^\w[\w.+-]*$/;
 const SUBCOMMAND = /^[a-z][\w:-]*$/;
@@ -83,7 +84,8 @@ export function scenesFor(call: ProgramCall, result: RunResult, campaign: Campai
   const only = ownArgument(call, result);
   const stubs = isOutward ? [UNREACHABLE] : [PASSES, only ? { ...FAILS, only } : FAILS];
   // As with `bun -e` before `bun test`.
-  const own = result.trace?.programs.filter((other) => other.argv[0] === name && runsOwnCode(other, campaign)) ?? [];
+  const own = result.trace?.programs.filter((other) => other.argv[0] === name && !canBeStubbed(other, campaign)) ?? [];
+  if (own.some(({ missing }) => missing)) return [];
   const when = own[0] && call.argv.find((word) => !own.some(({ argv }) => argv.includes(word)));
   return stubs.map((stub) => ({ programs: { [name]: when ? { ...stub, when } : stub } }));
 }
@@ -110,7 +112,10 @@ function canBeStubbed(call: ProgramCall, campaign: Campaign): boolean {
   const { script, wiring } = campaign.hook;
   const name = basename(call.argv[0] ?? '');
   const launchers = script ? [...shebangOf(script.source), ...script.runner, ...(wiring?.programs ?? [])] : [];
-  return !INTERPRETERS.test(name) && !runsOwnCode(call, campaign) && !launchers.some((one) => basename(one) === name);
+  if (launchers.some((one) => basename(one) === name)) return false;
+  // A script in another language calls it to show a notice or play a sound.
+  if (script && POWERSHELL.test(name)) return !call.argv.some((word) => word.endsWith('.ps1'));
+  return !INTERPRETERS.test(name) && !runsOwnCode(call, campaign);
 }
 
 function runsOwnCode({ argv }: ProgramCall, { model }: Campaign): boolean {

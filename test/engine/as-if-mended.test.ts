@@ -49,6 +49,22 @@ test('a field that the event has at another depth is supplied where the hook loo
   expect(hooks[0]).toMatchObject({ status: 'cut-short', coverage: { files: [{ missed: [] }] } });
 });
 
+test('a list of files that no payload has is found, and supplied', async () => {
+  const script = `#!/usr/bin/env node
+const { files = [] } = JSON.parse(require('node:fs').readFileSync(0, 'utf8'));
+if (files.length === 0) process.exit(0);
+if (files.some((file) => file.endsWith('.zonk'))) {
+  console.error('BLOCKED: not that');
+  process.exit(1);
+}
+`;
+  const { findings } = await check({ cwd: makeProject({ wire: EDIT, script }) });
+  expect(findings.filter(({ severity }) => severity !== 'note')).toMatchObject([
+    { rule: 'input/phantom', cause: 'files', severity: 'error' },
+    { rule: 'answer/does-not-block' },
+  ]);
+});
+
 const HANDLER = { type: 'command', command: '"$CLAUDE_PROJECT_DIR"/.claude/hooks/guard' };
 
 function projectWith(settings) {

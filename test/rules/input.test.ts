@@ -12,7 +12,7 @@ const REFUSE = "grep -q 'mkfs' || exit 0; echo 'No.' >&2; exit 2";
 
 test.runIf(isLinux).each([
   ['hides that /dev/stdin fails', PRE, sh(`cat /dev/stdin 2>/dev/null | ${REFUSE}`), ['error input/crash']],
-  ['passes the input as an argument', PRE, sh('/bin/echo "$(cat)" >/dev/null'), ['warning input/crash']],
+  ['passes a command as an argument', PRE, sh('/bin/echo "$(cat)" >/dev/null'), ['note input/crash']],
   ['ends on a failed test', { event: 'SessionEnd' }, sh('test -f none && echo found'), ['warning input/crash']],
   ['reads a variable for the command', PRE, sh(`echo "$CLAUDE_TOOL_INPUT" | ${REFUSE}`), ['error input/phantom']],
   ['reads the command at the top level', PRE, sh(`jq -r .command | ${REFUSE}`), ['error input/phantom']],

@@ -112,3 +112,13 @@ test.runIf(isLinux).each([
 ])('a hook that holds the agent %s', async (_, body, severity) => {
   expect(await causesOf({ wire: STOP, script: bash(`${body}\nexit 2`) }, 'loop/')).toEqual([`${severity} holds`]);
 });
+
+test.each([
+  ['on a drive of Windows', 'cat >>"C:\\notes\\calls.log"'],
+  [
+    'that a file of our making names',
+    'log=$(jq -r .log ~/zonk.json) && [ "$log" != null ] && echo call >>"$log"; true',
+  ],
+])('a log %s is not taken for one in the working folder', async (_, body) => {
+  expect(await causesOf({ wire: WRITES, script: bash(body) }, 'wiring/fragile-path')).toEqual([]);
+});

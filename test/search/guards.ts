@@ -300,6 +300,15 @@ if state["calls"] >= 75:
       '#!/bin/bash\nPATH=$PATH:$PWD/tools\n[[ $(bun -e "print the path") == *.zonk ]] || exit 0\nbun test || exit 2\n',
     files: { 'tools/bun': '#!/bin/sh\n[ "$1" = test ] || exec jq -r .tool_input.file_path\n' },
   },
+  'a program that it looks for with which': {
+    event: 'Stop',
+    script: node(`const { spawnSync } = require('node:child_process');
+if (spawnSync('which', ['zonklint']).status === 0 && spawnSync('zonklint').status !== 0) no();`),
+  },
+  'a notice through PowerShell': {
+    event: 'Stop',
+    script: python('import subprocess\nsubprocess.run(["powershell", "-Command", "zonk"])\nno()'),
+  },
   'a link': { script: sh('[ -L node_modules ] && no') },
   'a worktree, in which the command looks for its script': {
     event: 'Stop',

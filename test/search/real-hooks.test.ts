@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { check } from '../../src/api/check.ts';
-import { makeProject } from '../helpers/project.ts';
+import { cli, makeProject } from '../helpers/project.ts';
 import { GUARDS } from './guards.ts';
 
 test.for(Object.entries(GUARDS))('reaches a refusal behind %s', async ([, guard]) => {
@@ -32,6 +32,18 @@ test('a hook that the settings switch off is tried switched on too', async () =>
   const hooks = { Stop: [{ hooks: [{ type: 'command', command: '[ "$ZONK_QUIET" = 1 ] || exit 2' }] }] };
   const cwd = makeProject({ files: { '.claude/settings.json': JSON.stringify({ env: { ZONK_QUIET: '1' }, hooks }) } });
   expect((await check({ cwd, rules: [] })).hooks[0].refusals).toBeGreaterThan(0);
+});
+
+test('the report names a hook that no input made act', async () => {
+  const script = '#!/bin/bash\n[ "$(echo $$ | rev)" = zonk ] || exit 0\ntouch /tmp/zonked\n';
+  const { stdout } = await cli(makeProject({ wire: { event: 'SessionEnd' }, script }));
+  expect(stdout).toContain('Not reached (no input made it act): SessionEnd:.claude/hooks/hook');
+});
+
+test('an answer that only a rare character breaks is a note', async () => {
+  const script = `#!/usr/bin/env node\nconsole.log(/\\u2028/.test(require('node:fs').readFileSync(0, 'utf8')) ? '{}{}' : '{}');\n`;
+  const { findings } = await check({ cwd: makeProject({ wire: { event: 'UserPromptSubmit' }, script }) });
+  expect(findings.filter(({ rule }) => rule === 'answer/malformed')).toMatchObject([{ severity: 'note' }]);
 });
 
 test('no path is sent with the two dots that the client resolves', async () => {

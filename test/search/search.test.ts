@@ -19,7 +19,8 @@ test('a pattern for the JSON text of the payload is answered in the field that i
 });
 
 test('a hook that compares its input with parts of it gets few runs', async () => {
-  const body = `for (let path = given.file_path, up; path !== (up = path.replace(/\\/[^/]*$/, '')); path = up);`;
+  const body = `for (let path = given.file_path, up; path !== (up = path.replace(/\\/[^/]*$/, '')); path = up);
+console.log('Seen.');`;
   const { results } = await searchInMemory({ wire: WRITE, script: nodeHook(body) });
   expect(results.length).toBeLessThan(40);
 });

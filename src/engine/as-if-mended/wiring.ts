@@ -63,7 +63,7 @@ function withLiveWiring(hook: Hook): Mend | undefined {
   return mendOf({ ...hook, wiring: live }, 'wiring/never-fires');
 }
 
-export function toolsNamedIn(text: string): string[] {
+function toolsNamedIn(text: string): string[] {
   const words = text.toLowerCase().split(/\W+/);
   const isNamed = (name: string): boolean => words.includes(name.toLowerCase());
   return distinct([

@@ -9,12 +9,12 @@ import { statementKey } from '../../source/spots.ts';
 import { distinct } from '../../support/lists.ts';
 import { staticValue } from '../../support/shell/words.ts';
 import { equality, membership, textTest } from './comparisons.ts';
-import { noteShellCommand } from './shell-commands.ts';
+import { ASKS_FOR_PROGRAM, noteShellCommand } from './shell-commands.ts';
 import { offsetOf, statusOf } from './shell-flow.ts';
 import type { ShellCommand } from './shell-records.ts';
 import { shellCommands } from './shell-records.ts';
 import { tracePlanOf } from './tracing.ts';
-import type { Comparison, Trace } from './types.ts';
+import type { Comparison, ProgramCall, Trace } from './types.ts';
 
 /** What the records of one run are read against. */
 export interface TraceContext {
@@ -125,12 +125,14 @@ function note(trace: Trace, kind: string, site: SourceLine, details: unknown[], 
       trace.reads.push({ ...site, kind, name: text, keys: textsIn(second) });
       break;
     case 'program':
-      trace.programs.push({ ...site, argv: textsIn(first), missing: second === true, asked: third === 'asked' });
+      trace.programs.push(
+        orQuestion({ ...site, argv: textsIn(first), missing: second === true, asked: third === 'asked' }),
+      );
       break;
     case 'shell':
       for (const { words } of callsOf(text)) {
         const argv = words.map((word) => staticValue(word) ?? word.text);
-        trace.programs.push({ ...site, argv, missing: false });
+        trace.programs.push(orQuestion({ ...site, argv, missing: false }));
       }
       break;
     case 'network':
@@ -139,6 +141,13 @@ function note(trace: Trace, kind: string, site: SourceLine, details: unknown[], 
     case 'error':
       trace.errors.push({ ...site, text });
   }
+}
+
+/** A call of `which` asks for another program. Its answer is not seen, so that one is taken to be missing. */
+function orQuestion(call: ProgramCall): ProgramCall {
+  return ASKS_FOR_PROGRAM.test(call.argv.join(' '))
+    ? { ...call, argv: call.argv.slice(-1), missing: true, asked: true }
+    : call;
 }
 
 /** Any other is the hook's own, such as a lock's random mark, and would be a new outcome in each run. */

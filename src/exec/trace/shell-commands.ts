@@ -26,6 +26,7 @@ const BUILTINS = new Set(
 const READERS = /^(cat|head|tail|wc|stat|source|\.|tac|sort|cmp|diff|ls)$/;
 /** Programs that pass on a text of the hook's, and have none of their own. */
 const FILTERS = /^(echo|printf|cat|head|tail|tee|tr|sed|jq|timeout)$/;
+export const ASKS_FOR_PROGRAM = /^(command -v|which|type|hash) /;
 const WRAPPERS = /^(exec|command|env|nohup|nice|time|timeout|xargs)$/;
 const GREP_VALUES = /^(-[ABCmd]|--(max-count|include|exclude|exclude-dir))$/;
 
@@ -162,7 +163,7 @@ function noteCall(step: Step, node: Command): void {
       status: 1,
     });
   const all = wordsOf(node).flatMap((word) => expand.words(word));
-  const isAsked = /^(command -v|which|type|hash) /.test(all.join(' '));
+  const isAsked = ASKS_FOR_PROGRAM.test(all.join(' '));
   const isPrefix = (word: string): boolean => WRAPPERS.test(word) || /^(-|\w+=|\d+\w?$)/.test(word);
   const argv = isAsked
     ? all.slice(-1)

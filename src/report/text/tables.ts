@@ -63,18 +63,20 @@ export function effectTables({ hooks, events }: Report, paint: Paint): string[] 
 
 /** A hook that was not run is never left to look as if it had passed. */
 export function shortfalls({ command, hooks }: Report): string[] {
-  const isShort = ({ status, selftest }: HookResult): boolean =>
-    command === 'selftest' ? selftest === 'not-run' : status !== 'checked';
+  const isShort = ({ status, selftest, why }: HookResult): boolean =>
+    command === 'selftest' ? selftest === 'not-run' : status !== 'checked' || why !== undefined;
   return groupBy(hooks.filter(isShort), ({ status, why }) => `${status} ${why}`).flatMap((group) => {
     const [first] = group;
     const ids = group.slice(0, MOST_NAMES).map(({ id }) => id);
     const names = `${ids.join(', ')}${group.length > ids.length ? ` and ${group.length - ids.length} more` : ''}`;
     const label =
-      first?.status !== 'not-run'
-        ? 'Cut short'
-        : group.every(({ selftest }) => selftest === 'passed')
-          ? 'Only self-tested'
-          : 'Not run';
+      first?.status === 'checked'
+        ? 'Not reached'
+        : first?.status !== 'not-run'
+          ? 'Cut short'
+          : group.every(({ selftest }) => selftest === 'passed')
+            ? 'Only self-tested'
+            : 'Not run';
     return `${label} (${first?.why}): ${names}`;
   });
 }

@@ -4,7 +4,7 @@ import { answerKey } from '../../exec/reading/answer.ts';
 import type { RunResult } from '../../exec/types.ts';
 import { subjectOf, subjectsOf, withSubject } from '../../inputs/subjects.ts';
 import { NETWORK_PROGRAMS } from '../../sandbox/outward.ts';
-import { ownWrites } from '../../sandbox/writes.ts';
+import { isInProject, ownWrites } from '../../sandbox/writes.ts';
 import type { Campaign } from '../../search/campaign.ts';
 import { inputsWith } from '../../search/seeds.ts';
 import { distinct } from '../../support/lists.ts';
@@ -53,10 +53,6 @@ or its API, which has seen the text already.`,
     }
   },
 };
-
-function isInProject({ path }: { path: string }): boolean {
-  return !/^([/@]|(.*\/)?\.git\/)/.test(path);
-}
 
 function sentOut({ execution }: RunResult): Diagnostic | undefined {
   const call = execution.calls.find(

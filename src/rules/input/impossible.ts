@@ -9,9 +9,10 @@ import { projectRelative } from '../../inputs/paths.ts';
 import { neverSent, whereInstead } from '../../inputs/shapes.ts';
 import { subjectsOf, withSubject } from '../../inputs/subjects.ts';
 import type { Input } from '../../inputs/types.ts';
+import { factsOf } from '../../protocol/events.ts';
 import { isObject } from '../../protocol/shapes.ts';
 import { TOOL_NAMES, toolFacts } from '../../protocol/tools.ts';
-import type { JsonObject } from '../../protocol/types.ts';
+import type { JsonObject, Payload } from '../../protocol/types.ts';
 import { PROJECT } from '../../sandbox/types.ts';
 import type { Campaign } from '../../search/campaign.ts';
 import { comparisonGoals } from '../../search/goals.ts';
@@ -29,6 +30,8 @@ const MOST_SUSPECTS = 5;
 const MOST_TRIES = 8;
 const MOST_STEPS = 14;
 const MARK = 'some-value';
+
+type Forge = NonNullable<Diagnostic['forge']>;
 
 /** A field that the hook asks for and that never comes. `known` are those that have been reported. */
 export async function* absentFields(campaign: Campaign, known: string[]): AsyncIterable<Diagnostic> {
@@ -49,14 +52,22 @@ export async function* absentFields(campaign: Campaign, known: string[]): AsyncI
   )) {
     const real = await realNameOf(keys, result, campaign);
     if (real) {
+      const forge: Forge = (payload) => ({ [keys.join('.')]: payload[real] });
       const severity = isIdle(campaign) ? 'error' : 'warning';
-      yield { ...misnamed({ name: keys.join('.'), kind: 'field', real }), severity, result, input: result.input };
+      yield {
+        ...misnamed({ name: keys.join('.'), kind: 'field', real }),
+        severity,
+        result,
+        input: result.input,
+        forge,
+      };
       return;
     }
     // A hook that works may serve other agents too, whose payloads differ at the top.
     if (!isOfTool(keys) && !isIdle(campaign)) continue;
-    const altered = await runWithField(campaign, result, keys);
-    if (!altered) continue;
+    const found = await runWithField(campaign, result, keys);
+    if (!found) continue;
+    const { altered, forge } = found;
     const path = keys.join('.');
     yield {
       cause: path,
@@ -64,6 +75,7 @@ export async function* absentFields(campaign: Campaign, known: string[]): AsyncI
       message: `The payload never has .${path}${keys.length > 1 ? ` for ${result.payload.tool_name ?? campaign.event}` : ''}, and only with it does the hook get to ${whatItDoes(altered)}.`,
       fix: whereInstead(keys, result.payload),
       names: keys.at(-1),
+      forge,
       result,
       input: result.input,
     };
@@ -99,24 +111,53 @@ async function realNameOf(
   return undefined;
 }
 
-async function runWithField(campaign: Campaign, base: RunResult, keys: string[]): Promise<RunResult | undefined> {
-  const having = (value: unknown): Input => ({ ...base.input, forged: withValueAt({}, keys, value) as JsonObject });
-  const marked = await trace(campaign, having(MARK));
+async function runWithField(
+  campaign: Campaign,
+  base: RunResult,
+  keys: string[],
+): Promise<{ altered: RunResult; forge: Forge } | undefined> {
+  const having = (value: unknown): JsonObject => withValueAt({}, keys, value) as JsonObject;
+  const runWith = (forge: Forge): Promise<RunResult> => trace(campaign, { ...base.input, forged: forge(base.payload) });
+  // A hook that takes nothing from the real payload wants the event's own text there, alone or in a list.
+  const alike: Forge[] = readsNothingReal(campaign)
+    ? [(payload) => having([textOf(payload)]), (payload) => having(textOf(payload))]
+    : [];
+  const isPlural = keys.at(-1)?.endsWith('s');
+  for (const forge of isPlural ? alike : alike.toReversed()) {
+    const altered = await runWith(forge);
+    if (!hasChoked(altered) && runsNewLines(altered, campaign)) return { altered, forge };
+  }
+
+  const marked = await runWith(() => having(MARK));
   const wanted = (marked.trace?.comparisons ?? [])
     .filter(({ subject, result }) => subject?.includes(MARK) && !result)
     .flatMap(({ pattern }) => samplesOf(pattern).slice(0, 1));
   for (const value of [MARK, 1, false, ...wanted].slice(0, MOST_TRIES)) {
-    const altered = value === MARK ? marked : await trace(campaign, having(value));
-    if (isExitCode(keys) && runsNewLines(altered, campaign)) return altered;
+    const forge: Forge = (payload) => having((keys.length > 1 && payload[keys.at(-1) ?? '']) || value);
+    const altered = value === MARK ? marked : await runWith(() => having(value));
+    if (isExitCode(keys) && runsNewLines(altered, campaign)) return { altered, forge };
     if (!(await isNewDecision(campaign, altered, base))) continue;
     // Where the real field does the same with that text, the other is only a fallback.
     const real = subjectsOf({ ...base.input, fields: base.payload }).map(({ kind }) =>
       withSubject(base.input, String(value), kind),
     );
     const others = await Promise.all(real.map((input) => trace(campaign, input)));
-    if (!others.some(({ decision }) => decision?.key === altered.decision?.key)) return altered;
+    if (!others.some(({ decision }) => decision?.key === altered.decision?.key)) return { altered, forge };
   }
   return undefined;
+}
+
+function textOf(payload: Payload): string | undefined {
+  return subjectsOf({ event: payload.hook_event_name, fields: payload })[0]?.text;
+}
+
+/** It never acts on a tool's call, and of all that tells one call from another it reads nothing. */
+function readsNothingReal(campaign: Campaign): boolean {
+  return (
+    isIdle(campaign) &&
+    factsOf(campaign.event).hasTool === true &&
+    !/tool_(input|response)|transcript_path/.test(campaign.model.code)
+  );
 }
 
 /** A name that the hook waits for in `tool_name`, and that no tool has. */
@@ -137,6 +178,7 @@ export async function* absentTools(campaign: Campaign): AsyncIterable<Diagnostic
       message: `The hook waits for the tool name ${name}, but the payload says ${tool}. So it never gets to ${whatItDoes(found.altered)}.`,
       fix: `Compare tool_name with "${tool}".`,
       names: new RegExp(`\\b${name}\\b`),
+      forge: ({ tool_name }) => (tool_name === tool ? { tool_name: name } : {}),
       result,
       input: found.real,
     };
@@ -173,6 +215,8 @@ export async function* relativePaths(campaign: Campaign): AsyncIterable<Diagnost
       message: `file_path is always absolute, but only a relative one meets this test. So for ${relativePathOf(found.real)} the hook never gets to ${whatItDoes(found.altered)}.`,
       fix: 'Make the path relative to CLAUDE_PROJECT_DIR first, or let the pattern start after any slash.',
       place: spot && placeOfSpot(spot),
+      forge: ({ tool_input: { file_path: path } = {} }) =>
+        typeof path === 'string' ? { tool_input: { file_path: projectRelative(path) } } : {},
       input: found.real,
     };
     return;
@@ -256,5 +300,5 @@ function whatItDoes({ decision }: RunResult): string {
     writes: 'write what it has for that case',
     starts: 'start its program',
   };
-  return words[decision?.kind ?? 'refuses'];
+  return decision ? words[decision.kind] : 'its work';
 }

@@ -9,7 +9,7 @@ import { handedIn, withRecorders } from '../../inputs/probes/handed.ts';
 import { subjectsOf, withSubject } from '../../inputs/subjects.ts';
 import type { Input } from '../../inputs/types.ts';
 import { PROJECT, type Scene, WORKTREE } from '../../sandbox/types.ts';
-import { ownWrites } from '../../sandbox/writes.ts';
+import { isInProject } from '../../sandbox/writes.ts';
 import type { Campaign } from '../../search/campaign.ts';
 import { gitQuestions } from '../../search/slots.ts';
 import { INTERPRETERS } from '../../search/stubs.ts';
@@ -45,9 +45,11 @@ export async function folderTakenForRoot(campaign: Campaign): Promise<Diagnostic
     !(campaign.event === 'PreToolUse' && MANIFEST.test(basename(name)));
   const filesOf = (result: RunResult): string[] => {
     const read = result.trace?.reads.filter(isOfProject).map(({ name }) => projectRelative(name)) ?? [];
-    const kept = ownWrites(result.execution.written).flatMap(({ path }) => (/^[/@]|^\.git\//.test(path) ? [] : path));
-    const call = JSON.stringify(result.payload.tool_input ?? {});
-    return [...read, ...kept].filter((name) => !call.includes(basename(name)));
+    const kept = result.execution.written.filter(isInProject).map(({ path }) => path);
+    // A name that the hook takes from the call, or from a file of our making, is not of its choice.
+    const { files = {}, env, programs } = result.input.scene ?? {};
+    const given = JSON.stringify([result.payload.tool_input, Object.values(files), env, programs]);
+    return [...read, ...kept].filter((name) => !given.includes(basename(name)));
   };
   // The runs in which the hook acts have the most to lose.
   const using = [...campaign.examples, ...campaign.results].filter(
