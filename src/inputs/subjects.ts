@@ -1,4 +1,5 @@
 import { isMcpTool } from '../protocol/tools.ts';
+import type { Payload } from '../protocol/types.ts';
 import { textAt, withTextAt } from '../support/json/values.ts';
 import { remembered } from '../support/remember.ts';
 import { projectRelative, withShortPaths } from './paths.ts';
@@ -74,6 +75,11 @@ export function slotsOf(event: string, given: string | undefined): Slots {
   const tool = toolOf(event, given);
   const { output, ...asked } = (tool && toolTemplate(tool).slots) || {};
   return { ...asked, ...(event === 'PostToolUse' && output && { output }), ...eventTemplate(event).slots };
+}
+
+/** Where a payload has what its event is about, such as `tool_input.file_path`. */
+export function mainSlotOf({ hook_event_name: event, tool_name: tool }: Payload): string {
+  return Object.values(slotsOf(event, tool))[0] ?? '';
 }
 
 /** An MCP tool names its parameters as it likes, so those that the call has take the place of the usual ones. */

@@ -10,11 +10,11 @@ const UNHEARD = 'answer/unheard';
 const PER_DECISION = ['guard/bypass', 'guard/overblock', 'answer/no-reason', 'answer/malformed', UNHEARD];
 
 /**
- * Of one hook's warnings with one cause, all but the first become notes. A lost verdict comes before lost advice.
+ * Of one script's warnings with one cause, all but the first become notes. A lost verdict comes before lost advice.
  * This is done after the baseline has been applied, so when the first is accepted the next one warns.
  */
 export function withRepeatsAsNotes(findings: Finding[]): Finding[] {
-  const warnings = findings.filter(({ severity, rule }) => severity === 'warning' && PER_DECISION.includes(rule));
+  const warnings = findings.filter(({ severity }) => severity === 'warning');
   const firstHook = firstHooksOf(warnings);
   // The bypasses of a rule that only steers have one cause, and share their mend with whichever other cause is shown.
   const mendOf = (one: Finding): string => [firstHook.get(one), one.fix?.split('. ')[0]?.replace(/\.$/, '')].join('\0');
@@ -24,9 +24,11 @@ export function withRepeatsAsNotes(findings: Finding[]): Finding[] {
   const causeOf = (one: Finding): string => (one.cause === STEERING && causes.get(mendOf(one))) || one.cause;
   const firstOf = new Map<Finding, string>();
   // Whatever a hook says in vain, its mend is the same.
-  for (const alike of groupBy(warnings, (one) =>
-    [one.rule, firstHook.get(one), one.rule === UNHEARD || causeOf(one)].join('\0'),
-  )) {
+  const faultOf = (one: Finding): unknown[] =>
+    PER_DECISION.includes(one.rule)
+      ? [firstHook.get(one), one.rule === UNHEARD || causeOf(one)]
+      : [one.file, one.line, one.column, one.message];
+  for (const alike of groupBy(warnings, (one) => [one.rule, ...faultOf(one)].join('\0'))) {
     // A finding whose line is not known stands at line 1.
     const [first] = sortBy(alike, [
       ({ cause }) => Number(cause !== 'failing check'),

@@ -52,7 +52,6 @@ test('a field that the event has at another depth is supplied where the hook loo
 test('a list of files that no payload has is found, and supplied', async () => {
   const script = `#!/usr/bin/env node
 const { files = [] } = JSON.parse(require('node:fs').readFileSync(0, 'utf8'));
-if (files.length === 0) process.exit(0);
 if (files.some((file) => file.endsWith('.zonk'))) {
   console.error('BLOCKED: not that');
   process.exit(1);

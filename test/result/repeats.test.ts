@@ -17,3 +17,11 @@ test('of the bypasses with one cause, that of a real command is the warning', ()
     { severity: 'warning' },
   ]);
 });
+
+test('a script that is wired twice warns once of each fault', () => {
+  const at = (id, hook, line) => ({ id, hook, line, rule: 'answer/ignored', file: 'a.sh', severity: 'warning' });
+  const levels = withRepeatsAsNotes([at('1', 'a', 5), at('2', 'b', 5), at('3', 'b', 9)]).map(
+    ({ severity }) => severity,
+  );
+  expect(levels).toEqual(['warning', 'note', 'warning']);
+});

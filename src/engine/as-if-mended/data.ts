@@ -1,5 +1,5 @@
 import { mirrored, type Phantom, suspectsIn } from '../../inputs/phantoms.ts';
-import { slotsOf } from '../../inputs/subjects.ts';
+import { mainSlotOf } from '../../inputs/subjects.ts';
 import type { Input } from '../../inputs/types.ts';
 import type { Payload } from '../../protocol/types.ts';
 import type { Finding } from '../../result/types.ts';
@@ -37,8 +37,7 @@ export function withItsData(campaign: Campaign, faults: Finding[], diagnostics: 
 }
 
 /** What a script looks for in its argument shows how much of the payload it expects there. */
-function argumentFor({ hook_event_name: event, tool_name: tool }: Payload, code: string): Phantom {
-  const [subject = ''] = Object.values(slotsOf(event, tool));
-  const part = /[."'](file_path|command)\b/.test(code) ? 'tool_input' : subject;
+function argumentFor(payload: Payload, code: string): Phantom {
+  const part = /[."'](file_path|command)\b/.test(code) ? 'tool_input' : mainSlotOf(payload);
   return { name: ARGUMENT, kind: 'variable', real: code.includes('tool_input') ? '' : part };
 }

@@ -7,7 +7,7 @@ import type { Comparison } from '../../exec/trace/types.ts';
 import type { RunResult } from '../../exec/types.ts';
 import { projectRelative } from '../../inputs/paths.ts';
 import { neverSent, whereInstead } from '../../inputs/shapes.ts';
-import { subjectsOf, withSubject } from '../../inputs/subjects.ts';
+import { mainSlotOf, subjectsOf, withSubject } from '../../inputs/subjects.ts';
 import type { Input } from '../../inputs/types.ts';
 import { factsOf } from '../../protocol/events.ts';
 import { isObject } from '../../protocol/shapes.ts';
@@ -17,7 +17,7 @@ import { PROJECT } from '../../sandbox/types.ts';
 import type { Campaign } from '../../search/campaign.ts';
 import { comparisonGoals } from '../../search/goals.ts';
 import { lineKey, placeOfSpot } from '../../source/spots.ts';
-import { withValueAt } from '../../support/json/values.ts';
+import { textAt, withValueAt } from '../../support/json/values.ts';
 import { matches } from '../../support/patterns/match.ts';
 import { samplesOf } from '../../support/patterns/samples.ts';
 import { siblingsOf } from '../guard/siblings.ts';
@@ -73,7 +73,7 @@ export async function* absentFields(campaign: Campaign, known: string[]): AsyncI
       cause: path,
       severity: isIdle(campaign) ? 'error' : 'warning',
       message: `The payload never has .${path}${keys.length > 1 ? ` for ${result.payload.tool_name ?? campaign.event}` : ''}, and only with it does the hook get to ${whatItDoes(altered)}.`,
-      fix: whereInstead(keys, result.payload),
+      fix: found.real ? `Read .${found.real}.` : whereInstead(keys, result.payload),
       names: keys.at(-1),
       forge,
       result,
@@ -115,7 +115,7 @@ async function runWithField(
   campaign: Campaign,
   base: RunResult,
   keys: string[],
-): Promise<{ altered: RunResult; forge: Forge } | undefined> {
+): Promise<{ altered: RunResult; forge: Forge; real?: string } | undefined> {
   const having = (value: unknown): JsonObject => withValueAt({}, keys, value) as JsonObject;
   const runWith = (forge: Forge): Promise<RunResult> => trace(campaign, { ...base.input, forged: forge(base.payload) });
   // A hook that takes nothing from the real payload wants the event's own text there, alone or in a list.
@@ -125,7 +125,9 @@ async function runWithField(
   const isPlural = keys.at(-1)?.endsWith('s');
   for (const forge of isPlural ? alike : alike.toReversed()) {
     const altered = await runWith(forge);
-    if (!hasChoked(altered) && runsNewLines(altered, campaign)) return { altered, forge };
+    const isTested = altered.trace?.comparisons.some(({ subject }) => subject && subject === textOf(base.payload));
+    if (!hasChoked(altered) && (isTested || runsNewLines(altered, campaign)))
+      return { altered, forge, real: mainSlotOf(base.payload) };
   }
 
   const marked = await runWith(() => having(MARK));
@@ -148,7 +150,7 @@ async function runWithField(
 }
 
 function textOf(payload: Payload): string | undefined {
-  return subjectsOf({ event: payload.hook_event_name, fields: payload })[0]?.text;
+  return textAt(payload, mainSlotOf(payload));
 }
 
 /** It never acts on a tool's call, and of all that tells one call from another it reads nothing. */
