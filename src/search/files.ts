@@ -57,12 +57,13 @@ export function fileGoals(read: Read, result: RunResult, campaign: Campaign): Go
   const onDisk = read.kind !== 'glob' && !/^[/@]/.test(asked) ? statOf(join(root, asked)) : undefined;
   const takesFile = onDisk?.isFile() || (read.kind === 'folder' && !statOf(join(root, name)));
   // A file may switch the hook off by being there. A link to nothing hides it.
-  const hidden = (): Input[] =>
-    campaign.decisions.size === 0 && onDisk?.isFile() ? [inScene(input, { links: { [name]: 'nothing' } })] : [];
-  if (onDisk)
-    return takesFile && !INSTALLED.test(name)
-      ? [supply(key, () => [...(own ? [] : files().slice(0, 1)), ...hidden()], 'spare')]
-      : [];
+  const hidden = onDisk?.isFile() ? [inScene(input, { links: { [name]: 'nothing' } })] : [];
+  // The hook's own rules and settings stay as they are, unless it has never acted with them.
+  const others = (): Input[] => {
+    const isIdle = campaign.decisions.size === 0;
+    return [...(own && !isIdle ? [] : files().slice(0, 1)), ...(isIdle ? hidden : [])];
+  };
+  if (onDisk) return takesFile && !INSTALLED.test(name) ? [supply(key, others, 'spare')] : [];
   const earlier = (): Input[] =>
     setup.peers
       .writersOf(path)

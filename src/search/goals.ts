@@ -1,8 +1,9 @@
-import { once } from 'es-toolkit';
+import { once, sortBy } from 'es-toolkit';
 import { hasChoked } from '../exec/reading/words.ts';
 import type { Comparison, ProgramCall } from '../exec/trace/types.ts';
 import type { RunResult } from '../exec/types.ts';
-import { absolutePath } from '../inputs/paths.ts';
+import { absolutePath, projectRelative } from '../inputs/paths.ts';
+import { sampleText } from '../inputs/payload/templates.ts';
 import { reaches } from '../inputs/reach.ts';
 import { inputFor, subjectOf } from '../inputs/subjects.ts';
 import type { Input } from '../inputs/types.ts';
@@ -10,7 +11,7 @@ import { isRejectedCall } from '../protocol/tools.ts';
 import { lineKey } from '../source/spots.ts';
 import { samplesOf } from '../support/patterns/samples.ts';
 import type { Campaign } from './campaign.ts';
-import { type Slot, slotsIn } from './slots.ts';
+import { inScene, type Slot, slotsIn } from './slots.ts';
 import type { Origin } from './solve.ts';
 import { originsOf, solutions } from './solve.ts';
 
@@ -52,9 +53,11 @@ export function comparisonGoals(result: RunResult, comparisons: Comparison[], ca
       );
     // A subject that is seen and is like no slot is the hook's own. One that is empty may be a part that the input lacks.
     if (subject || from || comparison.result) return [];
-    const likely = slots().filter(
-      ({ isLikely, file, name }) =>
-        isLikely || (subject === undefined && comparison.result !== undefined && (file || /^\$| [01]$/.test(name))),
+    const isMadeUp = ({ file, name }: Slot): boolean =>
+      subject === undefined && Boolean(file || /^\$| [01]$/.test(name));
+    const likely = sortBy(
+      slots().filter((slot) => slot.isLikely || isMadeUp(slot)),
+      [({ isLikely }) => Number(!isLikely)],
     );
     return likely.slice(0, MOST_BLIND_SLOTS).map((slot) => goalFor(result, comparison, { slot }, 'blind', campaign));
   });
@@ -91,11 +94,21 @@ function goalFor(
         .flatMap((text) => origin.slot.with(text) ?? [])
         .filter((input) => canReach(input, campaign))
         .slice(0, rank === 'sure' ? tries : Math.ceil(tries / 2)),
-    after({ input, trace, decision }) {
-      const hasLeftEarly = !decision && !trace?.comparisons.some((one) => lineKey(one) === lineKey(comparison));
-      return rank === 'sure' && hasLeftEarly ? throughOtherTools(input, campaign) : [];
+    after(first) {
+      const hasLeftEarly = !first.trace?.comparisons.some((one) => lineKey(one) === lineKey(comparison));
+      if (!hasLeftEarly) return [];
+      const others = rank === 'sure' && !first.decision ? throughOtherTools(first.input, campaign) : [];
+      return [...withNamedFile(first, origin.slot), ...others];
     },
   };
+}
+
+/** A file of our making may be a list of others, which the hook passes by unless they are there. */
+function withNamedFile({ input, trace }: RunResult, { file = '' }: Slot): Input[] {
+  const text = input.scene?.files?.[projectRelative(file)] ?? '';
+  const names = trace?.reads.flatMap(({ kind, name }) => (kind === 'file' ? projectRelative(name) : [])) ?? [];
+  const named = names.find((name) => /^\w/.test(name) && text.includes(name) && !input.scene?.files?.[name]);
+  return named ? [inScene(input, { files: { [named]: sampleText(named, 1) } })] : [];
 }
 
 /** A hook may excuse one tool before it comes to a test. */

@@ -162,7 +162,15 @@ function textsWith(sample: string, text: string, kind: Slot['kind'], corpus: Cor
   if (kind !== 'command') {
     const end = kind === 'content' ? '\n' : '';
     const joint = kind === 'url' ? '/' : end || ' ';
-    return [...(isPart ? [word] : whole), text.trimEnd() + joint + sample + end, sample + joint + text, sample];
+    // A line that is a path names a file of the project.
+    const rooted = kind === 'content' && /^\/[\w./-]+\.\w+$/.test(word) ? [PROJECT + word + (isPart ? '' : end)] : [];
+    return [
+      ...rooted,
+      ...(isPart ? [word] : whole),
+      text.trimEnd() + joint + sample + end,
+      sample + joint + text,
+      sample,
+    ];
   }
   const beside = [
     `${text} ${word}`,

@@ -309,6 +309,23 @@ if (spawnSync('which', ['zonklint']).status === 0 && spawnSync('zonklint').statu
     event: 'Stop',
     script: python('import subprocess\nsubprocess.run(["powershell", "-Command", "zonk"])\nno()'),
   },
+  'a list of edited files, which must exist': {
+    event: 'Stop',
+    script: sh(`[ -f .edited ] || exit 0
+while read -r name; do
+  [ -f "$name" ] || continue
+  [[ $name == */web/src/*.zonk ]] && no
+done <.edited`),
+  },
+  'an answer that goes through grep and sed': {
+    event: 'Stop',
+    script: sh(`tag=$(curl -s example.invalid | grep zonk_tag | sed 's/.*: //')\n[ -n "$tag" ] && no`),
+  },
+  'two settings of its own that are off': {
+    event: 'Stop',
+    script: python('own = json.load(open("notices.json"))\nif own.get("enabled") and own.get("hook_url"):\n    no()'),
+    files: { 'notices.json': '{ "enabled": false, "hook_url": "" }' },
+  },
   'a link': { script: sh('[ -L node_modules ] && no') },
   'a worktree, in which the command looks for its script': {
     event: 'Stop',

@@ -9,6 +9,9 @@ const TELLS_OF_FAULT =
 /** The hook's news of itself: what it does, has done, or cannot do here. */
 const LOGS =
   /\b(skip(ping|ped)?|not (installed|available|found)|unavailable|(push|pull|fetch|upload|download|sync) failed|(could not|couldn't|unable to|cannot|failed to) \w+|debug|install it)\b|^\W*(\[[^\]]*\] *)*([a-z]+ing\b.*(\.\.\.|…)|\d{4}-\d\d-\d\d)|[✓✔✅]/i;
+const PROGRESS = /\b(running|checking|starting)\b.*(\.\.\.|…)\s*$|^(?!.*\b(fail|not?|but)).*\b(passed|succeeded)\b/i;
+/** Letters of other scripts, whose words these patterns do not know. */
+const NOT_LATIN = /(?!\p{Script=Latin})\p{L}{2}/u;
 
 /** The first line that tells its reader what to do or to mind. */
 export function adviceIn(text: string): string | undefined {
@@ -18,6 +21,14 @@ export function adviceIn(text: string): string | undefined {
 /** The first line that tells of something wrong in the reader's work. */
 export function faultReportIn(text: string): string | undefined {
   return linesOf(text).find((line) => TELLS_OF_FAULT.test(line));
+}
+
+/** The last line in a script that we cannot read, and that has no sign of a log. */
+export function foreignLineIn(text: string): string | undefined {
+  return text
+    .slice(0, 20_000)
+    .split('\n')
+    .findLast((line) => NOT_LATIN.test(line) && !LOGS.test(line) && !/(\.\.\.|…)\s*$/.test(line));
 }
 
 /** The hook says that this machine lacks one of its tools. */
@@ -31,5 +42,5 @@ function linesOf(text: string): string[] {
   return text
     .slice(0, 20_000)
     .split('\n')
-    .filter((line) => /\w \S/.test(line) && !LOGS.test(line));
+    .filter((line) => /\w \S/.test(line) && !LOGS.test(line) && !PROGRESS.test(line));
 }

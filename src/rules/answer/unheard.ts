@@ -1,5 +1,5 @@
 import { isAnswered } from '../../exec/reading/outcome.ts';
-import { adviceIn, faultReportIn } from '../../exec/reading/purpose.ts';
+import { adviceIn, faultReportIn, foreignLineIn } from '../../exec/reading/purpose.ts';
 import { toBeHeard, type Unheard, unheardIn } from '../../exec/reading/unheard.ts';
 import { hasChoked, ownWords, saysItRefuses } from '../../exec/reading/words.ts';
 import type { RunResult } from '../../exec/types.ts';
@@ -37,7 +37,8 @@ export const unheard: Rule = {
 changes nothing in a session. The same goes for a test gate whose status is lost, as in \`npm test | tail\`.
 
 It counts when the words tell their reader what to do, or report a fault in the agent's work. Progress, log lines, a
-formatter's output and the hook's complaints about its own tools do not. Nor does output beside an answer that is heard.`,
+formatter's output and the hook's complaints about its own tools do not. Nor does output beside an answer that is heard. Words in a script
+other than Latin count if the hook does nothing but speak, and only of some calls.`,
   example: {
     fires: { wire: { event: 'PostToolUse', matcher: 'Edit' }, script: reminder('echo "$advice"') },
     mended: {
@@ -83,19 +84,30 @@ function lossIn(result: RunResult, campaign: Campaign): Loss | undefined {
   const failed = failedCalls(result, campaign);
   const check = failed.findLast(isCheck);
   // Where stdout would do, a hook that sets things up has chosen stderr for its log.
-  const hasOtherWork = ownWrites(result.execution.written).length > 0 || result.input.scene?.programs !== undefined;
-  if ((failed.length > 0 && !check) || (stdoutToModel && hasOtherWork)) return undefined;
+  if ((failed.length > 0 && !check) || (stdoutToModel && doesWork(result))) return undefined;
 
   for (const one of dropped) {
     const text = withoutInput(one.text, result);
     const [advice, fault] = [adviceIn(text), faultReportIn(text)];
     if (check && (fault ?? advice)) return { ...one, kind: 'failing check', result, spot: spotAt(model, check) };
-    const line = advice ?? fault;
+    const line = advice ?? fault ?? (onlyRemarks(result, campaign) ? foreignLineIn(text) : undefined);
     const [spot] = line ? messagesIn(model, line) : [];
     // Other programs complain on stderr, and of what a fresh clone lacks. Only advice on stdout may come from a file.
     if (spot || (advice && one.stream === 'stdout')) return { ...one, kind: 'advice', result, spot };
   }
   return undefined;
+}
+
+/** In any language, a hook that does nothing but speak, and only of some calls, has something to tell. */
+function onlyRemarks({ decision, payload }: RunResult, { decisions, control }: Campaign): boolean {
+  const hasOtherWork = [...decisions.values()].some(
+    ({ decision: { kind }, results }) => kind !== 'speaks' || results.some(doesWork),
+  );
+  return Boolean(payload.tool_name && decision?.comparison) && !control?.decision && !hasOtherWork;
+}
+
+function doesWork({ execution, input }: RunResult): boolean {
+  return ownWrites(execution.written).length + execution.calls.length > 0 || input.scene?.programs !== undefined;
 }
 
 function withoutInput(text: string, { input, payload }: RunResult): string {

@@ -51,6 +51,8 @@ only appends repeats its lines, and a PATH that it extends grows each time. A ho
     const fix = 'Add a line only if it is not there yet (grep -qxF), or give the hook the matcher "startup".';
     yield {
       cause: 'grows',
+      // It is off unless someone sets a variable of the hook's own.
+      severity: Object.keys(input.scene?.env ?? {}).some((name) => !name.startsWith('CLAUDE_')) ? 'note' : undefined,
       message: 'CLAUDE_ENV_FILE grows with each resume and each compaction.',
       fix,
       ...where,

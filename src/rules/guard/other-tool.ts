@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { omit } from 'es-toolkit';
 import { letsThrough, passed, refuses } from '../../exec/reading/outcome.ts';
 import { absolutePath } from '../../inputs/paths.ts';
 import { commandAccess, routesForContent, routesTo, toolAccess } from '../../inputs/probes/routes.ts';
@@ -98,7 +99,8 @@ async function follow(
   if (routes.some(isAdvised) || !passed(await campaign.try(control))) return undefined;
   const open: Input[] = [];
   for (const fields of [...routes, ...(await notebookRoute(campaign, refusal))]) {
-    const input = { ...refusal.input, fields };
+    // The same caller makes the other call, in the same mode.
+    const input = { ...refusal.input, fields: { ...omit(refusal.input.fields, ['tool_input']), ...fields } };
     if (await isOpen(campaign, refusal, input)) open.push(input);
   }
   const [first, ...others] = open;

@@ -147,7 +147,7 @@ function failed(result: RunResult, campaign: Campaign): Diagnostic | undefined {
     cause: 'exit code',
     message: `The hook exits ${execution.exitCode}. The client shows a hook error and goes on without it.`,
     fix: 'Exit 0 when there is nothing to object to. A script exits with the code of its last command, even a failed test.',
-    severity: 'warning',
+    severity: isSeldomLarge(result.input) ? 'note' : 'warning',
     at: 'exit',
     output: outputOf(result),
   };

@@ -16,19 +16,13 @@ export function absentArgument({ hook: { script, wiring }, event, model, results
   const words = simpleCommands(wiring.handler.command ?? '').flatMap(wordsOf);
   const isBare = words.at(-1)?.text.replaceAll(/["']/g, '').endsWith(basename(file.path));
   const nodes = syntaxNodes(file.source);
-  const fed = nodes.flatMap((node) => (node.type === 'Pipeline' ? node.commands.slice(1) : []));
-  const unfed = nodes
-    .filter((node) => node.type === 'Command')
-    .filter((one) => !fed.includes(one) && !hasOwnInput(one));
-  const started = results.flatMap(
-    ({ trace }) => trace?.programs.flatMap(({ argv, asked }) => (asked ? [] : argv.slice(0, 1))) ?? [],
-  );
-  const isAlwaysFed = (name: string): boolean =>
-    fed.some((node) => node.type === 'Command' && node.name?.text === name) &&
-    !unfed.some((node) => node.name?.text === name);
+  const commands = simpleCommands(file.source);
+  const unfed = unfedCommands(file.source);
+  const started = results.flatMap(({ trace }) => trace?.programs.filter(({ asked }) => !asked) ?? []);
+  const isAmong = (some: Command[], name = ''): boolean => some.some((one) => one.name?.text === name);
   const mayReadStdin =
-    started.some((name) => name !== 'dirname' && !isAlwaysFed(name)) ||
-    unfed.some(({ name }) => /^(read|mapfile)$/.test(name?.text ?? ''));
+    started.some(({ argv: [name] }) => name !== 'dirname' && (isAmong(unfed, name) || !isAmong(commands, name))) ||
+    ['read', 'mapfile'].some((name) => isAmong(unfed, name));
   const { functions } = file.outline;
   const use = nodes.find(
     (node) =>
@@ -78,11 +72,14 @@ export function drainedStdin({ hook: { wiring }, model, results }: Campaign): Di
 }
 
 function catOfStdin({ source }: SourceFile): Command | undefined {
+  return unfedCommands(source).find(({ name, args }) => name?.text === 'cat' && args.length === 0);
+}
+
+/** Those that get the script's own stdin. */
+function unfedCommands(source: string): Command[] {
   const nodes = syntaxNodes(source);
   const piped = nodes.flatMap((node) => (node.type === 'Pipeline' ? node.commands.slice(1) : []));
-  return nodes
-    .filter((node) => node.type === 'Command')
-    .find((node) => node.name?.text === 'cat' && node.args.length === 0 && !hasOwnInput(node) && !piped.includes(node));
+  return nodes.filter((node) => node.type === 'Command').filter((node) => !hasOwnInput(node) && !piped.includes(node));
 }
 
 function hasOwnInput({ redirects }: Command): boolean {

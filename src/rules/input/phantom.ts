@@ -5,7 +5,8 @@ import { sizeOf, subjectsOf } from '../../inputs/subjects.ts';
 import type { Campaign } from '../../search/campaign.ts';
 import { valueAt } from '../../support/json/values.ts';
 import type { Diagnostic, Rule } from '../types.ts';
-import { absentFields, absentTools, relativePaths } from './impossible.ts';
+import { absentFields } from './absent-fields.ts';
+import { absentTools, relativePaths } from './impossible.ts';
 import { misnamed } from './misnamed.ts';
 import { absentArgument, drainedStdin } from './not-handed.ts';
 

@@ -1,6 +1,7 @@
 import type { RunResult } from '../../exec/types.ts';
 import { sizeOf } from '../../inputs/subjects.ts';
 import type { Input } from '../../inputs/types.ts';
+import { factsOf } from '../../protocol/events.ts';
 import { timeoutSeconds } from '../../protocol/start.ts';
 import type { Campaign } from '../../search/campaign.ts';
 import type { Diagnostic, Rule } from '../types.ts';
@@ -18,7 +19,8 @@ export const slow: Rule = {
   severity: 'warning',
   summary: 'The hook takes over 5 s, passes its own timeout, or takes time that explodes with size.',
   about: `The agent waits for every hook that is not async. Past its timeout a hook is killed and its answer discarded, even a refusal
-that it has already printed. Each hook is also sent 140 KB of text, and under \`fuzz\` up to 4 MB.`,
+that it has already printed. Each hook is also sent 140 KB of text, and under \`fuzz\` up to 4 MB. A wait within a timeout
+that its author has set is a note, unless it comes with each tool call.`,
   example: {
     fires: { wire: { event: 'SessionStart', matcher: 'startup', handler: { timeout: 0.2 } }, script: waiter(1) },
     mended: { wire: { event: 'SessionStart', matcher: 'startup' }, script: waiter(0) },
@@ -31,6 +33,11 @@ that it has already printed. Each hook is also sent 140 KB of text, and under \`
     const consequence = hook.wiring?.handler.onFailure === 'block' ? 'blocks the action' : 'goes on without its answer';
     return {
       cause: 'slow',
+      // Its author has allowed for the wait, which comes once a session or a turn.
+      severity:
+        !isPastItsLimit && hook.wiring?.handler.timeout && !factsOf(event).hasTool && sizeOf(input) < 1000
+          ? 'note'
+          : undefined,
       message: isPastItsLimit
         ? `The hook passes its time limit of ${limit} s, so the client kills it and ${consequence}.`
         : `The hook takes more than ${SLOW_MS / 1000} s, while the agent waits.`,

@@ -52,6 +52,18 @@ describe('other-tool', () => {
     expect(findings).toMatchObject([{ severity: 'note', input: { tool_name: 'Bash' } }]);
   });
 
+  test('what a subagent is refused is tried through the other tools as that subagent', async () => {
+    const guard = `#!/usr/bin/env bash
+call=$(cat)
+[[ $(jq -r .agent_type <<<"$call") == zonker && $(jq -c .tool_input <<<"$call") == *.env* ]] || exit 0
+echo 'Protected.' >&2
+exit 2
+`;
+    const report = await guardReport(guard, { matcher: '*' });
+    expect(report.hooks[0].refusals).toBeGreaterThan(0);
+    expect(report.findings).toEqual([]);
+  });
+
   test('a write that is refused for its text is tried with that text', async () => {
     const guard = `#!/usr/bin/env bash
 call=$(cat)

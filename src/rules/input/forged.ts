@@ -1,0 +1,39 @@
+import { sameAnswer } from '../../exec/reading/answer.ts';
+import { hasChoked } from '../../exec/reading/words.ts';
+import type { RunResult } from '../../exec/types.ts';
+import type { Input } from '../../inputs/types.ts';
+import type { Campaign } from '../../search/campaign.ts';
+
+// Runs with a payload that the client never sends, to learn what the hook waits for.
+
+export const MOST_SUSPECTS = 5;
+
+/** A run that no other rule is shown. */
+export function trace(campaign: Campaign, input: Input): Promise<RunResult> {
+  return campaign.try(input, { trace: true, force: true });
+}
+
+/** The forged payload makes the hook do what no real one has, in a cold run too. */
+export async function isNewDecision(campaign: Campaign, forged: RunResult, real: RunResult): Promise<boolean> {
+  const { decision } = forged;
+  if (!decision || decision.key === real.decision?.key || campaign.decisions.has(decision.key)) return false;
+  if (hasChoked(forged) || (forged.trace?.errors.length ?? 0) > (real.trace?.errors.length ?? 0)) return false;
+  const [one, other] = await campaign.tryAll([forged.input, real.input], { cold: true, force: true });
+  // A program that a stub replaces leaves no mark on a cold run.
+  return one !== undefined && sameAnswer(one, forged) && (decision.kind === 'starts' || !sameAnswer(one, other));
+}
+
+export function isIdle({ decisions }: Campaign): boolean {
+  return decisions.size === 0;
+}
+
+export function whatItDoes({ decision }: RunResult): string {
+  const words = {
+    refuses: 'refuse',
+    approves: 'approve',
+    speaks: 'its message',
+    writes: 'write what it has for that case',
+    starts: 'start its program',
+  };
+  return decision ? words[decision.kind] : 'its work';
+}
