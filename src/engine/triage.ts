@@ -51,9 +51,10 @@ export class Triage {
     const traced = await Promise.all(
       bestFirst([...this.#candidates.values()]).map((one) => withTraceOf(one, campaign)),
     );
-    const faults = groupBy(traced, ({ rule, diagnostic }) =>
-      [rule.id, diagnostic.cause, diagnostic.decision].join('\0'),
-    );
+    // A large input is not traced, so it shows again, with no line, what a small one has shown.
+    const placed = new Set(traced.filter(({ diagnostic }) => diagnostic.decision !== undefined).map(symptomOf));
+    const own = traced.filter((one) => one.diagnostic.decision !== undefined || !placed.has(symptomOf(one)));
+    const faults = groupBy(own, ({ rule, diagnostic }) => [rule.id, diagnostic.cause, diagnostic.decision].join('\0'));
     const found = await Promise.all(faults.map((examples) => confirm(examples, campaign).catch(unlessExhausted)));
     // Without what the search made up, two ways through a hook may come to one failure.
     yield* distinct(
@@ -79,6 +80,10 @@ function checked(rule: Rule, result: RunResult, campaign: Campaign): Diagnostic 
 function passesOnMadeUpAnswer({ input, execution }: RunResult): boolean {
   const answers = Object.values(input.scene?.programs ?? {}).filter(isAnswer);
   return input.invented === true && answers.some(({ output }) => execution.stdout.includes(output.trim()));
+}
+
+function symptomOf({ rule, diagnostic, result }: Candidate): string {
+  return [rule.id, diagnostic.cause, diagnostic.severity, answerKey(result)].join('\0');
 }
 
 /** The order does not depend on which run ended first. */
