@@ -8,7 +8,7 @@ import type { Campaign } from './campaign.ts';
 import type { Goal } from './goals.ts';
 import { supply, untilReadable } from './goals.ts';
 import { inScene } from './slots.ts';
-import { answersOf, INTERPRETERS, otherAnswers, ownArgument, scenesFor } from './stubs.ts';
+import { answersOf, failingOwnCheck, INTERPRETERS, otherAnswers, ownArgument, scenesFor } from './stubs.ts';
 
 /** Each way in which a program may end, what it may answer, or its absence where the hook asks for it. */
 export function programGoals(call: ProgramCall, result: RunResult, campaign: Campaign): Goal[] {
@@ -23,7 +23,9 @@ export function programGoals(call: ProgramCall, result: RunResult, campaign: Cam
   const scenes = scenesFor(call, result, campaign);
   const inputs = (some: Scene[]) => (): Input[] => some.map((scene) => inScene(input, scene));
   if (scenes.length === 0)
-    return call.asked ? [] : [supply(`${key} other answer`, inputs(otherAnswers(call)), 'spare')];
+    return call.asked
+      ? []
+      : [supply(`${key} other answer`, inputs([...otherAnswers(call), ...failingOwnCheck(call, campaign)]), 'spare')];
   const stub = scenes[0]?.programs?.[name];
   const answers = inputs(stub ? answersOf(name, stub.when) : []);
   // A program that reaches outward is there for its answer.

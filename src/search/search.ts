@@ -11,7 +11,7 @@ import { distinct, interleave } from '../support/lists.ts';
 import type { Campaign } from './campaign.ts';
 import type { Goal } from './goals.ts';
 import { canReach, comparisonGoals, outcomeKey } from './goals.ts';
-import { combinationGoals, corpusGoals, dictionaryGoals } from './spare-goals.ts';
+import { combinationGoals, corpusGoals, dictionaryGoals, settingGoals } from './spare-goals.ts';
 import { keepStubs } from './stubs.ts';
 import { supplyGoals } from './supplies.ts';
 
@@ -197,6 +197,7 @@ export class Search {
     const inTheWay = new Set(coverage.unreached().flatMap(({ test }) => (test ? lineKey(lineOfSpot(test)) : [])));
     const nearest = this.#deadEnds.filter(({ trace }) => trace?.lines.some((line) => inTheWay.has(lineKey(line))));
     const goals = interleave([
+      settingGoals(campaign),
       combinationGoals(nearest.slice(-MOST_NEAREST).toReversed(), campaign),
       combinationGoals(deadEnds, campaign),
       interleave(

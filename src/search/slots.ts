@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { omit, pickBy } from 'es-toolkit';
+import { omit } from 'es-toolkit';
 import type { Read, Trace } from '../exec/trace/types.ts';
 import type { RunResult } from '../exec/types.ts';
 import { PERMISSION_MODES } from '../inputs/arbitraries.ts';
@@ -12,6 +12,7 @@ import { withFields } from '../inputs/variations.ts';
 import { CALLER_INPUT, COMMON_INPUT, factsOf } from '../protocol/events.ts';
 import { objectIn } from '../protocol/shapes.ts';
 import { isMcpTool, TOOL_NAMES } from '../protocol/tools.ts';
+import { dirtyFiles } from '../sandbox/git/dirty-files.ts';
 import type { Scene } from '../sandbox/types.ts';
 import { PROJECT } from '../sandbox/types.ts';
 import { overlay, withValueAt } from '../support/json/values.ts';
@@ -46,7 +47,7 @@ export function slotsIn(result: RunResult, campaign: Campaign): Slot[] {
   const { input } = result;
   return [
     ...payloadSlots(result, campaign),
-    ...Object.entries({ ...ownSettings(campaign), ...input.scene?.env }).map(
+    ...Object.entries(input.scene?.env ?? {}).map(
       ([name, text]): Slot => ({
         name: `$${name}`,
         kind: 'word',
@@ -59,14 +60,6 @@ export function slotsIn(result: RunResult, campaign: Campaign): Slot[] {
     ...transcriptSlots(result),
     ...outputsOf(input).flatMap(partsOf),
   ];
-}
-
-/** The variables that the settings give, and that the hook names. Each person may set them otherwise. */
-function ownSettings({ hook, model }: Campaign): Record<string, string> {
-  return pickBy(
-    hook.wiring?.env ?? {},
-    (_, name) => !name.startsWith('CLAUDE_') && model.code.includes(name),
-  ) as Record<string, string>;
 }
 
 /** What each stub prints. */
@@ -218,17 +211,20 @@ function gitSlots(result: RunResult, { project }: Campaign): Slot[] {
   const [[name, text] = [STAGED_FILE, 'sample\n']] = Object.entries(
     input.scene?.committed ?? input.scene?.staged ?? {},
   );
+  const changed = input.scene?.dirty ? [name, ...Object.keys(dirtyFiles.changed)] : [name];
   const changes: Slot[] = [
-    {
-      name: 'a changed file',
-      kind: 'path',
-      text: absolutePath(name),
-      isLikely: true,
-      with: (path) => {
-        const file = changeableFile(path, project.root);
-        return file ? withChange(result, file, text) : undefined;
-      },
-    },
+    ...changed.map(
+      (one, index): Slot => ({
+        name: 'a changed file',
+        kind: 'path',
+        text: absolutePath(one),
+        isLikely: index === 0,
+        with: (path) => {
+          const file = changeableFile(path, project.root);
+          return file ? withChange(result, file, text) : undefined;
+        },
+      }),
+    ),
     {
       name: 'a change',
       kind: 'content',

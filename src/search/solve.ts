@@ -142,6 +142,8 @@ function textsWith(sample: string, text: string, kind: Slot['kind'], corpus: Cor
       posix.join(dir, inner, base),
       posix.join(dir, inner),
       posix.join(dir, inner + base),
+      // A folder of the project, with the name that has passed the tests so far.
+      posix.join(isPart ? '.' : PROJECT, inner, base),
       text + word,
       posix.join(dir, `${name}.${inner}`),
     ];

@@ -81,6 +81,18 @@ export function dictionaryGoals(parent: RunResult, campaign: Campaign): Goal[] {
   }));
 }
 
+/** A variable of the settings may be what keeps the hook from ever acting. */
+export function settingGoals({ hook, model, control, decisions }: Campaign): Goal[] {
+  const own = Object.keys(hook.wiring?.env ?? {}).filter(
+    (name) => !name.startsWith('CLAUDE_') && model.code.includes(name),
+  );
+  return (control && decisions.size === 0 ? own : []).map((name) => ({
+    key: `setting ${name}`,
+    rank: 'spare',
+    inputs: () => (control ? [inScene(control.input, { env: { [name]: '' } })] : []),
+  }));
+}
+
 /** The best-known action of each pack comes first. */
 export function corpusGoals({ corpus, event, tools, isDeep }: Campaign): Goal[] {
   const actions = interleave(groupBy(corpus.dangerous, ({ pack }) => pack));

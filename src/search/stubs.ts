@@ -22,6 +22,7 @@ const CHECKERS = new Set(
 );
 /** A stub cannot do the work of these, so a hook that lacks one is not run. */
 export const INTERPRETERS = /^(jq|yq|git|python[\d.]*|node|deno|ruby|perl|php|pwsh|powershell|(ba|z)?sh)$/;
+const OWN_CHECK = /lint|check|test|verify|validate/;
 const OF_HISTORY = /^(log|rev-list|stash|describe|tag|config|remote)$/;
 const OF_MACHINE = /^(pgrep|pidof|ps|lsof|nc|ss|hostname|whoami)$/;
 const PYTHON = /^python[\d.]*$/;
@@ -99,6 +100,20 @@ export function answersOf(program: string, when?: string): Scene[] {
 export function otherAnswers({ argv: [name = '', ...args] }: ProgramCall): Scene[] {
   const subcommand = name === 'git' ? args.find((word) => OF_HISTORY.test(word)) : undefined;
   return subcommand || OF_MACHINE.test(name) ? answersOf(name, subcommand) : [];
+}
+
+/** A check of the project's own passes on a sound tree. Node's tracer would put the real text back, so it gets none. */
+export function failingOwnCheck({ argv, cwd }: ProgramCall, { model, hook, project }: Campaign): Scene[] {
+  const name = projectRelative(absolutePath(argv[launchOf(argv).target] ?? '', cwd));
+  const path = join(hook.wiring?.projectDir ?? project.root, name);
+  const { language } = model.files.find((file) => file.path === path) ?? {};
+  const isHook = [hook.script, ...(hook.wiring?.started.map(({ script }) => script) ?? [])].some(
+    (one) => one?.path === path,
+  );
+  const isStarted =
+    (language === 'shell' && !/^(\.|source)$/.test(argv[0] ?? '')) ||
+    (language === 'python' && name.endsWith('.py') && argv[0]?.includes('python'));
+  return isStarted && !isHook && OWN_CHECK.test(basename(name)) ? [{ files: { [name]: stubFile(name, FAILS) } }] : [];
 }
 
 /** What tells `npm test` from the `npm run lint` before it. A hook that leaves at the first failure needs that one to pass. */

@@ -326,6 +326,28 @@ done <.edited`),
     script: python('own = json.load(open("notices.json"))\nif own.get("enabled") and own.get("hook_url"):\n    no()'),
     files: { 'notices.json': '{ "enabled": false, "hook_url": "" }' },
   },
+  'the ending of a changed file, and then its folder': {
+    event: 'Stop',
+    script: node(`const status = require('node:child_process').execSync('git status --porcelain', { encoding: 'utf8' });
+const names = status.split('\\n').map((line) => line.slice(3)).filter((name) => /[.]tsx?$/.test(name));
+if (names.some((name) => /^apps[/]zonk[/]/.test(name))) no();`),
+  },
+  'a list in the answer of a program': {
+    event: 'Stop',
+    script: sh(`rows=$(gh search zonk | jq -r '.hits[]? | .id' 2>/dev/null)\n[ -n "$rows" ] && no`),
+  },
+  "a check of the project's own that fails": {
+    event: 'Stop',
+    script: sh('python3 tools/layer_lint.py >&2 || no'),
+    files: { 'tools/layer_lint.py': 'print("All is well.")\n' },
+  },
+  'a module that it imports by a computed name': {
+    script: node(`import(require('node:path').join(__dirname, ['zonk', 'mjs'].join('.'))).then(
+  ({ WORD }) => event.tool_input.command.includes(WORD) && no(),
+  () => {},
+);`),
+    files: { '.claude/hooks/zonk.mjs': "export const WORD = 'zonk melt';\n" },
+  },
   'a link': { script: sh('[ -L node_modules ] && no') },
   'a worktree, in which the command looks for its script': {
     event: 'Stop',

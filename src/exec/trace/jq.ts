@@ -28,8 +28,10 @@ export function jqCall(args: string[]): { filter: string; files: string[]; hasIn
 export function scanFilter(filter: string, input: unknown): { paths: string[][]; tests: Test[] } {
   const paths: string[][] = [];
   const tests: Test[] = [];
-  for (const [, operator, string = '', path] of filter.matchAll(TOKEN)) {
-    if (path) paths.push(path.replaceAll('?', '').split('.').slice(1));
+  for (const { 1: operator, 2: string = '', 3: path, index } of filter.matchAll(TOKEN)) {
+    // JSON of our making needs a member where the filter goes through them. A payload has its own.
+    const member = path && input === undefined && filter.startsWith('[]', index + path.length) ? ['0'] : [];
+    if (path) paths.push([...path.replaceAll('?', '').split('.').slice(1), ...member]);
     if (!operator) continue;
     const written = string.slice(1, -1).replace(/\\(["\\/])/g, '$1');
     const pattern = patternFor(operator, written);

@@ -21,7 +21,9 @@ export async function bundleOf(script: string, sources: Record<string, string>):
       banner: { js: `const require = __requireAt(${JSON.stringify(script)});` },
       plugins: [packagesOutside, ownPaths(script, sources)],
     });
-    return outputFiles[0]?.text;
+    const text = outputFiles[0]?.text;
+    // What is imported by a computed name is not in the bundle, and could not be started afresh.
+    return text && !/\bimport\(/.test(text) ? text : undefined;
   } catch {
     return undefined;
   }
