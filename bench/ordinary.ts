@@ -1,4 +1,4 @@
-// npx tsx bench/ordinary.ts FOLDER [first|second|third|fourth]
+// npx tsx bench/ordinary.ts FOLDER [SET]
 // FOLDER holds a checkout of each repository of ordinary/repositories.tsv, named OWNER+NAME, with nothing installed.
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';

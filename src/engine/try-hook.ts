@@ -56,7 +56,8 @@ export async function tryHook(session: Session, hook: Hook, trial: Trial): Promi
 
   for (const [rule, diagnostic] of last.seen.filter(([{ id }]) => id === UNEXERCISED))
     trial.findings.add(rule, diagnostic, last.campaign?.hook, last.campaign?.setup.guessed);
-  return mends[0] && result.status !== 'not-run' ? { ...result, status: 'cut-short', why: mends[0].why } : result;
+  const hasEnded = result.status === 'checked' || result.status === 'cut-short';
+  return mends[0] && hasEnded ? { ...result, status: 'cut-short', why: mends[0].why } : result;
 }
 
 /** What a hook refuses, writes and costs is reported as the client would see it. */

@@ -97,11 +97,14 @@ test("the script is found after a cd into one person's checkout of another name"
   ]);
 });
 
-test('three faults in a row are all found', async () => {
+test.for([
+  ['input/phantom', '$CLAUDE_TOOL_INPUT'],
+  ['input/crash', '$(jq -r .tool_input.command </dev/stdin)'],
+])('three faults in a row are all found, with %s between', async ([between, text]) => {
   const wire = { ...BASH, matcher: 'Bash(zonk *)' };
-  const { findings } = await check({ cwd: makeProject({ wire, script: guard('$CLAUDE_TOOL_INPUT') }) });
+  const { findings } = await check({ cwd: makeProject({ wire, script: guard(text) }) });
   const faults = findings.filter(({ severity }) => severity !== 'note').map(({ rule }) => rule);
-  expect(faults.sort()).toEqual(['answer/does-not-block', 'input/phantom', 'wiring/never-fires']);
+  expect(faults.sort()).toEqual(['answer/does-not-block', between, 'wiring/never-fires']);
 });
 
 test('a hook that is sound behind its fault gets no other finding, and counts as refusing nothing', async () => {

@@ -78,6 +78,15 @@ test.each([
     `if echo "$CLAUDE_TOOL_ARG_file_path" | grep -q '[.]zig$'; then zig fmt . 2>/dev/null; fi`,
     ['error CLAUDE_TOOL_ARG_file_path'],
   ],
+  [
+    'a wrong name behind a test of the command',
+    { event: 'PostToolUse', matcher: 'Bash' },
+    `input=$(cat)
+[[ $(jq -r .tool_input.command <<<"$input") == *'zonk test'* ]] || exit 0
+said=$(jq -r '.tool_result // empty' <<<"$input")
+if [[ $said == *ZONKED* ]]; then rm -f /tmp/passed; else touch /tmp/passed; fi`,
+    ['warning tool_result'],
+  ],
   ['an argument', WRITES, 'file="$1"\n[ -f "$file" ] || exit 0\nzig fmt "$file"', ['error argument']],
   ["a function's argument", WRITES, 'skip() { [ -n "$1" ]; }\nskip all && exit 0', []],
   [

@@ -348,6 +348,12 @@ if (names.some((name) => /^apps[/]zonk[/]/.test(name))) no();`),
 );`),
     files: { '.claude/hooks/zonk.mjs': "export const WORD = 'zonk melt';\n" },
   },
+  'a word in the staged files, through xargs': {
+    event: 'Stop',
+    script: sh(
+      'names=$(git diff --cached --name-only)\n[ -n "$names" ] || exit 0\necho "$names" | xargs grep -q zonk_melt && no',
+    ),
+  },
   'a link': { script: sh('[ -L node_modules ] && no') },
   'a worktree, in which the command looks for its script': {
     event: 'Stop',

@@ -30,7 +30,8 @@ export function mendsOfWiring(hook: Hook): Mend[] {
   const mends: Mend[] = [];
   for (const mendFor of [withItsFile, withItsScript, withLiveWiring]) {
     const mend = mendFor(mends.at(-1)?.hook ?? inThisCheckout(hook));
-    if (mend) mends.push(mend);
+    // The script itself is as it will be, so its crashes count too.
+    if (mend) mends.push({ ...mend, judges: /^answer\/|^input\/(phantom|crash)/ });
   }
   return mends;
 }

@@ -245,7 +245,9 @@ function noteGrep(step: Step, program: string, args: string[], node: Command): v
   const [, included] = /--include[= ](\S+)/.exec(args.join(' ')) ?? [];
   for (const name of operands.map((one) => (isRecursive && included ? posix.join(one, included) : one)))
     readFile(step, name, name.includes('*') ? 'glob' : isRecursive ? 'folder' : 'file');
-  const input = operands[0] ? { from: step.expand.path(operands[0]) } : inputOf(step, node);
+  // What is piped to xargs names the files, and is not their text.
+  const piped = node.name?.text === 'xargs' ? {} : inputOf(step, node);
+  const input = operands[0] ? { from: step.expand.path(operands[0]) } : piped;
   const spell = { fixed: escapeRegExp, basic: fromBasic, extended: String }[grepDialect(program, options)];
   const { status } = step.command;
   for (const written of texts) {

@@ -1,6 +1,7 @@
 import { sortBy, uniqBy } from 'es-toolkit';
 import { hasChoked } from '../../exec/reading/words.ts';
 import type { RunResult } from '../../exec/types.ts';
+import { suspectsIn } from '../../inputs/phantoms.ts';
 import { neverSent, whereInstead } from '../../inputs/shapes.ts';
 import { mainSlotOf, subjectsOf, withSubject } from '../../inputs/subjects.ts';
 import { factsOf } from '../../protocol/events.ts';
@@ -52,7 +53,8 @@ export async function* absentFields(campaign: Campaign, known: string[]): AsyncI
       return;
     }
     // A hook that works may serve other agents too, whose payloads differ at the top.
-    if (!isOfTool(keys) && !isIdle(campaign)) continue;
+    const isMisnamed = suspectsIn(campaign.model.code, campaign.event).some(({ name }) => name === keys.join('.'));
+    if (!isOfTool(keys) && !isMisnamed && !isIdle(campaign)) continue;
     const found = await runWithField(campaign, result, keys);
     if (!found) continue;
     const { altered, forge } = found;
