@@ -13,7 +13,7 @@ import { DEEP, QUICK } from '../search/profile.ts';
 import { modelOf } from '../source/model.ts';
 import { savedFindings } from '../store/saved.ts';
 import { settingsFor } from '../store/settings.ts';
-import { type Mend, withMends } from './as-if-mended/mend.ts';
+import { type AssumedMend, withAssumedMends } from './as-if-mended/mend.ts';
 import { inThisCheckout, withMendedScripts } from './as-if-mended/wiring.ts';
 import { examine } from './examine.ts';
 import type { Session } from './session.ts';
@@ -25,7 +25,7 @@ export interface CampaignOptions {
   tested(): Promise<SelftestRun | undefined>;
   limits?: CampaignSetup['limits'];
   onRun?: CampaignSetup['onRun'];
-  mends?: Mend[];
+  mends?: AssumedMend[];
 }
 
 /** A campaign for the hook, or why it gets no inputs. */
@@ -53,7 +53,7 @@ export async function campaignFor(
     ...{ ...target, project, hook, profile, seed, limits },
     corpus: session.corpus(),
     settings: settingsFor(session.settings, hook),
-    executor: withMends(executorFor(own, whole, hook, options.warm !== false), mends),
+    executor: withAssumedMends(executorFor(own, whole, hook, options.warm !== false), mends),
     peers: peersOf(hook, whole, sandbox.run),
     run: sandbox.run,
     saved: saved.filter((finding) => finding.hook === hook.id),

@@ -5,7 +5,7 @@ import type { Diagnostic, Rule } from '../rules/types.ts';
 import type { Campaign } from '../search/campaign.ts';
 import { withItsData } from './as-if-mended/data.ts';
 import { withStandIn } from './as-if-mended/launcher.ts';
-import type { Mend } from './as-if-mended/mend.ts';
+import type { AssumedMend } from './as-if-mended/mend.ts';
 import { mendsOfWiring } from './as-if-mended/wiring.ts';
 import { type CampaignOptions, campaignFor } from './campaigns.ts';
 import { examine } from './examine.ts';
@@ -68,7 +68,7 @@ function withCoverageOf(
   return { ...real, status, why, coverage, runs: runs + (real.runs ?? 0) };
 }
 
-async function attempt(session: Session, hook: Hook, trial: Trial, mends: Mend[]): Promise<Attempt> {
+async function attempt(session: Session, hook: Hook, trial: Trial, mends: AssumedMend[]): Promise<Attempt> {
   const { findings, tested, limits } = trial;
   const rules = trial.rules.filter(({ id }) => id === UNEXERCISED || mends.every(({ judges }) => judges.test(id)));
   const triage = new Triage(rules);
@@ -93,8 +93,8 @@ async function attempt(session: Session, hook: Hook, trial: Trial, mends: Mend[]
 }
 
 /** What no real call has shown is a warning at most. */
-function behind([mend]: Mend[], rule: Rule, diagnostic: Diagnostic): Diagnostic {
+function behind([mend]: AssumedMend[], rule: Rule, diagnostic: Diagnostic): Diagnostic {
   if (!mend) return diagnostic;
   const severity = (diagnostic.severity ?? rule.severity) === 'note' ? 'note' : 'warning';
-  return { ...diagnostic, severity, message: `${diagnostic.message} (${mend.caveat})` };
+  return { ...diagnostic, severity, assumed: true, message: `${diagnostic.message} (${mend.caveat})` };
 }

@@ -8,6 +8,8 @@ import type { Mend } from './types.ts';
 export function withMends(findings: Finding[], project: Project): Finding[] {
   const hooks = new Map(project.hooks.map((hook) => [hook.id, hook]));
   return findings.map((finding) => {
+    // A mend is proved on real runs, and these do not show the fault yet.
+    if (finding.assumed) return finding;
     const [mend] = mendsFor({ finding, project, hook: hooks.get(finding.hook ?? '') });
     return mend ? { ...finding, mend: proposalOf(mend) } : finding;
   });

@@ -40,6 +40,8 @@ export interface Finding {
   cause: string;
   /** For a note: the id of the warning that has the same cause in the same hook. */
   repeats?: string;
+  /** It shows only with another fault taken as mended, or with a stand-in for the launcher. */
+  assumed?: boolean;
   /** The hook's id, or null for a fault of a whole file. */
   hook: string | null;
   /** In an installed plugin, its id and version. */

@@ -34,6 +34,8 @@ export interface Diagnostic {
   rounds?: number;
   /** What to lay over a payload, so that the hook finds the data that it looks for. */
   forge?(payload: Payload): JsonObject;
+  /** Set by the engine. */
+  assumed?: boolean;
   also?: string[];
   output?: string;
 }

@@ -26,6 +26,11 @@ const FAULTS = {
     guard(COMMAND),
   ],
   'a variable that is never set': ['input/phantom', BASH, guard('$CLAUDE_TOOL_INPUT')],
+  'a loop over such a variable': [
+    'input/phantom',
+    EDIT,
+    '#!/bin/bash\nfor file in $CLAUDE_FILE_PATHS; do\n[[ $file == *.zonk ]] || continue\necho "BLOCKED: not that" >&2\nexit 1\ndone\n',
+  ],
   'a field of another name': ['input/phantom', { event: 'UserPromptSubmit' }, guard('$(jq -r .user_prompt)')],
   'an argument': ['input/phantom', EDIT, guard('$1', '*.zonk')],
   'an argument with JSON in it': ['input/phantom', EDIT, guard('$(echo "$1" | jq -r .file_path)', '*.zonk')],
@@ -37,8 +42,9 @@ test.for(Object.entries(FAULTS))('the fault behind %s is found in the same run',
   const { findings, hooks } = await check({ cwd: makeProject({ wire, script }) });
   expect(findings.filter(({ severity }) => severity === 'error').map((one) => one.rule)).toEqual([rule]);
   expect(findings.filter((one) => one.rule === 'answer/does-not-block')).toMatchObject([
-    { severity: 'warning', line: 5, message: expect.stringContaining(`once ${rule} is mended`) },
+    { severity: 'warning', line: 5, assumed: true, message: expect.stringContaining(`once ${rule} is mended`) },
   ]);
+  expect(findings.filter(({ assumed, mend }) => assumed && mend)).toEqual([]);
   expect(findings.map((one) => one.rule)).not.toContain('guard/unexercised');
   expect(hooks.find(({ wiring }) => wiring)).toMatchObject({ status: 'cut-short', refusals: 0 });
 });

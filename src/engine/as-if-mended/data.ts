@@ -6,13 +6,13 @@ import type { Finding } from '../../result/types.ts';
 import type { Diagnostic } from '../../rules/types.ts';
 import type { Campaign } from '../../search/campaign.ts';
 import { overlay } from '../../support/json/values.ts';
-import { type Mend, mendOf } from './mend.ts';
+import { type AssumedMend, mendOf } from './mend.ts';
 
 const PHANTOM = 'input/phantom';
 const ARGUMENT = 'HOOK_ARGUMENT';
 
 /** For a hook that looks for the event's data where it is not, or opens stdin by name. It finds the data there. */
-export function withItsData(campaign: Campaign, faults: Finding[], diagnostics: Diagnostic[]): Mend | undefined {
+export function withItsData(campaign: Campaign, faults: Finding[], diagnostics: Diagnostic[]): AssumedMend | undefined {
   const { hook, model, event, control, decisions, stopped } = campaign;
   const { wiring } = hook;
   if (!wiring || !control || stopped) return undefined;

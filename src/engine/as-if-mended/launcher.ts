@@ -8,7 +8,7 @@ import { realProgram, STUB_FOLDER } from '../../sandbox/scene.ts';
 import type { Campaign } from '../../search/campaign.ts';
 import { modelOf } from '../../source/model.ts';
 import { quote } from '../../support/shell/quote.ts';
-import type { Mend } from './mend.ts';
+import type { AssumedMend } from './mend.ts';
 
 // A launcher such as uv or tsx only starts a script. Where it is missing or wants the network, the machine's own Python
 // or Node can do that.
@@ -24,7 +24,7 @@ interface LauncherStandIn {
 }
 
 /** For a hook whose launcher is missing here, or wants the network. */
-export async function withStandIn({ hook, project }: Campaign, faults: Finding[]): Promise<Mend | undefined> {
+export async function withStandIn({ hook, project }: Campaign, faults: Finding[]): Promise<AssumedMend | undefined> {
   const lacks = faults.filter(({ rule, cause }) => rule === 'wiring/not-run' && /^(missing-|network)/.test(cause));
   const standIn = lacks.length > 0 && (await launcherStandIn(hook, project));
   if (!standIn || !hook.wiring) return undefined;

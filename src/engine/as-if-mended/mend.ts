@@ -12,7 +12,7 @@ import type { Finding } from '../../result/types.ts';
 const BEHIND_A_FAULT = /^answer\/|^input\/phantom/;
 
 /** Something that is taken as mended. */
-export interface Mend {
+export interface AssumedMend {
   /** As it will be wired. */
   hook: Hook;
   /** The ids of the findings that it does away with. */
@@ -29,7 +29,7 @@ export interface Mend {
   pipes?: boolean;
 }
 
-export function mendOf(hook: Hook, rule: string, faults: Finding[] = []): Mend {
+export function mendOf(hook: Hook, rule: string, faults: Finding[] = []): AssumedMend {
   return {
     hook,
     of: faults.map(({ id }) => id),
@@ -41,7 +41,7 @@ export function mendOf(hook: Hook, rule: string, faults: Finding[] = []): Mend {
 }
 
 /** The search and the rules go on seeing only inputs that the client can send. */
-export function withMends(executor: Executor, mends: Mend[]): Executor {
+export function withAssumedMends(executor: Executor, mends: AssumedMend[]): Executor {
   if (mends.length === 0) return executor;
   const pipes = mends.some((mend) => mend.pipes) || undefined;
   const payloadOf = (input: Input): Payload => stage({ ...input, transcript: 'missing' }).payload;

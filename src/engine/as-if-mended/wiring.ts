@@ -8,7 +8,7 @@ import { mendedScripts } from '../../rules/wiring/start-faults.ts';
 import { withLaunches } from '../../sandbox/pool.ts';
 import type { Sandbox } from '../../sandbox/types.ts';
 import { distinct } from '../../support/lists.ts';
-import { type Mend, mendOf } from './mend.ts';
+import { type AssumedMend, mendOf } from './mend.ts';
 
 /** A script that lacks only its run bit, or has Windows line ends, is run as it will be once that is mended. */
 export function withMendedScripts(sandbox: Sandbox, { wiring }: Hook): Sandbox {
@@ -26,8 +26,8 @@ export function inThisCheckout(hook: Hook): Hook {
 }
 
 /** What the files alone show to be in the way. */
-export function mendsOfWiring(hook: Hook): Mend[] {
-  const mends: Mend[] = [];
+export function mendsOfWiring(hook: Hook): AssumedMend[] {
+  const mends: AssumedMend[] = [];
   for (const mendFor of [withItsFile, withItsScript, withLiveWiring]) {
     const mend = mendFor(mends.at(-1)?.hook ?? inThisCheckout(hook));
     // The script itself is as it will be, so its crashes count too.
@@ -36,13 +36,13 @@ export function mendsOfWiring(hook: Hook): Mend[] {
   return mends;
 }
 
-function withItsFile({ wiring, ...hook }: Hook): Mend | undefined {
+function withItsFile({ wiring, ...hook }: Hook): AssumedMend | undefined {
   return wiring?.isDropped && isEventName(wiring.event)
     ? mendOf({ ...hook, wiring: { ...wiring, inactive: undefined } }, 'wiring/invalid')
     : undefined;
 }
 
-function withItsScript({ wiring, ...hook }: Hook): Mend | undefined {
+function withItsScript({ wiring, ...hook }: Hook): AssumedMend | undefined {
   if (!wiring?.meant) return undefined;
   const { script, ...meant } = wiring.meant;
   const rewired = { ...wiring, missingScript: undefined, outsideScript: undefined, ...meant };
@@ -50,7 +50,7 @@ function withItsScript({ wiring, ...hook }: Hook): Mend | undefined {
 }
 
 /** For a matcher or an `if` that certainly lets nothing in. The hook gets the tools that they name. */
-function withLiveWiring(hook: Hook): Mend | undefined {
+function withLiveWiring(hook: Hook): AssumedMend | undefined {
   const { wiring } = hook;
   if (!wiring) return undefined;
   const { matcher = '', event, handler } = wiring;

@@ -38,7 +38,7 @@ export class Findings {
 
   /** With `guessed`, the finding rests on a guess at the hook's event, and is a warning at most. */
   add(rule: Rule, diagnostic: Diagnostic, about?: Hook, guessed = false): void {
-    const { cause, message, fix, also, output, rounds } = diagnostic;
+    const { cause, message, fix, also, output, rounds, assumed } = diagnostic;
     const [input, refused] = withRepeatsFolded([diagnostic.input, diagnostic.refused]);
     const hook = diagnostic.hook ?? about;
     const place = placeOfDiagnostic(diagnostic, hook, this.project);
@@ -49,6 +49,7 @@ export class Findings {
       rule: rule.id,
       severity: guessed && severity === 'error' ? 'warning' : severity,
       cause,
+      assumed,
       hook: hook?.id ?? null,
       plugin: (hook?.wiring?.in ?? this.project.wiringFiles.find(({ file }) => file === place.file))?.plugin,
       file: place.file,

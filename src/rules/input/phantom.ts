@@ -98,7 +98,10 @@ function onlyOtherSources(campaign: Campaign): Diagnostic[] {
   const readsPayload = results.some(({ trace }) =>
     trace?.reads.some(({ kind, name }) => kind === 'field' && name === 'payload'),
   );
-  if (decisions.size > 0 || readsPayload || !results.some(({ trace }) => trace?.lines.length)) return [];
+  // A loop over an empty variable runs no command, so nothing of it is traced.
+  const isShell = model.files.every(({ language, outline }) => language === 'shell' && outline);
+  const isSeen = results.some(({ trace }) => trace?.lines.length) || (isShell && !model.code.includes('tool_input'));
+  if (decisions.size > 0 || readsPayload || !isSeen) return [];
   const variables = variablesIn(model.code).filter(
     ({ name }) => /^(CLAUDE|TOOL)_/.test(name) && !(name in (hook.wiring?.env ?? {})),
   );
