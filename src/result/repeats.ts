@@ -7,7 +7,14 @@ const STEERING = 'respelling';
 const FILLER = /\b(sample|other)\b/;
 const UNHEARD = 'answer/unheard';
 /** Rules that give a finding for each decision of a hook, though one mend mostly serves for all with the same cause. */
-const PER_DECISION = ['guard/bypass', 'guard/overblock', 'answer/no-reason', 'answer/malformed', UNHEARD];
+const PER_DECISION = [
+  'guard/bypass',
+  'guard/overblock',
+  'answer/no-reason',
+  'answer/malformed',
+  'input/dead-test',
+  UNHEARD,
+];
 
 /**
  * Of one script's warnings with one cause, all but the first become notes. A lost verdict comes before lost advice.
@@ -31,7 +38,7 @@ export function withRepeatsAsNotes(findings: Finding[]): Finding[] {
   for (const alike of groupBy(warnings, (one) => [one.rule, ...faultOf(one)].join('\0'))) {
     // A finding whose line is not known stands at line 1.
     const [first] = sortBy(alike, [
-      ({ cause }) => Number(cause !== 'failing check'),
+      ({ cause }) => Number(cause !== 'failing check' && cause !== 'lost status'),
       ({ line }) => Number(line === 1),
       ({ refused }) => Number(FILLER.test(String(refused?.tool_input?.command))),
     ]);

@@ -15,7 +15,7 @@ import type { AssumedMend } from './mend.ts';
 
 const LAUNCHER = /^(uvx?|poetry|pipenv|pdm|hatch|pixi|python[\d.]*|py|tsx|ts-node|npx|pnpx|bunx|pnpm|yarn|bun|node)$/;
 /** Another interpreter may fail where the hook's own would not, and takes another time. */
-const BEHIND_A_STAND_IN = /^(answer|loop|effect|guard)\/|^input\/phantom/;
+const BEHIND_A_STAND_IN = /^(answer|loop|effect|guard)\/|^input\/(phantom|dead-test)/;
 
 interface LauncherStandIn {
   launcher: string;

@@ -239,6 +239,8 @@ function noteGrep(step: Step, program: string, args: string[], node: Command): v
     else if (/^-[a-zA-Z]*f$/.test(word)) given.push(...linesOfRuleFile(step, args[++index] ?? ''));
     else if (GREP_VALUES.test(word)) index++;
   }
+  // A pattern that starts with a dash was meant as one, though grep takes it for an option.
+  if (given.join('') === '' && operands.length === 0 && args.at(-1)?.startsWith('-')) given.push(...options.splice(-1));
   const has = (letter: string): boolean => options.some((option) => /^-\w/.test(option) && option.includes(letter));
   const texts = (given.length > 0 ? given : operands.splice(0, 1)).flatMap((text) => text.split('\n')).filter(Boolean);
   const isRecursive = has('r') || has('R');
