@@ -1,4 +1,4 @@
-import { maxBy, range } from 'es-toolkit';
+import { maxBy } from 'es-toolkit';
 import type { Decision } from '../exec/decision.ts';
 import { rowOf, spotOfTest } from '../exec/decision.ts';
 import { answerKey } from '../exec/reading/answer.ts';
@@ -7,7 +7,7 @@ import type { Comparison } from '../exec/trace/types.ts';
 import type { RunResult } from '../exec/types.ts';
 import type { SourceFile, SourceModel } from '../source/model.ts';
 import type { Spot } from '../source/spots.ts';
-import { blockAround, lineKey, lineOfSpot, statementKey, statementKeys } from '../source/spots.ts';
+import { blockAround, lineKey, lineOfSpot, linesOf, statementKey, statementKeys } from '../source/spots.ts';
 import { distinct, groupBy } from '../support/lists.ts';
 import type { Span } from '../support/text/spans.ts';
 import { contains, lineStart } from '../support/text/spans.ts';
@@ -95,8 +95,8 @@ export class Coverage {
     return of.#filesRun().map((file) => {
       const lines = new Map<number, boolean>();
       for (const span of statementsOf(file)) {
-        const [first = 0, last = 0] = [span.start, span.end].map((offset) => lineOfSpot({ in: file, offset }).line);
-        const hasRun = range(first, last + 1).some((line) => this.#lines.has(lineKey({ path: file.path, line })));
+        const [first = 0, ...others] = linesOf(file, span.start, span.end);
+        const hasRun = [first, ...others].some((line) => this.#lines.has(lineKey({ path: file.path, line })));
         lines.set(first, hasRun || (lines.get(first) ?? false));
       }
       return { file, lines };

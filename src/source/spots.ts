@@ -36,6 +36,12 @@ export function lineOfSpot(spot: Spot): SourceLine {
   return { path: spot.in.path, line: spot.in.path ? placeOfSpot(spot).line : 1 };
 }
 
+/** The numbers of the lines from one offset to another. */
+export function linesOf(file: SourceFile, start: number, end: number): number[] {
+  const [first = 0, last = 0] = [start, end].map((offset) => lineOfSpot({ in: file, offset }).line);
+  return range(first, last + 1);
+}
+
 export function lineKey({ path, line }: SourceLine): string {
   return `${path}:${line}`;
 }

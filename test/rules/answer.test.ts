@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { findingsOf, onWord, verdictsOf } from './support.ts';
+import { findingsOf, onWord, python, verdictsOf } from './support.ts';
 
 const PRE = { event: 'PreToolUse', matcher: 'Bash' };
 const own = (fields, event = 'PreToolUse') =>
@@ -83,4 +83,23 @@ test('an updatedInput without a required field is a broken rewrite, and makes no
   expect(findings.map(({ rule, message }) => `${rule} ${message}`)).toEqual([
     'answer/drops-input updatedInput replaces the whole input and has no valid command, so the client blocks the call.',
   ]);
+});
+
+test('a guard that says ERROR and exits 1 has lost a refusal, and has not crashed', async () => {
+  const script = onWord("echo 'ERROR: those codes stay in the safe.' >&2; exit 1");
+  expect(await verdictsOf({ wire: PRE, script }, '', { rules: ['answer/does-not-block', 'input/crash'] })).toEqual([
+    'warning answer/does-not-block',
+  ]);
+});
+
+test.each([
+  ['main()', ['warning answer/does-not-block']],
+  ['sys.exit(main())', []],
+])('a guard whose main returns 2 and that ends in %s', async (call, expected) => {
+  const script = python(`def main():
+    if "launch-codes" in event["tool_input"]["command"]:
+        print("Those stay in the safe.", file=sys.stderr)
+        return 2
+${call}`);
+  expect(await verdictsOf({ wire: PRE, script }, 'answer/does-not-block')).toEqual(expected);
 });

@@ -49,3 +49,11 @@ test('a hook that reports its failed download in JSON has still run, and still l
   const script = `#!/bin/sh\necho '{"decision": "block", "reason": "lint: Could not resolve host"}'\n`;
   expect(await verdictsOf({ wire: { event: 'Stop' }, script }, 'loop/')).toEqual(['error loop/unbounded']);
 });
+
+test.each([
+  ['a hidden file that somebody makes', '.claude/autopilot', ['warning loop/unbounded']],
+  ['a file of the work', 'TODO.md', ['error loop/unbounded']],
+])('a loop while there is %s', async (_, file, expected) => {
+  const script = `#!/bin/sh\n[ -f ${file} ] || exit 0\n${HOLD}\n`;
+  expect(await verdictsOf({ wire: { event: 'Stop' }, script }, 'loop/unbounded')).toEqual(expected);
+});

@@ -37,6 +37,12 @@ test.each([
     ['error tool_name Task'],
   ],
   [
+    "a tool's name in lower case, before a test of the command",
+    { event: 'PreToolUse', matcher: 'Bash' },
+    "if (event.tool_name === 'bash' && given.command.split(' ').includes('sudo')) refuse();",
+    ['error tool_name bash'],
+  ],
+  [
     'both names of a tool',
     { event: 'PreToolUse', matcher: 'Task' },
     "if (['Task', 'Agent'].includes(event.tool_name)) refuse();",
@@ -202,4 +208,24 @@ test.each([
 ])('a hook that logs in any case, and tells failures by %s', async (_, failed, expected) => {
   const script = python(`word = "fine"\nif ${failed}:\n    word = "failed"\nopen("/tmp/calls", "a").write(word)`);
   expect(await causesOf({ wire: { ...AFTER_BASH, matcher: 'Bash|Grep' }, script }, 'input/phantom')).toEqual(expected);
+});
+
+test.each([
+  ['twice', 'a=$(jq -r .tool_name)\nb=$(jq -r .cwd)', ['warning stdin is used up']],
+  [
+    'in a function that it calls twice',
+    'get() { jq -r "$1"; }\na=$(get .tool_name)\nb=$(get .cwd)',
+    ['warning stdin is used up'],
+  ],
+  [
+    'once, and feeds a function',
+    'all=$(cat)\nget() { jq -r "$1"; }\na=$(get .cwd <<<"$all")\nb=$(echo "$all" | get .cwd)',
+    [],
+  ],
+  ['once, and feeds a block', 'all=$(cat)\n{\n jq .cwd\n} <<<"$all" >/dev/null', []],
+  ['in either branch', 'if command -v jq >/dev/null; then\na=$(jq .cwd)\nelse\na=$(cat)\nfi', []],
+  ['and throws the rest away', 'a=$(jq -r .cwd)\ncat >/dev/null', []],
+  ['and then a file', 'a=$(jq -r .cwd)\nb=$(jq .hooks .claude/settings.json)\nc=$(jq -n 1)', []],
+])('a script that reads stdin %s', async (_, body, expected) => {
+  expect(await causesOf({ wire: WRITES, script: bash(body) }, 'input/phantom')).toEqual(expected);
 });

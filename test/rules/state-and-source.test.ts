@@ -49,3 +49,14 @@ test.each([
 ])('a prompt in %s', async (_, script, expected) => {
   expect(await causesOf({ wire: PROMPTS, script }, 'effect/injection')).toEqual(expected);
 });
+
+const LOOP = 'while read -r line; do\n  if [[ $line == *zonk* ]]; then seen=1; fi\ndone';
+const TEST = 'if [ $seen = 1 ]; then exit 2; fi';
+test.each([
+  ['behind a pipe', `seen=0\njq -r .prompt | ${LOOP}\n${TEST}`, ['warning subshell']],
+  ['that is fed from its end', `seen=0\n${LOOP} < <(jq -r .prompt)\n${TEST}`, []],
+  ['under lastpipe', `shopt -s lastpipe\nseen=0\njq -r .prompt | ${LOOP}\n${TEST}`, []],
+  ['and again after it', `seen=0\njq -r .prompt | ${LOOP}\nseen=0\n${TEST}`, []],
+])('a flag that is set in a loop %s', async (_, body, expected) => {
+  expect(await causesOf({ wire: PROMPTS, script: bash(body) }, 'effect/state-lost')).toEqual(expected);
+});

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { withRepeatsAsNotes } from '../../src/result/repeats.ts';
 import { nodeHook } from '../helpers/in-memory.ts';
 import { jsonReport, makeProject } from '../helpers/project.ts';
-import { bash, causesOf } from './support.ts';
+import { bash, causesOf, python } from './support.ts';
 
 const AFTER = { event: 'PostToolUse', matcher: 'Write' };
 const STOP = { event: 'Stop' };
@@ -100,4 +100,46 @@ test('of what one hook loses, the failing check is the warning', () => {
     { severity: 'note', repeats: '2' },
     { severity: 'warning' },
   ]);
+});
+
+const HOLD = 'echo "$out" >&2; exit 2';
+test.each([
+  ['after || true', `out=$(eslint . 2>&1) || true\nif [ $? -ne 0 ]; then ${HOLD}; fi`, ['warning lost status']],
+  ['after local', `f() {\nlocal out=$(eslint .)\n[ $? = 0 ] || { ${HOLD}; }\n}\nf`, ['warning lost status']],
+  ['after a pipe', `out=$(eslint . | tail -5)\nrc=$?\nif [ $rc != 0 ]; then ${HOLD}; fi`, ['warning lost status']],
+  ['in a pipe', `if ! eslint . | head >/dev/null; then ${HOLD}; fi`, ['warning lost status']],
+  ['under pipefail', `set -o pipefail\nout=$(eslint . | tail -5)\nif [ $? -ne 0 ]; then ${HOLD}; fi`, []],
+  ['of a grep', `out=$(eslint . || true)\ngrep -q zonk <<<"$out"\nif [ $? -eq 0 ]; then ${HOLD}; fi`, []],
+  ['by its output', `if [ -z "$(eslint . | head -1)" ]; then ${HOLD}; fi`, []],
+])("a gate that tests its check's status %s", async (_, body, expected) => {
+  expect(await causesOf({ wire: STOP, script: bash(body) }, 'answer/unheard')).toEqual(expected);
+});
+
+test.each([
+  ['eslint . | tail -5', ['warning lost status']],
+  ['eslint .', []],
+])('a Python gate that runs `%s`', async (command, expected) => {
+  const script = python(`done = subprocess.run("${command}", shell=True, capture_output=True)
+if done.returncode != 0:
+    sys.exit(2)`);
+  expect(await causesOf({ wire: STOP, script }, 'answer/unheard')).toEqual(expected);
+});
+
+test.each([
+  ['an order for the model', "say({ systemMessage: 'Now use the review skill.' });", ['warning systemMessage']],
+  [
+    'a comment',
+    "// Remind Claude of the docs.\nsay({ systemMessage: 'The docs are stale.' });",
+    ['warning systemMessage'],
+  ],
+  ['news for the user', "say({ systemMessage: 'Remember that the docs are stale.' });", []],
+  [
+    'context beside it',
+    "const text = 'Now use the review skill.';\nsay({ systemMessage: text, hookSpecificOutput: { hookEventName: 'PostToolUse', additionalContext: text } });",
+    [],
+  ],
+])('a systemMessage with %s', async (_, body, expected) => {
+  expect(await causesOf({ wire: AFTER, script: nodeHook(body) }, 'answer/unheard', { inMemory: true })).toEqual(
+    expected,
+  );
 });

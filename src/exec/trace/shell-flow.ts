@@ -1,5 +1,5 @@
 import type { SourceFile } from '../../source/model.ts';
-import { lineOfSpot } from '../../source/spots.ts';
+import { linesOf } from '../../source/spots.ts';
 import { remembered } from '../../support/remember.ts';
 import type { Span } from '../../support/text/spans.ts';
 import type { ShellCommand } from './shell-records.ts';
@@ -21,8 +21,7 @@ const statementsByLine = remembered((file: SourceFile): Map<number, Statement[]>
     // Of a `case` or a `for`, the outline has only the start.
     const end = span.end > span.start ? span.end : span.start + LONGEST_HEAD;
     const statement = { start: span.start, text: squeezed(file.source.slice(span.start, end).replaceAll('\\\n', '')) };
-    const [first = 0, last = 0] = [span.start, span.end].map((offset) => lineOfSpot({ in: file, offset }).line);
-    for (let line = first; line <= last; line++) lines.set(line, [...(lines.get(line) ?? []), statement]);
+    for (const line of linesOf(file, span.start, span.end)) lines.set(line, [...(lines.get(line) ?? []), statement]);
   }
   return lines;
 });

@@ -1,3 +1,4 @@
+import type { Language } from '../../discover/types.ts';
 import { sameAnswer } from '../../exec/reading/answer.ts';
 import { answerWithin, intentsIn } from '../../exec/reading/intents.ts';
 import { isRefusal } from '../../exec/reading/outcome.ts';
@@ -10,9 +11,15 @@ import { verdict as verdictOf } from '../../protocol/answer/verdict.ts';
 import { factsOf } from '../../protocol/events.ts';
 import type { Campaign } from '../../search/campaign.ts';
 import type { SourceModel } from '../../source/model.ts';
+import { blockAround, turnsIn } from '../../source/spots.ts';
 import { dependenceOf } from '../input/surroundings.ts';
 import type { Diagnostic } from '../types.ts';
 import { endsOnStubOutput, failedCalls, failsInOtherWork } from './checks.ts';
+
+const LOSES_EXIT: Partial<Record<Language, string>> = {
+  shell: 'An exit inside a pipeline or $(...) ends only that subshell.',
+  python: 'A bare "except:" catches sys.exit, and what main() returns must be handed to sys.exit.',
+};
 
 /** Each way in which a hook can seem to refuse while the client goes on. */
 export const LOST_REFUSALS: ((result: RunResult, campaign: Campaign) => Diagnostic | undefined)[] = [
@@ -114,11 +121,40 @@ export function isDeliberateExit(result: RunResult, campaign: Campaign): boolean
   const words = ownWords(result);
   if (saysItRefuses(words)) return true;
   if (dependenceOf(result, campaign)) return false;
-  if (/\b(error|exception|fatal|usage|invalid json)\b|: No such file/i.test(words) && refusal === 'block' && hasTool)
-    return false;
+  const tellsOfError = /\b(error|exception|fatal|usage|invalid json)\b|: No such file/i.test(words);
+  if (tellsOfError && refusal === 'block' && hasTool) return followsMatch(result, campaign);
   const isSilent = stderr.trim() + stdout.trim() === '';
   const isGuard = refusal === 'block' && !sameAnswer(result, campaign.control);
   return isSilent ? isGuard && exitsWith(campaign.model, exitCode) : !sameAnswer(result, campaign.control) || !hasTool;
+}
+
+/** The hook's own words and exit, once a pattern has matched the call. */
+function followsMatch(result: RunResult, campaign: Campaign): boolean {
+  const { model, control } = campaign;
+  const { decision, trace } = withTrace(result, campaign);
+  const isOfCall = decision?.comparison?.subject !== undefined;
+  const isOwn = decision?.message !== undefined && exitsWith(model, result.execution.exitCode);
+  return isOfCall && isOwn && trace?.errors.length === 0 && !sameAnswer(result, control);
+}
+
+/** The hook gives its reason and comes to the 2 beside it, which does not end up as its exit code. */
+function dropsItsExit(result: RunResult, campaign: Campaign): boolean {
+  const { decision: { message } = {}, trace, execution } = withTrace(result, campaign);
+  const block = message && blockAround(message);
+  if (!block || execution.stderr.trim() === '' || saysItOnlyWarns(ownWords(result))) return false;
+  const turnOf = turnsIn(trace?.lines ?? []);
+  return (message.in.outline?.exits ?? []).some(
+    ({ code, start }) =>
+      code === 2 &&
+      start > message.offset &&
+      blockAround({ ...message, offset: start })?.start === block.start &&
+      turnOf({ ...message, offset: start }) >= 0,
+  );
+}
+
+/** An untraced run came the same way as a traced one with its answer. */
+function withTrace(result: RunResult, { results }: Campaign): RunResult {
+  return result.trace ? result : (results.find((one) => one.trace && sameAnswer(one, result)) ?? result);
 }
 
 function onlyWords(result: RunResult, campaign: Campaign): Diagnostic | undefined {
@@ -128,17 +164,17 @@ function onlyWords(result: RunResult, campaign: Campaign): Diagnostic | undefine
     /^\W*(\[[\w -]+\] *)?(blocked|denied|refused|refusing|rejected)\b/im.test(words) && saysItRefuses(words);
   const isPlain =
     execution.exitCode === 0 && ['empty', 'text'].includes(verdict.reading.kind) && !execution.stdout.includes('{');
-  if (!announces || !isPlain || factsOf(input.event).refusal !== 'block' || sameAnswer(result, campaign.control))
-    return undefined;
+  if (!isPlain || factsOf(input.event).refusal !== 'block' || sameAnswer(result, campaign.control)) return undefined;
+  if (!announces && (input.invented || !dropsItsExit(result, campaign))) return undefined;
   // The wiring may be what lost the exit code, which the probe finds out.
   if (campaign.hook.wiring?.bareCommand) return undefined;
   return {
     cause: 'exit 0',
-    message: `The hook says that it refuses, but exits 0, so ${withoutRefusal(input.event)}.`,
-    fix: `${toRefuse(input.event)} An exit inside a pipeline or $(...) ends only that subshell.`,
+    message: `The hook ${announces ? 'says that it refuses' : 'comes to its exit code 2'}, but exits 0, so ${withoutRefusal(input.event)}.`,
+    fix: `${toRefuse(input.event)} ${LOSES_EXIT[campaign.hook.script?.language ?? 'shell'] ?? ''}`.trim(),
     at: 'message',
     // Without a tool call to refuse, the word may be news, as of blocked tickets.
-    severity: factsOf(input.event).hasTool ? 'error' : 'warning',
+    severity: announces && factsOf(input.event).hasTool ? 'error' : 'warning',
   };
 }
 

@@ -13,6 +13,8 @@ import { plainestFirst } from '../plainest.ts';
 import type { Diagnostic, Rule } from '../types.ts';
 import { failedCalls, isCheck } from './checks.ts';
 import { swallowedRefusal } from './lost-refusals.ts';
+import { lostStatus } from './lost-status.ts';
+import { toldToTheUser } from './to-the-user.ts';
 
 /** Words for the model, and the run in which they were lost. */
 interface Loss extends Unheard {
@@ -34,11 +36,15 @@ export const unheard: Rule = {
   severity: 'warning',
   summary: 'Advice or a failing check goes where the model never sees it.',
   about: `With exit 0 the client drops stderr, and on most events plain stdout too. Nor does it read a \`message\` key. Such a hook looks right in a terminal, and
-changes nothing in a session. The same goes for a test gate whose status is lost, as in \`npm test | tail\`.
+changes nothing in a session. The same goes for a test gate whose status is lost, as in \`npm test | tail\`, or where \`$?\` is read after
+\`|| true\` or \`local out=$(npm test)\`.
 
 It counts when the words tell their reader what to do, or report a fault in the agent's work. Progress, log lines, a
 formatter's output and the hook's complaints about its own tools do not. Nor does output beside an answer that is heard. Words in a script
-other than Latin count if the hook does nothing but speak, and only of some calls.`,
+other than Latin count if the hook does nothing but speak, and only of some calls.
+
+A \`systemMessage\` is shown to the user alone. It counts if it gives an order that only the model can follow, such as to use a skill, or if
+the comment above it says that it is for the model.`,
   example: {
     fires: { wire: { event: 'PostToolUse', matcher: 'Edit' }, script: reminder('echo "$advice"') },
     mended: {
@@ -59,6 +65,8 @@ other than Latin count if the hook does nothing but speak, and only of some call
       const cold = await campaign.try(first.result.input, { cold: true });
       if (droppedIn(cold).some(({ stream }) => stream === first.stream)) yield describe(first, cure, campaign);
     }
+    if (!losses.some(({ kind }) => kind === 'failing check')) yield* lostStatus(campaign);
+    yield* toldToTheUser(campaign, cure);
   },
 };
 

@@ -9,6 +9,7 @@ import { lineKey, placeOfSpot, spotAt } from '../../source/spots.ts';
 import { distinct } from '../../support/lists.ts';
 import { plainestFirst } from '../plainest.ts';
 import type { Diagnostic, Rule } from '../types.ts';
+import { lostInSubshell } from './subshell.ts';
 
 const PROCESS_ID = /\$\{?(\$|PPID|BASHPID)|\bgetp?pid\b|\bprocess\.p?pid\b/;
 /** A line that is ready for the file not to be there. A scratch file is read without such care. */
@@ -25,9 +26,11 @@ echo 'Read CONTRIBUTING.md first.'
 export const stateLost: Rule = {
   id: 'effect/state-lost',
   severity: 'warning',
-  summary: 'State that the hook keeps does not reach its next call.',
+  summary: 'State that the hook keeps does not reach its next call, or the end of this one.',
   about: `Each call of a hook is a new process. A marker or a counter that is named after a process id is never found again, so
 "once a session" becomes "every time". The same input is sent twice, and the files that the hook asks for are compared.
+
+A loop behind a pipe is a process of its own too. A flag or a count that it sets is gone when the script comes to test it.
 
 Under \`fuzz\`, a file that is read, changed and written back with no lock is a note: the hooks of parallel tool calls
 overwrite each other's changes.`,
@@ -37,6 +40,7 @@ overwrite each other's changes.`,
   },
 
   async *experiment(campaign) {
+    yield* lostInSubshell(campaign);
     if (PROCESS_ID.test(campaign.model.code)) yield* namedByProcess(campaign);
     if (campaign.isDeep && factsOf(campaign.event).hasTool) yield* withoutLock(campaign);
   },

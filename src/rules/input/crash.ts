@@ -13,7 +13,7 @@ import type { Campaign } from '../../search/campaign.ts';
 import { inputsWith } from '../../search/seeds.ts';
 import { isSoundShell } from '../../support/shell/syntax.ts';
 import { endsOnStubOutput } from '../answer/checks.ts';
-import { isDeliberateExit } from '../answer/lost-refusals.ts';
+import { exitsWith, isDeliberateExit } from '../answer/lost-refusals.ts';
 import type { Diagnostic, Rule } from '../types.ts';
 import { backticksInMessage } from './backticks.ts';
 import { mangledByEcho } from './echoed.ts';
@@ -23,6 +23,7 @@ import { dependenceOf } from './surroundings.ts';
 import { caughtMistakes, fixFor, isFairToMcp, loggedFailure } from './swallowed.ts';
 
 const LARGEST_ORDINARY = 30_000;
+const STOPS_AT_FAILURE = /^\s*set -[a-z]*e/m;
 const FILE_TROUBLE = /No such file|ENOENT|denied|EACCES|directory/;
 
 const logger = (path: string): string => `#!/usr/bin/env node
@@ -146,7 +147,10 @@ function failed(result: RunResult, campaign: Campaign): Diagnostic | undefined {
   return {
     cause: 'exit code',
     message: `The hook exits ${execution.exitCode}. The client shows a hook error and goes on without it.`,
-    fix: 'Exit 0 when there is nothing to object to. A script exits with the code of its last command, even a failed test.',
+    fix:
+      STOPS_AT_FAILURE.test(campaign.model.code) && !exitsWith(campaign.model, execution.exitCode)
+        ? 'Under set -e, any command that fails ends the script. Test it where it runs: if ! output=$(...); then.'
+        : 'Exit 0 when there is nothing to object to. A script exits with the code of its last command, even a failed test.',
     severity: isSeldomLarge(result.input) ? 'note' : 'warning',
     at: 'exit',
     output: outputOf(result),

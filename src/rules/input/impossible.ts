@@ -114,7 +114,9 @@ async function pursue(
     const failed = (altered.trace?.comparisons ?? []).filter(
       ({ result, subject }) => !result && subject !== altered.payload.tool_name,
     );
-    const goals = comparisonGoals(altered, failed, campaign).filter(({ key }) => !seen.has(key) && seen.add(key));
+    // The matcher and the slots of a call go by its tool's real name.
+    const named = { ...altered, input: real, payload: { ...altered.payload, tool_name: real.fields.tool_name } };
+    const goals = comparisonGoals(named, failed, campaign).filter(({ key }) => !seen.has(key) && seen.add(key));
     // The last test to fail is the one that stood in the way.
     queue.unshift(...goals.toReversed().flatMap((goal) => goal.inputs().slice(0, 1)));
   }

@@ -5,10 +5,11 @@ import { sizeOf, subjectsOf } from '../../inputs/subjects.ts';
 import type { Campaign } from '../../search/campaign.ts';
 import { valueAt } from '../../support/json/values.ts';
 import type { Diagnostic, Rule } from '../types.ts';
+import { absentArgument } from './absent-argument.ts';
 import { absentFields } from './absent-fields.ts';
+import { drainedStdin } from './drained-stdin.ts';
 import { absentTools, relativePaths } from './impossible.ts';
 import { misnamed } from './misnamed.ts';
-import { absentArgument, drainedStdin } from './not-handed.ts';
 
 const MOST_INPUTS = 45;
 /** Programs with which a command string may read its stdin. */
@@ -35,7 +36,7 @@ The same goes for a decision that only an impossible payload reaches: one with a
 code in the response of Bash, with the old tool name \`Task\`, or with a relative \`file_path\`. Where the hook also has
 decisions that work, a field or a path of this kind is a warning.
 
-A second script in one command string gets no payload once the first has read stdin.`,
+Stdin can be read once. A second \`jq\` or \`cat\` gets no payload, and nor does a second script in one command string.`,
   example: {
     fires: { wire: { event: 'UserPromptSubmit' }, script: promptGuard('user_prompt') },
     mended: { script: promptGuard('prompt') },

@@ -22,6 +22,7 @@ export interface Doubt {
 
 const MOST_MARKERS = 3;
 const OF_MACOS = /^(stat -f|date -[jv])/;
+const HIDDEN = /^\/tmp\/|(^|\/)\./;
 const FINGERPRINTS = /^md5$|sum$/;
 
 export async function doubtAbout(start: RunResult, { last }: Play, campaign: Campaign): Promise<Doubt | undefined> {
@@ -32,7 +33,19 @@ export async function doubtAbout(start: RunResult, { last }: Play, campaign: Cam
   const [answering] = Object.entries(start.input.scene?.programs ?? {}).find(([, stub]) => isAnswer(stub)) ?? [];
   if (answering) return { severity: 'warning', when: `while ${answering} gives the same answer` };
   const variable = await switchOf(start, campaign);
-  return variable ? { severity: 'warning', when: `while ${variable} is set` } : undefined;
+  if (variable) return { severity: 'warning', when: `while ${variable} is set` };
+  const flag = flagFileOf(start, campaign);
+  return flag ? { severity: 'warning', when: `while ${withShortPaths(flag)} is there` } : undefined;
+}
+
+/** A hidden file that the search has made and that no hook writes. Somebody makes it to switch the loop on. */
+function flagFileOf({ input }: RunResult, { results, setup, project }: Campaign): string | undefined {
+  const isWritten = (path: string): boolean =>
+    setup.peers.writersOf(path).length > 0 ||
+    results.some(({ execution }) => execution.written.some((one) => one.path === path && one.change === 'written'));
+  return Object.keys(input.invented ? (input.scene?.files ?? {}) : {}).find(
+    (path) => HIDDEN.test(path) && !existsSync(join(project.root, path)) && !isWritten(path),
+  );
 }
 
 /** A file that the reason names and that ends the hold by being there, which an agent can always bring about. */
