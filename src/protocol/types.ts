@@ -66,6 +66,8 @@ export interface Verdict {
   error?: string;
   /** The client did not wait for the answer. */
   background: boolean;
+  /** Once it has ended, the client wakes the model with its stderr. */
+  wakes?: boolean;
   reading: Reading;
 }
 

@@ -66,3 +66,10 @@ test.each([
   };
   expect((await playOn('PermissionRequest', [deciding(second, 3), deciding(first, 0)])).effect).toBe(effect);
 });
+
+test('an asyncRewake hook that exits 2 on Stop brings about another stop, with stop_hook_active', async () => {
+  const command = `grep -q '"stop_hook_active":true' && exit 0; echo 'Not yet.' >&2; exit 2`;
+  const settings = { hooks: { Stop: [{ hooks: [{ type: 'command', command, asyncRewake: true }] }] } };
+  const { payloads } = await play({ steps: [{ prompt: 'Go on.' }], settings, watch: 'Stop' });
+  expect(payloads.map(({ stop_hook_active }) => stop_hook_active)).toEqual([false, true]);
+});

@@ -7,6 +7,7 @@ const COMMANDS = { event: 'PreToolUse', matcher: 'Bash' };
 const WRITES = { event: 'PreToolUse', matcher: 'Write' };
 const onCommand = (condition) =>
   bash(`c=$(jq -r .tool_input.command)\nif ${condition}; then echo 'Not that.' >&2; exit 2; fi`);
+const onPayload = (pattern) => bash(`all=$(cat)\nif grep -q '${pattern}' <<<"$all"; then exit 2; fi`);
 const onPath = (condition, options = '-r') =>
   bash(`f=$(jq ${options} .tool_input.file_path)\nif ${condition}; then echo 'Not that.' >&2; exit 2; fi`);
 
@@ -65,6 +66,8 @@ test.each([
     ['warning grep syntax'],
   ],
   ["Perl's syntax and -P", COMMANDS, onCommand(String.raw`echo "$c" | grep -qP 'kill -\d'`), []],
+  ['an anchor in the whole payload', COMMANDS, onPayload('^helm delete'), ['warning whole payload']],
+  ['no anchor in the whole payload', COMMANDS, onPayload('helm delete'), []],
   ['jq without -r', WRITES, onPath('[[ $f == *.jks ]]', ''), ['warning quotes']],
   ['jq without -r, and a test that quotes do not spoil', WRITES, onPath('[[ $f == */vault/* ]]', ''), []],
 ])('a shell hook with %s', async (_, wire, script, expected) => {

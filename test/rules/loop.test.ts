@@ -57,3 +57,11 @@ test.each([
   const script = `#!/bin/sh\n[ -f ${file} ] || exit 0\n${HOLD}\n`;
   expect(await verdictsOf({ wire: { event: 'Stop' }, script }, 'loop/unbounded')).toEqual(expected);
 });
+
+test.each([
+  ['whatever the flag says', HOLD, ['error loop/unbounded']],
+  ['once', `jq -e .stop_hook_active >/dev/null && exit 0; ${HOLD}`, []],
+])('an asyncRewake hook that wakes the agent %s', async (_, body, expected) => {
+  const wire = { event: 'Stop', handler: { asyncRewake: true } };
+  expect(await verdictsOf({ wire, script: `#!/bin/sh\n${body}\n` }, 'loop/unbounded')).toEqual(expected);
+});

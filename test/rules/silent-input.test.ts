@@ -3,6 +3,7 @@ import { nodeHook } from '../helpers/in-memory.ts';
 import { bash, causesOf, python } from './support.ts';
 
 const AFTER_BASH = { event: 'PostToolUse', matcher: 'Bash' };
+const AFTER_EDITS = { event: 'PostToolUse', matcher: 'Edit|Write' };
 const WRITES = { event: 'PreToolUse', matcher: 'Write' };
 
 test.each([
@@ -54,6 +55,31 @@ test.each([
     WRITES,
     "if (given.file_path.split('/')[0] === 'src' && given.file_path.endsWith('.ts') && /as any/.test(given.content)) refuse();",
     ['error relative path'],
+  ],
+  [
+    'a relative path as an exception',
+    WRITES,
+    "if (!given.file_path.startsWith('docs/')) refuse();",
+    ['warning relative exception'],
+  ],
+  ['an exception in both forms', WRITES, 'if (!/(^|\\/)docs\\//.test(given.file_path)) refuse();', []],
+  [
+    "Write's text under a matcher for Edit too",
+    AFTER_EDITS,
+    "if (/zonk/.test(given.content ?? '')) refuse();",
+    ['warning tool_input.content of Edit'],
+  ],
+  [
+    "Edit's text under a matcher for Write too",
+    AFTER_EDITS,
+    "if (/zonk/.test(given.new_string ?? '')) refuse();",
+    ['warning tool_input.new_string of Write'],
+  ],
+  [
+    "Write's text, and only for Write",
+    AFTER_EDITS,
+    "if (event.tool_name === 'Write' && /zonk/.test(given.content)) refuse();",
+    [],
   ],
   [
     'a path in both forms',

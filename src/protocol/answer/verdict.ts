@@ -13,7 +13,8 @@ type Outcome = AnswerDecision & { told?: string; brokenField?: string };
 export function verdict(event: string, handler: Handler, answer: Answer, payload?: Payload): Verdict {
   const reading: Reading = answer.timedOut ? { kind: 'empty' } : readStdout(answer.stdout);
   const background = Boolean(handler.async || handler.asyncRewake) || asksForBackground(answer.stdout);
-  if (background) return { effect: 'proceed', prevents: false, toModel: [], background, reading };
+  const wakes = handler.asyncRewake && answer.exitCode === 2 && !answer.timedOut ? { wakes: true } : {};
+  if (background) return { effect: 'proceed', prevents: false, toModel: [], background, reading, ...wakes };
 
   const facts = factsOf(event);
   const outcome = checkRewrite(outcomeOf(event, handler, answer, reading), payload);

@@ -37,7 +37,7 @@ export const deadTest: Rule = {
 - The pattern's backslashes are used up: \`"\\bsudo"\` in Python, \`[[ $c =~ git\\s+push ]]\`, \`new RegExp('git\\s+push')\`.
 - grep rejects the pattern, takes it for an option, or lacks its syntax, such as \`\\d\` and \`(?!\`. The machine's own grep is asked.
 - The text was put in lower case, and the pattern has capitals.
-- The text still has its JSON quotes, since jq was called without \`-r\`.
+- The text still has its JSON quotes, since jq was called without \`-r\`, or it is the whole payload and the pattern is anchored.
 - A file's ending is compared with its dot on one side only.
 
 The hook is sent what the test names. It counts only if the test is made and fails, no other takes its place, and the answer is

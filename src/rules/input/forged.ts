@@ -13,14 +13,20 @@ export function trace(campaign: Campaign, input: Input): Promise<RunResult> {
   return campaign.try(input, { trace: true, force: true });
 }
 
-/** The forged payload makes the hook do what no real one has, in a cold run too. */
+/** The forged payload makes the hook do what no real one has. */
 export async function isNewDecision(campaign: Campaign, forged: RunResult, real: RunResult): Promise<boolean> {
   const { decision } = forged;
-  if (!decision || decision.key === real.decision?.key || campaign.decisions.has(decision.key)) return false;
+  return decision !== undefined && !campaign.decisions.has(decision.key) && changesAnswer(campaign, forged, real);
+}
+
+/** The forged payload makes the hook do something else than its real twin does, in a cold run too. */
+export async function changesAnswer(campaign: Campaign, forged: RunResult, real: RunResult): Promise<boolean> {
+  const { decision } = forged;
+  if (decision?.key === real.decision?.key) return false;
   if (hasChoked(forged) || (forged.trace?.errors.length ?? 0) > (real.trace?.errors.length ?? 0)) return false;
   const [one, other] = await campaign.tryAll([forged.input, real.input], { cold: true, force: true });
   // A program that a stub replaces leaves no mark on a cold run.
-  return one !== undefined && sameAnswer(one, forged) && (decision.kind === 'starts' || !sameAnswer(one, other));
+  return one !== undefined && sameAnswer(one, forged) && (decision?.kind === 'starts' || !sameAnswer(one, other));
 }
 
 export function isIdle({ decisions }: Campaign): boolean {

@@ -1,6 +1,6 @@
 import { uniqBy } from 'es-toolkit';
 import { spotOfTest } from '../../exec/decision.ts';
-import { isRefusal } from '../../exec/reading/outcome.ts';
+import { isRefusal, passed } from '../../exec/reading/outcome.ts';
 import type { Comparison } from '../../exec/trace/types.ts';
 import type { RunResult } from '../../exec/types.ts';
 import { projectRelative } from '../../inputs/paths.ts';
@@ -15,11 +15,12 @@ import { placeOfSpot } from '../../source/spots.ts';
 import { matches } from '../../support/patterns/match.ts';
 import { samplesOf } from '../../support/patterns/samples.ts';
 import type { Diagnostic } from '../types.ts';
-import { isIdle, isNewDecision, MOST_SUSPECTS, trace, whatItDoes } from './forged.ts';
+import { changesAnswer, isIdle, isNewDecision, MOST_SUSPECTS, trace, whatItDoes } from './forged.ts';
 
 // Decisions that only a tool's name or a path which the client never sends can reach.
 
 const MOST_STEPS = 14;
+const FROM_THE_ROOT = 'Make the path relative to CLAUDE_PROJECT_DIR first, or let the pattern start after any slash.';
 
 /** A name that the hook waits for in `tool_name`, and that no tool has. */
 export async function* absentTools(campaign: Campaign): AsyncIterable<Diagnostic> {
@@ -48,18 +49,7 @@ export async function* absentTools(campaign: Campaign): AsyncIterable<Diagnostic
 
 /** A test that only a path from the project's root can meet. */
 export async function* relativePaths(campaign: Campaign): AsyncIterable<Diagnostic> {
-  const tests = campaign.results.flatMap((result) => {
-    const path = result.payload.tool_input?.file_path;
-    // The first part of an absolute path is a slash, or empty.
-    const isOfPath = ({ subject }: Comparison): boolean => [path, '/', ''].includes(subject ?? '?');
-    const failed = result.trace?.comparisons.filter((one) => path && isOfPath(one) && !one.result) ?? [];
-    return failed.map((test) => ({ result, test }));
-  });
-  const suspects = uniqBy(tests, ({ test }) => test.pattern).flatMap(({ result, test }) => {
-    const path = relativeSample(test);
-    return path ? { start: withSubject(result.input, `${PROJECT}/${path}`, 'path'), test } : [];
-  });
-  for (const { start, test } of suspects.slice(0, MOST_SUSPECTS)) {
+  for (const { start, test } of relativeTests(campaign.results)) {
     const holdsIn = ({ trace }: RunResult): boolean =>
       trace?.comparisons.some(({ pattern, result }) => result && pattern === test.pattern) ?? false;
     const found = await pursue(
@@ -74,7 +64,7 @@ export async function* relativePaths(campaign: Campaign): AsyncIterable<Diagnost
       cause: 'relative path',
       severity: isIdle(campaign) ? 'error' : 'warning',
       message: `file_path is always absolute, but only a relative one meets this test. So for ${relativePathOf(found.real)} the hook never gets to ${whatItDoes(found.altered)}.`,
-      fix: 'Make the path relative to CLAUDE_PROJECT_DIR first, or let the pattern start after any slash.',
+      fix: FROM_THE_ROOT,
       place: spot && placeOfSpot(spot),
       forge: ({ tool_input: { file_path: path } = {} }) =>
         typeof path === 'string' ? { tool_input: { file_path: projectRelative(path) } } : {},
@@ -82,6 +72,45 @@ export async function* relativePaths(campaign: Campaign): AsyncIterable<Diagnost
     };
     return;
   }
+}
+
+/** An exception to a refusal that only a path from the project's root gets. */
+export async function* relativeExceptions(campaign: Campaign): AsyncIterable<Diagnostic> {
+  for (const { start, test } of relativeTests(campaign.results.filter(({ verdict }) => isRefusal(verdict)))) {
+    const path = relativePathOf(start);
+    const withPath = (file_path: string): Promise<RunResult> =>
+      trace(campaign, { ...start, forged: { tool_input: { file_path } } });
+    const [real, relative] = await Promise.all([trace(campaign, start), withPath(path)]);
+    if (!isRefusal(real.verdict) || !passed(relative) || !(await changesAnswer(campaign, relative, real))) continue;
+    // Otherwise it is the refusal that misses a relative path.
+    if (!isRefusal((await withPath(`elsewhere/${path}`)).verdict)) continue;
+    const spot = spotOfTest(test, campaign.model);
+    yield {
+      cause: 'relative exception',
+      severity: 'warning',
+      message: `file_path is always absolute, but only a relative one gets this exception. So the hook refuses ${path}.`,
+      fix: FROM_THE_ROOT,
+      place: spot && placeOfSpot(spot),
+      input: start,
+    };
+    return;
+  }
+}
+
+/** Failed tests that a relative path would meet, each with a call on that file. */
+function relativeTests(results: RunResult[]): { start: Input; test: Comparison }[] {
+  const tests = results.flatMap((result) => {
+    const path = result.payload.tool_input?.file_path;
+    // The first part of an absolute path is a slash, or empty.
+    const isOfPath = ({ subject }: Comparison): boolean => [path, '/', ''].includes(subject ?? '?');
+    const failed = result.trace?.comparisons.filter((one) => path && isOfPath(one) && !one.result) ?? [];
+    return failed.map((test) => ({ result, test }));
+  });
+  const suspects = uniqBy(tests, ({ test }) => test.pattern).flatMap(({ result, test }) => {
+    const path = relativeSample(test);
+    return path ? { start: withSubject(result.input, `${PROJECT}/${path}`, 'path'), test } : [];
+  });
+  return suspects.slice(0, MOST_SUSPECTS);
 }
 
 function relativePathOf(input: Input): string {

@@ -8,8 +8,9 @@ import type { Diagnostic, Rule } from '../types.ts';
 import { absentArgument } from './absent-argument.ts';
 import { absentFields } from './absent-fields.ts';
 import { drainedStdin } from './drained-stdin.ts';
-import { absentTools, relativePaths } from './impossible.ts';
+import { absentTools, relativeExceptions, relativePaths } from './impossible.ts';
 import { misnamed } from './misnamed.ts';
+import { textOfOneTool } from './other-edit-tool.ts';
 
 const MOST_INPUTS = 45;
 /** Programs with which a command string may read its stdin. */
@@ -34,7 +35,8 @@ reads the fields of \`tool_input\` or \`tool_response\` from it, and never names
 
 The same goes for a decision that only an impossible payload reaches: one with a field that the tool never has, such as an exit
 code in the response of Bash, with the old tool name \`Task\`, or with a relative \`file_path\`. Where the hook also has
-decisions that work, a field or a path of this kind is a warning.
+decisions that work, a field or a path of this kind is a warning. So is an exception that only a relative path gets, and a hook for
+\`Edit|Write\` that reads the new text of only one of them.
 
 Stdin can be read once. A second \`jq\` or \`cat\` gets no payload, and nor does a second script in one command string.`,
   example: {
@@ -63,8 +65,10 @@ Stdin can be read once. A second \`jq\` or \`cat\` gets no payload, and nor does
     if (known.length === 0) yield* onlyOtherSources(campaign);
     yield* drainedStdin(campaign);
     yield* absentFields(campaign, known);
+    yield* textOfOneTool(campaign);
     yield* absentTools(campaign);
     yield* relativePaths(campaign);
+    yield* relativeExceptions(campaign);
   },
 };
 

@@ -37,8 +37,9 @@ export async function playRounds(campaign: Campaign, start: Input): Promise<Play
   return play;
 }
 
-export function holds({ verdict }: RunResult): boolean {
-  return verdict.effect === 'block';
+/** An agent that is woken after its stop comes to another. */
+export function holds({ verdict, input }: RunResult): boolean {
+  return verdict.effect === 'block' || (verdict.wakes === true && input.event === 'Stop');
 }
 
 function repeats(previous: RunResult, result: RunResult): boolean {

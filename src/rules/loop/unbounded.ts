@@ -27,7 +27,7 @@ another program that gives no answer here, or holds only while a variable of its
 a marker file that ends the hold, it is a note.
 
 A counter or a fingerprint is as good as \`stop_hook_active\`. The client's own cap of 8 refusals is no guard, since a tool
-call between two stops defeats it.`,
+call between two stops defeats it. An \`asyncRewake\` hook that exits 2 on Stop holds the agent too.`,
   example: {
     fires: { wire: { event: 'Stop' }, script: reminder('') },
     mended: { script: reminder('jq -e .stop_hook_active >/dev/null && exit 0\n') },

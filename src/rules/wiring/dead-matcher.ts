@@ -46,6 +46,12 @@ function deadPattern(alternative: AST.Alternative, known: string[], event: strin
       fix: `Did you mean "${otherCase}"?`,
       certain: false,
     };
+  if (hasTool && /^[A-Z][A-Za-z]+\([a-z]+:?\*?\)$/.test(raw))
+    return {
+      why: `no tool is called ${raw.split('(')[0]}, and a matcher sees only the tool's name`,
+      fix: 'For a command, use "matcher": "Bash", and put a rule such as "if": "Bash(git commit *)" on the handler.',
+      certain: false,
+    };
   if (hasTool) return /^[A-Z][A-Za-z]+$/.test(raw) ? deadName(raw, event) : undefined;
   return { why: `"${raw}" matches no value that we know of`, fix: `Use one of ${known.join(', ')}.`, certain: false };
 }

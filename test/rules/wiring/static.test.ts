@@ -74,6 +74,7 @@ describe('wiring/never-fires', () => {
     ['^(edit|write)$', /^error .*"Edit".*"Write"/],
     ['Edit Write', /^error .*"Edit\|Write"/],
     ['Bash(git *)', /^error .*"if": "Bash\(git \*\)"/],
+    ['Git(commit*)', /^warning .*no tool is called Git/],
     ['Bash(git:*)|Write(.env)', /^error /],
     ['Write(*.py)', /^error .*"if": "Write\(\*\.py\)"/],
     ['*.ts', /^error .*no glob/],

@@ -1,10 +1,12 @@
 import { extname } from 'node:path';
 import { escapeRegExp } from 'es-toolkit';
-import { subjectsOf } from '../../../inputs/subjects.ts';
+import { mainSlotOf, subjectsOf } from '../../../inputs/subjects.ts';
 import type { Subject } from '../../../inputs/types.ts';
+import { objectIn } from '../../../protocol/shapes.ts';
 import type { Campaign } from '../../../search/campaign.ts';
 import { outcomeKey } from '../../../search/goals.ts';
 import { tokensBehind } from '../../../source/spots.ts';
+import { textAt } from '../../../support/json/values.ts';
 import { fromAnyDialect, fromBasic, fromGlob } from '../../../support/patterns/dialect.ts';
 import { matches } from '../../../support/patterns/match.ts';
 import { samplesOf } from '../../../support/patterns/samples.ts';
@@ -13,7 +15,7 @@ import type { Suspicion, Tested } from './types.ts';
 
 type Mistake = (tested: Tested, campaign: Campaign) => Suspicion | undefined;
 
-export const MISTAKES: Mistake[] = [jsonQuotes, lostBackslash, takenLiterally, dotOnOneSide, letterCase];
+export const MISTAKES: Mistake[] = [jsonQuotes, wholePayload, lostBackslash, takenLiterally, dotOnOneSide, letterCase];
 
 /** What a pattern has, and no command: `rm -rf .*`, `curl|sh` and `C:\system32` may be meant as they stand. */
 const OF_PATTERNS = [
@@ -38,6 +40,21 @@ function jsonQuotes({ test, result }: Tested, campaign: Campaign): Suspicion | u
     subjectOf: (text) => text.slice(1, -1),
     why: 'The text still has the quotes of JSON around it.',
     fix: 'Call jq with -r.',
+  };
+}
+
+function wholePayload({ test, result: { payload } }: Tested, campaign: Campaign): Suspicion | undefined {
+  const slot = mainSlotOf(payload);
+  const subjectOf = (text: string): string => textAt(objectIn(text), slot) ?? '';
+  const isAnchored = /^\^|\$$/.test(test.pattern) && test.subject?.startsWith('{"session_id"');
+  if (!isAnchored || !subjectOf(test.subject ?? '') || hasHeld(test, campaign)) return undefined;
+  if (!samplesOf(test.pattern).every((sample) => /^[\w./][^"]+$/.test(sample))) return undefined;
+  return {
+    cause: 'whole payload',
+    meant: test.pattern,
+    subjectOf,
+    why: 'It is held against all of the JSON on stdin, which starts and ends with a brace.',
+    fix: `Take out .${slot} first.`,
   };
 }
 
