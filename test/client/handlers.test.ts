@@ -69,7 +69,9 @@ test.each([
 
 test('an asyncRewake hook that exits 2 on Stop brings about another stop, with stop_hook_active', async () => {
   const command = `grep -q '"stop_hook_active":true' && exit 0; echo 'Not yet.' >&2; exit 2`;
-  const settings = { hooks: { Stop: [{ hooks: [{ type: 'command', command, asyncRewake: true }] }] } };
+  // The session would otherwise end before the hook does.
+  const wait = { type: 'command', command: 'sleep 2' };
+  const settings = { hooks: { Stop: [{ hooks: [{ type: 'command', command, asyncRewake: true }, wait] }] } };
   const { payloads } = await play({ steps: [{ prompt: 'Go on.' }], settings, watch: 'Stop' });
   expect(payloads.map(({ stop_hook_active }) => stop_hook_active)).toEqual([false, true]);
 });
