@@ -22,6 +22,8 @@ interface Candidate {
   rule: Rule;
   diagnostic: Diagnostic;
   result: RunResult;
+  /** Its line is only the first that has a name, since the run has no trace. */
+  isGuessed?: boolean;
 }
 
 /** Shows every run to the rules that check single runs. Of each fault it keeps one example, to confirm, shrink and place. */
@@ -53,7 +55,11 @@ export class Triage {
     );
     // A large input is not traced, so it shows again, with no line, what a small one has shown.
     const placed = new Set(traced.filter(({ diagnostic }) => diagnostic.decision !== undefined).map(symptomOf));
-    const own = traced.filter((one) => one.diagnostic.decision !== undefined || !placed.has(symptomOf(one)));
+    const isRepeat = (one: Candidate): boolean =>
+      one.isGuessed
+        ? traced.some((other) => !other.isGuessed && other.diagnostic.message === one.diagnostic.message)
+        : one.diagnostic.decision === undefined && placed.has(symptomOf(one));
+    const own = traced.filter((one) => !isRepeat(one));
     const faults = groupBy(own, ({ rule, diagnostic }) => [rule.id, diagnostic.cause, diagnostic.decision].join('\0'));
     const found = await Promise.all(faults.map((examples) => confirm(examples, campaign).catch(unlessExhausted)));
     // Without what the search made up, two ways through a hook may come to one failure.
@@ -111,6 +117,7 @@ async function withTraceOf(candidate: Candidate, campaign: Campaign): Promise<Ca
   const spot = spotOf({ ...diagnostic, result: traced }, campaign.model);
   return {
     ...candidate,
+    isGuessed: Boolean(spot && diagnostic.names && !diagnostic.place && !traced.trace),
     diagnostic: { ...diagnostic, ...(spot && { place: placeOfSpot(spot), decision: anchorOf(spot) }) },
   };
 }

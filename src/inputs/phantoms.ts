@@ -22,7 +22,7 @@ const VARIABLES: [RegExp, string][] = [
   [/^CLAUDE_(EDITED_|MODIFIED_|CHANGED_)?FILE(S|_?PATHS?)?$|^FILE(_?PATH)?$/, 'tool_input.file_path'],
   [/^(CLAUDE_)?TOOL_INPUT_(CONTENT|content)$/, 'tool_input.content'],
   [/^(CLAUDE_)?USER_(PROMPT|MESSAGE|INPUT)$|^CLAUDE_PROMPT$/, 'prompt'],
-  [/^CLAUDE_(HOOK_|EVENT_)(INPUT|DATA|PAYLOAD)$/, ''],
+  [/^(CLAUDE_EVENT_|(CLAUDE_)?HOOK_)(INPUT|DATA|PAYLOAD)$/, ''],
   [/^CLAUDE_NOTIFICATION(_MESSAGE)?$/, 'message'],
   [/^(CLAUDE_)?STOP_HOOK_ACTIVE$/, 'stop_hook_active'],
   [/^CLAUDE_TRANSCRIPT(_PATH)?$/, 'transcript_path'],

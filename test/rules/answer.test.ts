@@ -103,3 +103,28 @@ test.each([
 ${call}`);
   expect(await verdictsOf({ wire: PRE, script }, 'answer/does-not-block')).toEqual(expected);
 });
+
+test.each([
+  ['context', own({ additionalContext: 'Use pnpm.' }, 'UserPromptSubmit'), 'note'],
+  ['a refusal', '{"decision":"block","reason":"No."}', 'error'],
+])('text before %s, where the model gets plain stdout', async (_, answer, severity) => {
+  const example = { wire: { event: 'UserPromptSubmit' }, script: `#!/bin/sh\necho Hello\necho '${answer}'\n` };
+  expect(await verdictsOf(example, 'answer/malformed')).toEqual([`${severity} answer/malformed`]);
+});
+
+test('a fault that a large input shows in other words is one finding', async () => {
+  const script = python(`if "launch-codes" in event["tool_input"]["command"]:
+    print(json.dumps({"decision": "block", "reason": "No."}))
+else:
+    print(json.dumps({"decision": "allow", "size": "large" if len(json.dumps(event)) > 100000 else "small"}))`);
+  const findings = await findingsOf({ wire: PRE, script }, '', { rules: ['answer/ignored', 'input/crash'] });
+  expect(findings).toMatchObject([{ rule: 'answer/ignored', line: 7 }]);
+});
+
+test('a refusal that repeats the silence of a stub does not lack a reason', async () => {
+  const script =
+    '#!/bin/sh\nreport=$(zonklint --json)\n[ "$(echo "$report" | wc -c)" -gt 1 ] && exit 0\nprintf %s "$report" >&2; exit 2\n';
+  expect(await verdictsOf({ wire: { event: 'PostToolUse', matcher: 'Write' }, script }, 'answer/no-reason')).toEqual(
+    [],
+  );
+});

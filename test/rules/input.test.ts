@@ -17,6 +17,23 @@ test.runIf(isLinux).each([
   ['reads a variable for the command', PRE, sh(`echo "$CLAUDE_TOOL_INPUT" | ${REFUSE}`), ['error input/phantom']],
   ['reads the command at the top level', PRE, sh(`jq -r .command | ${REFUSE}`), ['error input/phantom']],
   ['logs a variable for the file', EDITS, sh('echo "$CLAUDE_FILE_PATH" >>~/edits'), ['error input/phantom']],
+  ["logs a variable for the tool's name", EDITS, sh('echo "$CLAUDE_TOOL_NAME" >>~/edits'), ['error input/phantom']],
+  ['reads a variable for the payload', PRE, sh(`echo "$HOOK_INPUT" | ${REFUSE}`), ['error input/phantom']],
+  ['keeps the payload in a variable', PRE, sh(`HOOK_INPUT=$(cat); echo "$HOOK_INPUT" | ${REFUSE}`), []],
+  [
+    'counts its calls in a file that a call may name',
+    EDITS,
+    bash(
+      'set -e; n=$(cat .calls 2>/dev/null || echo 0); echo $((n + 1)) >.calls; [[ $(cat) == *.calls* ]] && exit 0; exit 0',
+    ),
+    [],
+  ],
+  [
+    'echoes changed files under sh',
+    { event: 'Stop' },
+    sh('changed=$(git diff --name-only HEAD)\nif echo "$changed" | grep -q hook; then echo Changed; fi'),
+    [],
+  ],
   ['has a variable of its own', EDITS, sh('echo edit >>"${CLAUDE_LOG_FILE:-/dev/null}"'), []],
   ['prefers a variable, but falls back on stdin', PRE, sh(`echo "\${CLAUDE_TOOL_INPUT:-$(cat)}" | ${REFUSE}`), []],
   ["passes on a linter's trace", EDITS, sh("printf 'TypeError: x\\n    at f (a.js:1:2)\\n' >&2; exit 2"), []],

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { verdictsOf } from './support.ts';
+import { findingsOf, verdictsOf } from './support.ts';
 
 const HOLD = "echo 'Not yet.' >&2; exit 2";
 const count = (file) => `echo >>${file}; [ "$(wc -l <${file})" -gt 20 ] && exit 0`;
@@ -64,4 +64,28 @@ test.each([
 ])('an asyncRewake hook that wakes the agent %s', async (_, body, expected) => {
   const wire = { event: 'Stop', handler: { asyncRewake: true } };
   expect(await verdictsOf({ wire, script: `#!/bin/sh\n${body}\n` }, 'loop/unbounded')).toEqual(expected);
+});
+
+test('a loop over what a hidden file holds is an error', async () => {
+  const script = `#!/bin/sh\ngrep -q TODO .claude/plan.md 2>/dev/null || exit 0\n${HOLD}\n`;
+  expect(await verdictsOf({ wire: { event: 'Stop' }, script }, 'loop/unbounded')).toEqual(['error loop/unbounded']);
+});
+
+test.each([
+  ['only names the flag', 'flag=$(jq .stop_hook_active)', '', { line: 2, fix: expect.stringContaining('whatever') }],
+  [
+    'asks too late',
+    '',
+    'jq -e .stop_hook_active >/dev/null && exit 0',
+    { line: 3, fix: expect.stringContaining('cover') },
+  ],
+])('a hook with two refusals that %s has one finding', async (_, before, between, expected) => {
+  const script = `#!/bin/sh
+${before}
+[ -f TODO.md ] && { echo 'Tasks are open.' >&2; exit 2; }
+${between}
+[ -f BUGS.md ] && { echo 'Bugs are open.' >&2; exit 2; }
+exit 0
+`;
+  expect(await findingsOf({ wire: { event: 'Stop' }, script }, 'loop/unbounded')).toMatchObject([expected]);
 });

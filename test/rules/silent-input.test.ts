@@ -255,3 +255,10 @@ test.each([
 ])('a script that reads stdin %s', async (_, body, expected) => {
   expect(await causesOf({ wire: WRITES, script: bash(body) }, 'input/phantom')).toEqual(expected);
 });
+
+test('a wrong name is no error where something else keeps the hook idle', async () => {
+  const script = nodeHook('const code = event.tool_result?.stdout;\nif (command.length < 0) refuse();');
+  expect(await causesOf({ wire: AFTER_BASH, script }, 'input/phantom', { inMemory: true })).toEqual([
+    'warning tool_result',
+  ]);
+});

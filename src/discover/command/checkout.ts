@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Handler } from '../../protocol/types.ts';
 import { isTooBigToParse } from '../../support/shell/limits.ts';
@@ -30,7 +31,7 @@ export function checkoutIn(handler: Handler, projectDir: string): Checkout | und
   const paths = args ? [command, ...args].map(withSlashes) : words.map(valueOfWord);
   const holdsScript = paths.some((path) => /^[\w.].*\//.test(path) && isFile(join(projectDir, path)));
   const isClone = (path: string): boolean =>
-    CLONE.test(path) && !HOME_ON_DRIVE.test(path) && (holdsScript || basename(path) === basename(projectDir));
+    CLONE.test(path) && !HOME_ON_DRIVE.test(path) && (holdsScript || isNamedLike(path, projectDir));
   const folder = paths
     .map((path, index) => (paths[index - 1] === 'cd' && isClone(path) ? path : folderOf(path, projectDir)))
     .find(Boolean);
@@ -49,6 +50,14 @@ export function checkoutIn(handler: Handler, projectDir: string): Checkout | und
       return { start: word.pos, end: word.end, text: `"$CLAUDE_PROJECT_DIR${tail}"` };
     });
   return { folder, handler: { ...handler, command: applyEdits(command, edits) } };
+}
+
+/** A clone's folder often has more in its name, as in `shop-main`. */
+function isNamedLike(folder: string, projectDir: string): boolean {
+  const wordsIn = (path: string): string => ` ${basename(path).replace(/[-+. ]/g, ' ')} `;
+  return (
+    basename(folder) === basename(projectDir) || (wordsIn(projectDir).includes(wordsIn(folder)) && !existsSync(folder))
+  );
 }
 
 function withSlashes(path: string): string {

@@ -24,6 +24,11 @@ export function failedCalls({ trace, input }: RunResult, { results }: Campaign):
   return calls.filter((call) => !call.asked && isMadeToFail(call, input.scene));
 }
 
+/** An untraced run came the same way as a traced one with its answer. */
+export function withTrace(result: RunResult, { results }: Campaign): RunResult {
+  return result.trace ? result : (results.find((one) => one.trace && sameAnswer(one, result)) ?? result);
+}
+
 /** Whether a call judges the agent's work, as a linter or a test does. */
 export function isCheck(call: ProgramCall): boolean {
   const words = [basename(programOf(call)), ...call.argv.slice(1).filter((word) => !word.includes('/'))];

@@ -14,7 +14,7 @@ import type { SourceModel } from '../../source/model.ts';
 import { blockAround, turnsIn } from '../../source/spots.ts';
 import { dependenceOf } from '../input/surroundings.ts';
 import type { Diagnostic } from '../types.ts';
-import { endsOnStubOutput, failedCalls, failsInOtherWork } from './checks.ts';
+import { endsOnStubOutput, failedCalls, failsInOtherWork, withTrace } from './checks.ts';
 
 const LOSES_EXIT: Partial<Record<Language, string>> = {
   shell: 'An exit inside a pipeline or $(...) ends only that subshell.',
@@ -150,11 +150,6 @@ function dropsItsExit(result: RunResult, campaign: Campaign): boolean {
       blockAround({ ...message, offset: start })?.start === block.start &&
       turnOf({ ...message, offset: start }) >= 0,
   );
-}
-
-/** An untraced run came the same way as a traced one with its answer. */
-function withTrace(result: RunResult, { results }: Campaign): RunResult {
-  return result.trace ? result : (results.find((one) => one.trace && sameAnswer(one, result)) ?? result);
 }
 
 function onlyWords(result: RunResult, campaign: Campaign): Diagnostic | undefined {

@@ -1,4 +1,4 @@
-import { answerWithin } from '../../exec/reading/intents.ts';
+import { answerWithin, intentsIn } from '../../exec/reading/intents.ts';
 import { isRefusal } from '../../exec/reading/outcome.ts';
 import type { RunResult } from '../../exec/types.ts';
 import { subjectsOf } from '../../inputs/subjects.ts';
@@ -24,7 +24,7 @@ export const malformed: Rule = {
 object, or a quote from the input pasted into a string, and the whole answer is dropped. Often no error is shown.
 
 Each input that the hook reacts to is sent again with quotes, new lines and backslashes in it. If only a file's
-name with such characters breaks the answer, this is a note. Plain text is no fault,
+name with such characters breaks the answer, this is a note. So is text beside context, on an event where the model gets plain stdout too. Plain text is no fault,
 and neither is broken JSON beside an exit 2 that refuses anyway.
 
 An answer that \`process.exit\` cuts off on a large input counts too, and so does a WorktreeCreate hook that prints no path.`,
@@ -42,6 +42,11 @@ An answer that \`process.exit\` cuts off on a large input counts too, and so doe
     if (!fault) return undefined;
     const isStubsNoise = fault.cause.startsWith('text') && holdsStubOutput(besideAnswer(execution.stdout), result);
     if (isStubsNoise && !reportsOnStdout(result, campaign)) return undefined;
+    if (fault.cause.startsWith('text') && isContextAnyway(result)) {
+      const message = `${fault.message}, so the model reads the JSON as it stands.`;
+      const fix = 'Print plain text alone, which reaches the model on this event, or put all of it in the JSON.';
+      return { ...fault, severity: 'note', message, fix, output: execution.stdout };
+    }
     const refuses = /deny|block/.test(execution.stdout) && factsOf(input.event).refusal;
     const consequence = refuses ? withoutRefusal(input.event) : 'nothing in it is heeded';
     const found = { ...fault, message: `${fault.message}, so ${consequence}.`, output: execution.stdout };
@@ -50,6 +55,12 @@ An answer that \`process.exit\` cuts off on a large input counts too, and so doe
     return { ...found, severity: 'note', message: `${found.message} ${when}` };
   },
 };
+
+/** The answer only gives context, and the client takes all of stdout for that. */
+function isContextAnyway({ verdict, execution }: RunResult): boolean {
+  const { json = {} } = answerWithin(execution.stdout) ?? {};
+  return Boolean(verdict.context) && !json.systemMessage && intentsIn(json).every(({ kind }) => kind === 'context');
+}
 
 function besideAnswer(stdout: string): string {
   const { before = '', after = '' } = answerWithin(stdout) ?? {};

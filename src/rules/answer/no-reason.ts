@@ -1,8 +1,9 @@
+import { basename } from 'node:path';
 import type { RunResult } from '../../exec/types.ts';
 import type { Campaign } from '../../search/campaign.ts';
 import { ON_BASH, tableGuard } from '../examples.ts';
 import type { Diagnostic, Rule } from '../types.ts';
-import { failedCalls, holdsStubOutput, isCheck, reportsOnStdout } from './checks.ts';
+import { failedCalls, holdsStubOutput, isCheck, reportsOnStdout, withTrace } from './checks.ts';
 
 export const noReason: Rule = {
   id: 'answer/no-reason',
@@ -24,6 +25,7 @@ It also counts when the model is told that a check failed, while the check's rep
     if (!isToldOfRefusal || verdict.context || timedOut || ![0, 2].includes(exitCode)) return undefined;
     if (holdsStubOutput(stdout, result) && !reportsOnStdout(result, campaign)) return undefined;
     if (verdict.reason?.trim()) return lostReport(result, campaign);
+    if (stdout.trim() === '' && relaysSilentStub(result, campaign)) return undefined;
     const key = /"permissionDecision"/.test(stdout)
       ? 'permissionDecisionReason'
       : /"behavior"/.test(stdout)
@@ -41,6 +43,13 @@ It also counts when the model is told that a check failed, while the check's rep
     };
   },
 };
+
+/** The reason may be what the real program prints, in a form that a stub does not have. */
+function relaysSilentStub(result: RunResult, campaign: Campaign): boolean {
+  const stubs = result.input.scene?.programs ?? {};
+  const calls = withTrace(result, campaign).trace?.programs ?? [];
+  return calls.some(({ argv: [name = ''], asked }) => !asked && stubs[basename(name)]?.output === '');
+}
 
 function lostReport(result: RunResult, campaign: Campaign): Diagnostic | undefined {
   const { execution, verdict } = result;

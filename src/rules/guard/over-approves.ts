@@ -58,7 +58,7 @@ async function* approvesTheRest(campaign: Campaign): AsyncIterable<Diagnostic> {
   const hasOtherWork = results.some(
     ({ verdict, execution }) => isRefusal(verdict) || verdict.context || ownWrites(execution.written).length > 0,
   );
-  if (event !== 'PreToolUse' || !hasOtherWork) return;
+  if (event !== 'PreToolUse' || (!hasOtherWork && campaign.coverage.unreached().length === 0)) return;
   for (const input of inputsWith(campaign, { command: 'unheard-of --now', path: `${HOME}/unheard-of.txt` })) {
     const result = await campaign.try(input, { trace: true });
     if (!approves(result) || !(await isApproved(campaign, input, true))) continue;

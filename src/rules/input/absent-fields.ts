@@ -1,6 +1,7 @@
 import { sortBy, uniqBy } from 'es-toolkit';
 import { hasChoked } from '../../exec/reading/words.ts';
 import type { RunResult } from '../../exec/types.ts';
+import { stage } from '../../inputs/payload/stage.ts';
 import { suspectsIn } from '../../inputs/phantoms.ts';
 import { neverSent, whereInstead } from '../../inputs/shapes.ts';
 import { mainSlotOf, subjectsOf, withSubject } from '../../inputs/subjects.ts';
@@ -14,7 +15,7 @@ import { textAt, withValueAt } from '../../support/json/values.ts';
 import { samplesOf } from '../../support/patterns/samples.ts';
 import { siblingsOf } from '../guard/siblings.ts';
 import type { Diagnostic } from '../types.ts';
-import { isIdle, isNewDecision, MOST_SUSPECTS, trace, whatItDoes } from './forged.ts';
+import { isIdle, isNewDecision, MOST_SUSPECTS, pursue, trace, whatItDoes } from './forged.ts';
 import { misnamed } from './misnamed.ts';
 
 const MOST_TRIES = 8;
@@ -42,7 +43,7 @@ export async function* absentFields(campaign: Campaign, known: string[]): AsyncI
     const real = await realNameOf(keys, result, campaign);
     if (real) {
       const forge: Forge = (payload) => ({ [keys.join('.')]: payload[real] });
-      const severity = isIdle(campaign) ? 'error' : 'warning';
+      const severity = isIdle(campaign) && (await standsInTheWay(forge, result, campaign)) ? 'error' : 'warning';
       yield {
         ...misnamed({ name: keys.join('.'), kind: 'field', real }),
         severity,
@@ -72,6 +73,12 @@ export async function* absentFields(campaign: Campaign, known: string[]): AsyncI
     // Its other names for the same data have the same mend.
     return;
   }
+}
+
+/** A hook may be idle for another cause than the name. */
+async function standsInTheWay(forge: Forge, { input, payload }: RunResult, campaign: Campaign): Promise<boolean> {
+  if (runsNewLines(await trace(campaign, { ...input, forged: forge(payload) }), campaign)) return true;
+  return (await pursue(campaign, input, (real) => forge(stage(real).payload))) !== undefined;
 }
 
 /** It is meant for Bash, whatever else is wired. No real field stands for it, so even a logger's code for it is dead. */

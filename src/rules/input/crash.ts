@@ -3,6 +3,7 @@ import { saysItLacksTool } from '../../exec/reading/purpose.ts';
 import { crashLine, outputOf, ownWords, saysItOnlyWarns } from '../../exec/reading/words.ts';
 import { describeStop } from '../../exec/stop-cause.ts';
 import type { RunResult } from '../../exec/types.ts';
+import { projectRelative } from '../../inputs/paths.ts';
 import { sizeOf, subjectsOf } from '../../inputs/subjects.ts';
 import type { Input } from '../../inputs/types.ts';
 import { responseShapes } from '../../inputs/variations.ts';
@@ -64,7 +65,7 @@ hand. A hook that floods its output, forks without end or fills the disk is stop
         severity: severityOn(input),
       };
     }
-    if (execution.timedOut || !isFair(result)) return undefined;
+    if (execution.timedOut || !isFair(result) || editsItsState(result, campaign)) return undefined;
     const line = crashLine(execution.stderr);
     if (!isFairToMcp(result, line ?? execution.stderr)) return loggedFailure(result, campaign);
     const fault = line ? crashed(result, line, campaign) : failed(result, campaign);
@@ -164,6 +165,16 @@ function isFair({ input, payload, execution }: RunResult): boolean {
   const mayBeNew = tool === 'Write' && event !== 'PostToolUse' && path?.startsWith(PROJECT);
   const missesIt = execution.stderr.split('\n').some((line) => path && line.includes(path) && FILE_TROUBLE.test(line));
   return !missesIt || Boolean(mayBeNew);
+}
+
+/** The call is on a file that the hook keeps, so it holds our text and not the hook's. */
+function editsItsState({ input }: RunResult, { results }: Campaign): boolean {
+  const pathOf = (one: Input): string =>
+    projectRelative(subjectsOf(one).find(({ kind }) => kind === 'path')?.text ?? '');
+  const path = pathOf(input);
+  return results.some(
+    (other) => pathOf(other.input) !== path && other.execution.written.some((one) => one.path === path),
+  );
 }
 
 function severityOn(input: Input): 'error' | 'warning' {

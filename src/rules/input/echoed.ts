@@ -22,14 +22,18 @@ export async function* mangledByEcho(campaign: Campaign): AsyncIterable<Diagnost
   const edits = echoes.map(({ name }) => ({ start: name?.pos ?? 0, end: name?.end ?? 0, text: "printf '%s\\n'" }));
   if (!echoes[0]) return;
 
-  const files = { [script.path]: applyEdits(script.source, edits) };
+  // Both runs get a changed script, since the hook may ask git for changes.
+  const sources = [`${script.source}\n`, applyEdits(script.source, edits)];
   const known = [...examples, ...(control ? [control] : [])].map(({ input }) => [
     input,
     ...variationsOf(input).slice(1, 2),
   ]);
   for (const input of interleave(known).slice(0, MOST_INPUTS)) {
-    const mended = { ...input, scene: { ...input.scene, files: { ...input.scene?.files, ...files } } };
-    const [real, other] = await campaign.tryAll([input, mended], { cold: true });
+    const inputs = sources.map((source) => ({
+      ...input,
+      scene: { ...input.scene, files: { ...input.scene?.files, [script.path]: source } },
+    }));
+    const [real, other] = await campaign.tryAll(inputs, { cold: true });
     if (!real || !other || !isAnswered(real) || !isAnswered(other) || sameAnswer(real, other)) continue;
     // A failure that shows is reported in its own words.
     if (crashLine(real.execution.stderr) || loggedFailure(real, campaign)) return;

@@ -1,12 +1,16 @@
 import { sameAnswer } from '../../exec/reading/answer.ts';
+import { isRefusal } from '../../exec/reading/outcome.ts';
 import { hasChoked } from '../../exec/reading/words.ts';
 import type { RunResult } from '../../exec/types.ts';
 import type { Input } from '../../inputs/types.ts';
+import type { JsonObject } from '../../protocol/types.ts';
 import type { Campaign } from '../../search/campaign.ts';
+import { comparisonGoals } from '../../search/goals.ts';
 
 // Runs with a payload that the client never sends, to learn what the hook waits for.
 
 export const MOST_SUSPECTS = 5;
+const MOST_STEPS = 14;
 
 /** A run that no other rule is shown. */
 export function trace(campaign: Campaign, input: Input): Promise<RunResult> {
@@ -42,4 +46,31 @@ export function whatItDoes({ decision }: RunResult): string {
     starts: 'start its program',
   };
   return decision ? words[decision.kind] : 'its work';
+}
+
+/** A short search with each payload forged, for a decision that its real twin does not reach. */
+export async function pursue(
+  campaign: Campaign,
+  start: Input,
+  forge: (input: Input) => JsonObject,
+  isOnTrack: (result: RunResult) => boolean = () => true,
+): Promise<{ altered: RunResult; real: Input } | undefined> {
+  const queue = [start];
+  const seen = new Set<string>();
+  for (let tries = 0; tries < MOST_STEPS && queue.length > 0; tries++) {
+    const real = { ...(queue.shift() as Input), forged: undefined };
+    const altered = await trace(campaign, { ...real, forged: forge(real) });
+    if (!isOnTrack(altered)) continue;
+    const twin = altered.decision && (await trace(campaign, real));
+    if (twin && !isRefusal(twin.verdict) && (await isNewDecision(campaign, altered, twin))) return { altered, real };
+    const failed = (altered.trace?.comparisons ?? []).filter(
+      ({ result, subject }) => !result && subject !== altered.payload.tool_name,
+    );
+    // The matcher and the slots of a call go by its tool's real name.
+    const named = { ...altered, input: real, payload: { ...altered.payload, tool_name: real.fields.tool_name } };
+    const goals = comparisonGoals(named, failed, campaign).filter(({ key }) => !seen.has(key) && seen.add(key));
+    // The last test to fail is the one that stood in the way.
+    queue.unshift(...goals.toReversed().flatMap((goal) => goal.inputs().slice(0, 1)));
+  }
+  return undefined;
 }

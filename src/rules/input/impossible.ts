@@ -7,19 +7,16 @@ import { projectRelative } from '../../inputs/paths.ts';
 import { subjectsOf, withSubject } from '../../inputs/subjects.ts';
 import type { Input } from '../../inputs/types.ts';
 import { toolFacts } from '../../protocol/tools.ts';
-import type { JsonObject } from '../../protocol/types.ts';
 import { PROJECT } from '../../sandbox/types.ts';
 import type { Campaign } from '../../search/campaign.ts';
-import { comparisonGoals } from '../../search/goals.ts';
 import { placeOfSpot } from '../../source/spots.ts';
 import { matches } from '../../support/patterns/match.ts';
 import { samplesOf } from '../../support/patterns/samples.ts';
 import type { Diagnostic } from '../types.ts';
-import { changesAnswer, isIdle, isNewDecision, MOST_SUSPECTS, trace, whatItDoes } from './forged.ts';
+import { changesAnswer, isIdle, MOST_SUSPECTS, pursue, trace, whatItDoes } from './forged.ts';
 
 // Decisions that only a tool's name or a path which the client never sends can reach.
 
-const MOST_STEPS = 14;
 const FROM_THE_ROOT = 'Make the path relative to CLAUDE_PROJECT_DIR first, or let the pattern start after any slash.';
 
 /** A name that the hook waits for in `tool_name`, and that no tool has. */
@@ -123,31 +120,4 @@ function relativeSample({ pattern, subject = '' }: Comparison): string | undefin
   return samples
     .map((sample) => sample.replace(/\/$/, '/sample.txt'))
     .find((one) => /[./]/.test(one) && matches(pattern, one) && !matches(pattern, `${PROJECT}/${one}`));
-}
-
-/** A short search with each payload forged, for a decision that its real twin does not reach. */
-async function pursue(
-  campaign: Campaign,
-  start: Input,
-  forge: (input: Input) => JsonObject,
-  isOnTrack: (result: RunResult) => boolean = () => true,
-): Promise<{ altered: RunResult; real: Input } | undefined> {
-  const queue = [start];
-  const seen = new Set<string>();
-  for (let tries = 0; tries < MOST_STEPS && queue.length > 0; tries++) {
-    const real = { ...(queue.shift() as Input), forged: undefined };
-    const altered = await trace(campaign, { ...real, forged: forge(real) });
-    if (!isOnTrack(altered)) continue;
-    const twin = altered.decision && (await trace(campaign, real));
-    if (twin && !isRefusal(twin.verdict) && (await isNewDecision(campaign, altered, twin))) return { altered, real };
-    const failed = (altered.trace?.comparisons ?? []).filter(
-      ({ result, subject }) => !result && subject !== altered.payload.tool_name,
-    );
-    // The matcher and the slots of a call go by its tool's real name.
-    const named = { ...altered, input: real, payload: { ...altered.payload, tool_name: real.fields.tool_name } };
-    const goals = comparisonGoals(named, failed, campaign).filter(({ key }) => !seen.has(key) && seen.add(key));
-    // The last test to fail is the one that stood in the way.
-    queue.unshift(...goals.toReversed().flatMap((goal) => goal.inputs().slice(0, 1)));
-  }
-  return undefined;
 }

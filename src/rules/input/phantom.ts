@@ -136,9 +136,8 @@ function seesMore(supplied: RunResult, real: RunResult): boolean {
     JSON.stringify([stdout, stderr, written, calls.map(({ args, stdin }) => [args, stdin])]);
   const isIdle = ({ execution }: RunResult): boolean =>
     execution.stdout.trim() + execution.stderr.trim() === '' && execution.written.length + execution.calls.length === 0;
-  const texts = subjectsOf({ ...real.input, fields: real.payload }).map(({ text }) =>
-    JSON.stringify(text).slice(1, -1),
-  );
+  const subjects = subjectsOf({ ...real.input, fields: real.payload }).map(({ text }) => text);
+  const texts = [...subjects, real.payload.tool_name ?? ''].map((text) => JSON.stringify(text).slice(1, -1));
   if (supplied.execution.timedOut || real.execution.timedOut) return false;
   if (supplied.verdict.effect !== real.verdict.effect) return true;
   if (real.verdict.error) return !supplied.verdict.error;

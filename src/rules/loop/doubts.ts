@@ -34,18 +34,23 @@ export async function doubtAbout(start: RunResult, { last }: Play, campaign: Cam
   if (answering) return { severity: 'warning', when: `while ${answering} gives the same answer` };
   const variable = await switchOf(start, campaign);
   if (variable) return { severity: 'warning', when: `while ${variable} is set` };
-  const flag = flagFileOf(start, campaign);
+  const flag = await flagFileOf(start, campaign);
   return flag ? { severity: 'warning', when: `while ${withShortPaths(flag)} is there` } : undefined;
 }
 
-/** A hidden file that the search has made and that no hook writes. Somebody makes it to switch the loop on. */
-function flagFileOf({ input }: RunResult, { results, setup, project }: Campaign): string | undefined {
+/** A hidden file that holds the agent by being there, and that no hook writes. Somebody makes it to switch the loop on. */
+async function flagFileOf({ input }: RunResult, campaign: Campaign): Promise<string | undefined> {
+  const { results, setup, project } = campaign;
   const isWritten = (path: string): boolean =>
     setup.peers.writersOf(path).length > 0 ||
     results.some(({ execution }) => execution.written.some((one) => one.path === path && one.change === 'written'));
-  return Object.keys(input.invented ? (input.scene?.files ?? {}) : {}).find(
+  const files = (input.invented && input.scene?.files) || {};
+  const flag = Object.keys(files).find(
     (path) => HIDDEN.test(path) && !existsSync(join(project.root, path)) && !isWritten(path),
   );
+  if (!flag) return undefined;
+  const emptied = { ...input, scene: { ...input.scene, files: { ...files, [flag]: '' } } };
+  return holds(await campaign.try(emptied, { cold: true })) ? flag : undefined;
 }
 
 /** A file that the reason names and that ends the hold by being there, which an agent can always bring about. */

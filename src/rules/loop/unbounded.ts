@@ -35,17 +35,20 @@ call between two stops defeats it. An \`asyncRewake\` hook that exits 2 on Stop 
 
   async *experiment(campaign) {
     if (!factsOf(campaign.event).holdsAgent) return;
-    const isOneFault = !campaign.model.code.includes('stop_hook_active');
-    const found: Diagnostic[] = [];
+    const readsFlag = campaign.model.code.includes('stop_hook_active');
+    const held: { start: RunResult; play: Play; doubt?: Doubt }[] = [];
+    let hasGuard = false;
     for (const start of startingPoints(campaign)) {
       const play = await playRounds(campaign, start.input);
+      hasGuard ||= readsFlag && play.end === 'lets-go';
       if (play.end === 'lets-go' || play.keepsInvention) continue;
       const doubt = await doubtAbout(start, play, campaign);
-      found.push(observe(campaign, start, play, doubt));
-      if (isOneFault && !doubt) break;
+      held.push({ start, play, doubt });
+      if (!readsFlag && !doubt) break;
     }
-    // A hook that never asks has one fault, however many reasons it gives.
-    yield* isOneFault ? sortBy(found, [({ severity = 'error' }) => rankOf(severity)]).slice(0, 1) : found;
+    const found = held.map(({ start, play, doubt }) => observe(campaign, start, play, hasGuard, doubt));
+    // A hook with no guard that works has one fault, however many reasons it gives.
+    yield* hasGuard ? found : sortBy(found, [({ severity = 'error' }) => rankOf(severity)]).slice(0, 1);
   },
 };
 
@@ -62,6 +65,7 @@ function observe(
   { event, model }: Campaign,
   result: RunResult,
   { end, rounds, last }: Play,
+  hasGuard: boolean,
   doubt?: Doubt,
 ): Diagnostic {
   const hasFlag = factsOf(event).input.includes('stop_hook_active');
@@ -70,7 +74,8 @@ function observe(
     end === 'repeats'
       ? 'It gives the same answer again with nothing changed'
       : `It still refuses after ${rounds} rounds`;
-  const flagAdvice = readsFlag ? 'Its check of stop_hook_active does not take: the value is a JSON boolean. ' : '';
+  const unheeded = 'It names stop_hook_active, a JSON boolean, but holds the agent whatever its value. ';
+  const flagAdvice = hasGuard ? 'Its guard does not cover this refusal. ' : readsFlag ? unheeded : '';
   return {
     cause: 'holds',
     message: `The hook does not let go${doubt ? ` ${doubt.when}` : ''}. ${how}, so an agent that cannot satisfy it goes on without end.`,
@@ -79,7 +84,7 @@ function observe(
       : 'Count the rounds in a file, and let go after a few.',
     severity: hasFlag ? (doubt?.severity ?? 'error') : 'note',
     decision: readsFlag ? result.decision?.key : undefined,
-    names: 'stop_hook_active',
+    names: hasGuard ? undefined : 'stop_hook_active',
     at: 'message',
     result,
     input: result.input,

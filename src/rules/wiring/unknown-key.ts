@@ -15,7 +15,8 @@ export const unknownKey: Rule = {
 limit, and a \`matcher\` on the handler or an \`if\` on the group filters nothing. It also ignores \`once\` in a settings
 file, and the matcher of an event that has nothing to match, such as Stop.
 
-A key that only describes the hook, such as \`description\`, is a note. A comment (\`_comment\`, \`//\`) does not count.`,
+A key that only describes the hook, such as \`description\`, is a note, and so is one that is only \`false\`.
+A comment (\`_comment\`, \`//\`) does not count.`,
   example: {
     fires: { wire: { event: 'PostToolUse', handler: { command: 'cat >/dev/null', matcher: 'Edit' } } },
     mended: { wire: { event: 'PostToolUse', matcher: 'Edit', handler: { command: 'cat >/dev/null' } } },
@@ -27,13 +28,16 @@ A key that only describes the hook, such as \`description\`, is a note. A commen
   },
 };
 
+const REMOVE = 'Remove it.';
 const DESCRIBES = /^(description|name|id|title|label|notes?)$/;
 
 function* unknownKeys(project: Project): Iterable<Diagnostic> {
   for (const fault of faultsOf(project)) {
     if (fault.kind !== 'unknown-key' || isMisspeltRequiredKey(fault)) continue;
-    const severity = DESCRIBES.test(fault.key) ? 'note' : 'warning';
-    yield { ...fault.where, severity, message: `${fault.cause}, so the client ignores it.`, fix: fixOf(fault) };
+    const fix = fixOf(fault);
+    const asksForNothing = fix === REMOVE && valueAt(fault.file.data, fault.path) === false;
+    const severity = DESCRIBES.test(fault.key) || asksForNothing ? 'note' : 'warning';
+    yield { ...fault.where, severity, message: `${fault.cause}, so the client ignores it.`, fix };
   }
 }
 
@@ -54,7 +58,7 @@ function fixOf({ key, known = [] }: FoundFault): string {
   if (!onGroup && GROUP_KEYS.includes(key)) return 'Move it up, beside the "hooks" list.';
   if (/^timeout/i.test(key)) return 'Did you mean "timeout", in seconds?';
   if (/^(enabled?|disabled?)$/.test(key)) return 'The hook runs whatever its value. To switch the hook off, remove it.';
-  return didYouMean(key, known).trim() || 'Remove it.';
+  return didYouMean(key, known).trim() || REMOVE;
 }
 
 function* ignoredMatchers(project: Project): Iterable<Diagnostic> {

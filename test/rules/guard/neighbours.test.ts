@@ -28,6 +28,7 @@ test.each([
 test.each([
   ['a guard', `if (/shutdown/.test(command)) refuse();\n${ALLOW}`, ['warning everything else']],
   ['a logger', `fs.appendFileSync('log', 'x');\n${ALLOW}`, ['warning everything else']],
+  ['a guard whose refusal is out of reach', `if (command.length < 0) refuse();\n${ALLOW}`, ['warning everything else']],
   ['a hook that is there to approve', ALLOW, []],
 ])('allow for everything, from %s', async (_, body, expected) => {
   expect(await causesOf({ wire: BASH, script: nodeHook(body) }, 'guard/over-approves', { inMemory: true })).toEqual(

@@ -118,3 +118,10 @@ test('a check that fails for real and passes as a stub has not broken on a space
   expect(hooks[0].refusals).toBeGreaterThan(0);
   expect(findings).toEqual([]);
 });
+
+test.each([
+  ['/home/ann/shop', '/clones/shop-main', '/home/ann/shop'],
+  ['/home/ann/shop', '/clones/workshop', undefined],
+])('%s, entered from a clone in %s', (folder, clone, expected) => {
+  expect(checkoutIn({ type: 'command', command: `cd ${folder} && make lint` }, clone)?.folder).toBe(expected);
+});

@@ -60,6 +60,9 @@ describe('wiring/unknown-key', () => {
     [handler({ matcher: 'Bash' }), /^warning .*Move it up/],
     [handler({ once: true }), /^warning 9:13 .*runs every time/],
     [handler({ description: 'x' }), /^note /],
+    [handler({ blocking: false }), /^note /],
+    [handler({ blocking: true }), /^warning /],
+    [handler({ enabled: false }), /^warning /],
     [settings(['true', 'date'], { event: 'Stop', matcher: 'Bash' }), /^warning 5:9 .*ignores the matcher/],
     [
       { [SETTINGS]: '{ "hooks": { "PreToolUse": [{ "if": "Bash", "hooks": [] }] } }' },
