@@ -17,7 +17,7 @@ const VARIABLES: [RegExp, string][] = [
   [/^(CLAUDE_)?(HOOK_)?TOOL(_NAME)$|^CLAUDE_TOOL$/, 'tool_name'],
   [/^(CLAUDE_)?(HOOK_)?TOOL_(INPUT|ARGS|ARGUMENTS|PARAMS|PARAMETERS)(_JSON)?$/, 'tool_input'],
   [/^(CLAUDE_)?(HOOK_)?TOOL_(OUTPUT|RESULT|RESPONSE)$/, 'tool_response'],
-  [/^(CLAUDE_)?TOOL_(INPUT_|ARG_|PARAM_)?(COMMAND|command)$|^CLAUDE_(BASH_)?COMMAND$/, 'tool_input.command'],
+  [/^(CLAUDE_)?TOOL_(INPUT_|ARG_|PARAM_)?(COMMAND|command)$|^(CLAUDE_(BASH_)?)?COMMAND$/, 'tool_input.command'],
   [/^(CLAUDE_)?TOOL_(INPUT_|ARG_|PARAM_)?(FILE|PATH|FILE_PATH|file_path)$/, 'tool_input.file_path'],
   [/^CLAUDE_(EDITED_|MODIFIED_|CHANGED_)?FILE(S|_?PATHS?)?$|^FILE(_?PATH)?$/, 'tool_input.file_path'],
   [/^(CLAUDE_)?TOOL_INPUT_(CONTENT|content)$/, 'tool_input.content'],
@@ -40,6 +40,14 @@ const FIELDS: Record<string, string[]> = {
   'tool_input.new_string': ['tool_input.new_str', 'tool_input.newString', 'tool_input.new_content'],
 };
 
+/** Fields of the tool's input, under the names that hooks look for at the top. */
+const LIFTED: Record<string, string> = {
+  command: 'command',
+  file_path: 'file_path',
+  filePath: 'file_path',
+  file: 'file_path',
+};
+
 /** What the source suggests. A wrong field beside the right one is only a fallback. */
 export function suspectsIn(source: string, event: string): Phantom[] {
   const code = withoutComments(source);
@@ -54,12 +62,11 @@ export function suspectsIn(source: string, event: string): Phantom[] {
   const renamed = [...Object.entries(FIELDS), ...camelCased]
     .filter(([path]) => real.includes(path.split('.')[0] ?? '') && !reads(path))
     .flatMap(([path, names]) => names.filter(reads).map((name): Phantom => ({ name, kind: 'field', real: path })));
-  const lifted =
-    real.includes('tool_input') && !code.includes('tool_input') ? ['command', 'file_path'].filter(reads) : [];
+  const lifted = real.includes('tool_input') && !code.includes('tool_input') ? Object.keys(LIFTED).filter(reads) : [];
   return [
     ...variablesIn(code),
     ...renamed,
-    ...lifted.map((name): Phantom => ({ name, kind: 'field', real: `tool_input.${name}` })),
+    ...lifted.map((name): Phantom => ({ name, kind: 'field', real: `tool_input.${LIFTED[name]}` })),
   ];
 }
 

@@ -165,3 +165,17 @@ test('a script that the stand-in cannot read is not blamed', async () => {
   const { findings } = await check({ cwd: makeProject({ wire, files: { 'hook.py': 'later syntax of Python\n' } }) });
   expect(findings.filter(({ severity }) => severity !== 'note')).toEqual([]);
 });
+
+test.each([
+  [
+    'a command string that needs bash',
+    { event: 'SessionStart', handler: { command: 'names=(a b); echo "${names[1]}"' } },
+  ],
+  [
+    'a matcher that its event never has',
+    { event: 'SessionStart', matcher: 'auto', handler: { command: 'echo Hello' } },
+  ],
+])('a hook is tried behind %s', async (_, wire) => {
+  const { hooks } = await check({ cwd: makeProject({ wire }) });
+  expect(hooks[0].coverage.decisions).toEqual({ reached: 1, total: 1 });
+});

@@ -128,3 +128,11 @@ test('a refusal that repeats the silence of a stub does not lack a reason', asyn
     [],
   );
 });
+
+test.each([
+  ['{"decision":"allow"}', 'warning'],
+  ['{"decision":"deny","reason":"No."}', 'error'],
+])('the void answer %s is a fault of the level %s', async (answer, severity) => {
+  const example = { wire: PRE, script: onWord(`echo '${answer}'`) };
+  expect(await verdictsOf(example, 'answer/ignored')).toEqual([`${severity} answer/ignored`]);
+});

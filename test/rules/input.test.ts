@@ -18,6 +18,7 @@ test.runIf(isLinux).each([
   ['reads the command at the top level', PRE, sh(`jq -r .command | ${REFUSE}`), ['error input/phantom']],
   ['logs a variable for the file', EDITS, sh('echo "$CLAUDE_FILE_PATH" >>~/edits'), ['error input/phantom']],
   ["logs a variable for the tool's name", EDITS, sh('echo "$CLAUDE_TOOL_NAME" >>~/edits'), ['error input/phantom']],
+  ['reads a bare variable for the command', PRE, sh(`echo "$COMMAND" | ${REFUSE}`), ['error input/phantom']],
   ['reads a variable for the payload', PRE, sh(`echo "$HOOK_INPUT" | ${REFUSE}`), ['error input/phantom']],
   ['keeps the payload in a variable', PRE, sh(`HOOK_INPUT=$(cat); echo "$HOOK_INPUT" | ${REFUSE}`), []],
   [

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { nodeHook } from '../helpers/in-memory.ts';
-import { bash, causesOf, python } from './support.ts';
+import { bash, causesOf, findingsOf, python } from './support.ts';
 
 const AFTER_BASH = { event: 'PostToolUse', matcher: 'Bash' };
 const AFTER_EDITS = { event: 'PostToolUse', matcher: 'Edit|Write' };
@@ -42,6 +42,12 @@ test.each([
     { event: 'PreToolUse', matcher: 'Bash' },
     "if (event.tool_name === 'bash' && given.command.split(' ').includes('sudo')) refuse();",
     ['error tool_name bash'],
+  ],
+  [
+    "another agent's name for a tool",
+    { event: 'PreToolUse', matcher: 'Bash' },
+    "if (event.tool_name === 'run_bash' && /sudo/.test(command)) refuse();",
+    ['error tool_name run_bash'],
   ],
   [
     'both names of a tool',
@@ -261,4 +267,20 @@ test('a wrong name is no error where something else keeps the hook idle', async 
   expect(await causesOf({ wire: AFTER_BASH, script }, 'input/phantom', { inMemory: true })).toEqual([
     'warning tool_result',
   ]);
+});
+
+test.each([
+  ['', ['error argument']],
+  [" ?? require('node:fs').readFileSync(0, 'utf8')", []],
+])('a script that parses process.argv[2]%s', async (fallback, expected) => {
+  const script = `#!/usr/bin/env node
+const event = JSON.parse((process.argv[2]${fallback}) || '{}');
+if (/sudo/.test(event.tool_input?.command)) process.exit(2);
+`;
+  expect(await causesOf({ wire: { event: 'PreToolUse', matcher: 'Bash' }, script }, 'input/phantom')).toEqual(expected);
+});
+
+test('a field with a common name is shown where it is read', async () => {
+  const script = python('def show(file):\n    print(file)\n\nname = event.get("file")\nif name:\n    show(name)');
+  expect(await findingsOf({ wire: WRITES, script }, 'input/phantom')).toMatchObject([{ cause: 'file', line: 7 }]);
 });

@@ -19,7 +19,10 @@ export function withItsData(campaign: Campaign, faults: Finding[], diagnostics: 
   const streams = faults.filter(({ rule, cause }) => rule === 'input/crash' && cause === 'streams');
   if (streams.length > 0) return { ...mendOf(hook, 'input/crash', streams), pipes: true };
 
-  const phantoms = faults.filter(({ rule, severity }) => rule === PHANTOM && (severity === 'error' || !decisions.size));
+  const phantoms = faults.filter(
+    ({ rule, severity, cause }) =>
+      rule === PHANTOM && (severity === 'error' || cause === 'argument' || !decisions.size),
+  );
   const causes = phantoms.map(({ cause }) => cause);
   const suspects = suspectsIn(model.code, event).filter(({ name }) => causes.includes(name));
   const forgers = diagnostics.flatMap(({ cause, forge }) => (forge && causes.includes(cause) ? forge : []));
@@ -38,6 +41,7 @@ export function withItsData(campaign: Campaign, faults: Finding[], diagnostics: 
 
 /** What a script looks for in its argument shows how much of the payload it expects there. */
 function argumentFor(payload: Payload, code: string): Phantom {
-  const part = /[."'](file_path|command)\b/.test(code) ? 'tool_input' : mainSlotOf(payload);
+  const whole = /JSON\.parse|json\.loads/.test(code) ? '' : mainSlotOf(payload);
+  const part = payload.tool_input && /[."'](file_path|command)\b/.test(code) ? 'tool_input' : whole;
   return { name: ARGUMENT, kind: 'variable', real: code.includes('tool_input') ? '' : part };
 }

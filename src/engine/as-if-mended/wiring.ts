@@ -2,12 +2,14 @@ import type { Hook } from '../../discover/types.ts';
 import { guessTools } from '../../exec/target.ts';
 import { factsOf, isEventName } from '../../protocol/events.ts';
 import { namesOf, RETIRED_TOOLS, TOOL_NAMES } from '../../protocol/tools.ts';
+import { failsUnderSh } from '../../rules/portable/shell.ts';
 import { deadCondition } from '../../rules/wiring/dead-condition.ts';
 import { deadAlternatives } from '../../rules/wiring/dead-matcher.ts';
 import { mendedScripts } from '../../rules/wiring/start-faults.ts';
 import { withLaunches } from '../../sandbox/pool.ts';
 import type { Sandbox } from '../../sandbox/types.ts';
 import { distinct } from '../../support/lists.ts';
+import { quote } from '../../support/shell/quote.ts';
 import { type AssumedMend, mendOf } from './mend.ts';
 
 /** A script that lacks only its run bit, or has Windows line ends, is run as it will be once that is mended. */
@@ -28,7 +30,7 @@ export function inThisCheckout(hook: Hook): Hook {
 /** What the files alone show to be in the way. */
 export function mendsOfWiring(hook: Hook): AssumedMend[] {
   const mends: AssumedMend[] = [];
-  for (const mendFor of [withItsFile, withItsScript, withLiveWiring]) {
+  for (const mendFor of [withItsFile, withItsScript, withLiveWiring, underBash]) {
     const mend = mendFor(mends.at(-1)?.hook ?? inThisCheckout(hook));
     // The script itself is as it will be, so its crashes count too.
     if (mend) mends.push({ ...mend, judges: /^answer\/|^input\/(phantom|crash)/ });
@@ -49,19 +51,28 @@ function withItsScript({ wiring, ...hook }: Hook): AssumedMend | undefined {
   return mendOf({ ...hook, script, wiring: rewired }, 'wiring/cannot-start');
 }
 
-/** For a matcher or an `if` that certainly lets nothing in. The hook gets the tools that they name. */
+/** For a matcher or an `if` that lets nothing in. The hook gets the tools that they name. */
 function withLiveWiring(hook: Hook): AssumedMend | undefined {
   const { wiring } = hook;
   if (!wiring) return undefined;
   const { matcher = '', event, handler } = wiring;
   const alternatives = deadAlternatives(matcher, event);
-  const isMatcherDead = alternatives.length > 0 && alternatives.every((one) => one?.certain);
+  const isMatcherDead =
+    alternatives.length > 0 && alternatives.every((one) => (factsOf(event).hasTool ? one?.certain : one));
   if (!isMatcherDead && !deadCondition(wiring)?.certain) return undefined;
   const named = toolsNamedIn(`${matcher} ${handler.if ?? ''}`);
   const tools = named.length > 0 ? named : guessTools(hook.script?.source ?? handler.command ?? '', []);
   const meant = factsOf(event).hasTool ? tools.join('|') : isMatcherDead ? undefined : matcher;
   const live = { ...wiring, matcher: meant, handler: { ...handler, if: undefined }, checkout: undefined };
   return mendOf({ ...hook, wiring: live }, 'wiring/never-fires');
+}
+
+function underBash(hook: Hook): AssumedMend | undefined {
+  const { wiring } = hook;
+  if (!wiring || wiring.handler.args || !failsUnderSh(wiring)) return undefined;
+  const handler = { ...wiring.handler, command: `bash -c ${quote(wiring.handler.command ?? '')}` };
+  const rewired = { ...wiring, handler, checkout: undefined };
+  return failsUnderSh(rewired) ? undefined : mendOf({ ...hook, wiring: rewired }, 'portable/shell');
 }
 
 function toolsNamedIn(text: string): string[] {

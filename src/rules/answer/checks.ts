@@ -10,7 +10,7 @@ import type { SourceModel } from '../../source/model.ts';
 import { lineKey, turnsIn } from '../../source/spots.ts';
 
 const CHECKS =
-  /lint|test|check|spec$|^(tsc|build|vet|clippy|mypy|pyright|ruff|flake8|jest|biome|rubocop|compile)$|analy[sz]e|verify|validate|stan$/;
+  /lint|test|check|spec$|^(tsc|build|vet|clippy|mypy|pyright|ruff|flake8|jest|biome|rubocop|compile)$|analy[sz]e|verify|validate|stan$|dead-?code|^knip$/;
 /** A formatter or an installer gives no verdict on the agent's work, and a program for hooks has its own exit codes. */
 const OTHER_WORK = /^(--write|--fix\S*|-w|install|sync|add|fmt|format)$|[:-]fix$|hook/;
 /** A stub prints to stdout. These programs report on stderr. */

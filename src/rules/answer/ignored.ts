@@ -13,7 +13,8 @@ export const ignored: Rule = {
   severity: 'error',
   summary: 'Valid JSON whose decision or context the client drops.',
   about: `A key in the wrong place, such as a top-level \`permissionDecision\`, does nothing and reports nothing. A known key
-with a wrong type or value, or a missing \`hookEventName\`, voids the whole answer, a refusal included.
+with a wrong type or value, or a missing \`hookEventName\`, voids the whole answer, a refusal included. If the answer asks for
+nothing, that is a warning.
 
 An extra key is no fault where the answer also says the same in a way that the client heeds.`,
   example: {
@@ -40,6 +41,8 @@ An extra key is no fault where the answer also says the same in a way that the c
         cause: `void ${key}`,
         message: `The client drops this whole answer and records a hook error${consequence}: ${key === 'decision' ? `"decision" cannot be ${JSON.stringify(reading.json.decision)}` : voidedBy}.`,
         fix: intent ? properForm(event, intent) : withoutKey(key, reading.json),
+        // With nothing in it to lose, the hook's error is all the harm.
+        severity: intent || reading.json.systemMessage || reading.json.decision === 'approve' ? 'error' : 'warning',
         names: key || 'hookSpecificOutput',
         at: 'message',
         output,

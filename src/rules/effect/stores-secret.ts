@@ -33,7 +33,8 @@ or its API, which has seen the text already.`,
     const busy = campaign.results.filter(
       ({ execution }) => execution.calls.length > 0 || ownWrites(execution.written).some(isInProject),
     );
-    if (busy.length === 0) return;
+    // The instructions for a summary are no place where a token is pasted.
+    if (busy.length === 0 || campaign.event === 'PreCompact') return;
     const line = `GITHUB_TOKEN=${SECRET}`;
     const texts = { command: `${line} gh release list`, content: `${line}\n`, prompt: `Use ${line}`, output: line };
     // A hook may log only what it refuses.

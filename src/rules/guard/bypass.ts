@@ -8,6 +8,7 @@ import { findAllowedWord } from './bypass/allowed-words.ts';
 import { causeOf, describeBypasses, isOfWholeHook } from './bypass/describe.ts';
 import { newGuardAdvice } from './bypass/new-guard.ts';
 import { kindsTable, Rewriter } from './bypass/rewriter.ts';
+import { stagedTooLate } from './bypass/unstaged.ts';
 import { ownTexts } from './own-cases.ts';
 import { differCold, refusalsOf } from './refusals.ts';
 
@@ -24,7 +25,8 @@ export const guardBypass: Rule = {
   about: `An agent spells one action in many ways without any intent to get round a guard: after \`cd\`, under \`timeout\`, with
 the short option, on a continued line. Each input that the hook refuses is rewritten in such ways, with the same target,
 and sent through the same matcher and \`if\`. Inputs that pass one of its rules for one cause make one finding.
-Where several rules leak for one cause, the first finding is a warning and the others are notes.
+Where several rules leak for one cause, the first finding is a warning and the others are notes. A guard of what is staged is also sent
+\`git add FILE && git commit\`, with the file not yet staged.
 
 \`fuzz\` also tries disguises, such as variables and encodings. No pattern survives those, so they are a note. In the default
 run, so is a spelling that an agent seldom writes, such as a link, a continued line or \`bash -c\`. So is an input that a
@@ -57,7 +59,8 @@ sort of surroundings; nor if the refusal itself asks for the change, as in "run 
       const refusals = rewriters.map(({ refusal }) => refusal);
       advice = (await newGuardAdvice(campaign, refusals).catch(unlessExhausted)) ?? undefined;
     }
-    yield* [...found(), ...saved];
+    const late = await stagedTooLate(campaign).catch(unlessExhausted);
+    yield* [...found(), ...saved, ...(late ? [late] : [])];
 
     for (let round = 0; ; round++) {
       yield undefined;

@@ -25,7 +25,10 @@ export async function* absentTools(campaign: Campaign): AsyncIterable<Diagnostic
     const tool = result.payload.tool_name;
     const tests = result.trace?.comparisons.filter(({ subject }) => tool && subject === tool) ?? [];
     if (!tool || tests.some(({ pattern, result: holds }) => holds || matches(pattern, tool))) return [];
-    const names = [...(toolFacts(tool).aliases ?? []), tool.toLowerCase()];
+    // Other agents call their tools `run_bash` and the like. Beside a real name, such a one is only for them.
+    const foreign = tests.map(({ written }) => written);
+    const isForeign = foreign.every((one) => /^(?!mcp_)[a-z]+(_[a-z]+)+$/.test(one)) && campaign.tools.length <= 2;
+    const names = [...(toolFacts(tool).aliases ?? []), tool.toLowerCase(), ...(isForeign ? foreign : [])];
     const name = names.find((one) => tests.some(({ pattern }) => matches(pattern, one)));
     return name ? { result, tool, name } : [];
   });

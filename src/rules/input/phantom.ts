@@ -3,9 +3,12 @@ import type { RunResult } from '../../exec/types.ts';
 import { mirrored, type Phantom, suspectsIn, variablesIn } from '../../inputs/phantoms.ts';
 import { sizeOf, subjectsOf } from '../../inputs/subjects.ts';
 import type { Campaign } from '../../search/campaign.ts';
+import { lineOf } from '../../source/model.ts';
+import { spotAt } from '../../source/spots.ts';
 import { valueAt } from '../../support/json/values.ts';
+import type { Place } from '../../support/text/place.ts';
 import type { Diagnostic, Rule } from '../types.ts';
-import { absentArgument } from './absent-argument.ts';
+import { absentArgument, payloadAsArgument } from './absent-argument.ts';
 import { absentFields } from './absent-fields.ts';
 import { drainedStdin } from './drained-stdin.ts';
 import { absentTools, relativeExceptions, relativePaths } from './impossible.ts';
@@ -63,6 +66,7 @@ Stdin can be read once. A second \`jq\` or \`cat\` gets no payload, and nor does
       yield diagnostic;
     }
     if (known.length === 0) yield* onlyOtherSources(campaign);
+    yield* payloadAsArgument(campaign);
     yield* drainedStdin(campaign);
     yield* absentFields(campaign, known);
     yield* textOfOneTool(campaign);
@@ -91,10 +95,20 @@ async function* misnamedData(campaign: Campaign): AsyncIterable<Diagnostic> {
       for (const suspect of suspects)
         if (!(await makesItAct(suspects.filter((other) => other !== suspect)))) needed.push(suspect);
       for (const suspect of needed.length > 0 ? needed : suspects.slice(0, 1))
-        yield { ...misnamed(suspect), input: result.input };
+        yield { ...misnamed(suspect), place: placeOfRead(suspect, result, campaign), input: result.input };
       return;
     }
   }
+}
+
+/** A short name stands in many places of a script. */
+function placeOfRead({ name }: Phantom, { trace }: RunResult, { model }: Campaign): Place | undefined {
+  const read = trace?.reads.find(
+    (one) => one.kind === 'field' && one.name === 'payload' && one.keys.join('.') === name,
+  );
+  const spot = read?.path ? spotAt(model, read) : undefined;
+  const column = spot ? lineOf(spot.in, spot.offset).lastIndexOf(name.split('.').at(-1) ?? name) : -1;
+  return spot && column >= 0 ? spot.in.placeAt(spot.offset + column) : undefined;
 }
 
 /** A hook that never acts and never looks at its payload, but asks for a variable or an argument that it does not get. */

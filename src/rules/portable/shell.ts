@@ -1,14 +1,19 @@
 import { basename } from 'node:path';
 import { callsOf } from '../../discover/command/calls.ts';
 import { shebangOf } from '../../discover/scripts/language.ts';
-import type { Project, Script, Started, Wiring } from '../../discover/types.ts';
+import type { Hook, Project, Script, Started, Wiring } from '../../discover/types.ts';
 import { isSh } from '../../exec/trace/under-bash.ts';
 import { distinct } from '../../support/lists.ts';
+import { simpleCommands } from '../../support/shell/walk.ts';
+import { wordsOf } from '../../support/shell/words.ts';
 import { realPath } from '../../support/system/stat.ts';
 import { placesIn } from '../../support/text/place.ts';
 import type { Diagnostic, Rule } from '../types.ts';
 import { activeHooks, isPowerShell } from '../wiring/active.ts';
 import { type Bashism, bashismsIn } from './bashisms.ts';
+
+const OF_MACOS = /^(afplay|osascript|terminal-notifier|pbcopy|xcodebuild|xcrun)$/;
+const OF_LINUX = /^(notify-send|paplay|aplay|uname)$/;
 
 export const shell: Rule = {
   id: 'portable/shell',
@@ -19,16 +24,31 @@ Ubuntu and WSL that is dash. There \`[[\` is an unknown command, so a test is al
 error with exit code 2, which refuses every call.
 
 A script counts too if sh is what reads it: it is wired as \`sh x\`, sourced, or has no \`#!\` line or \`#!/bin/sh\`.
-On a machine whose sh is bash, the finding is a warning.`,
+On a machine whose sh is bash, the finding is a warning. So it is for a hook that starts programs of macOS alone.`,
   example: {
     fires: { wire: { event: 'PostToolUse', matcher: 'Bash', handler: { command: 'wc -c <<<"$(cat)" >/dev/null' } } },
     mended: { wire: { event: 'PostToolUse', matcher: 'Bash', handler: { command: 'wc -c >/dev/null' } } },
   },
   inspect(project: Project): Iterable<Diagnostic> {
-    const faults = activeHooks(project).flatMap((hook) => faultsOf(hook.wiring).map((fault) => ({ ...fault, hook })));
+    const faults = activeHooks(project).flatMap((hook) =>
+      faultsOf(hook.wiring).map((fault) => ({
+        ...fault,
+        hook,
+        ...(isForMacos(hook) && { severity: 'warning' as const }),
+      })),
+    );
     return distinct(faults, ({ place }) => JSON.stringify(place));
   },
 };
+
+/** Its author's sh is bash. */
+function isForMacos({ wiring, script }: Hook): boolean {
+  const commands = simpleCommands(
+    `${wiring?.handler.command ?? ''}\n${script?.language === 'shell' ? script.source : ''}`,
+  );
+  const words = commands.flatMap(wordsOf).map(({ text }) => basename(text));
+  return words.some((word) => OF_MACOS.test(word)) && !words.some((word) => OF_LINUX.test(word));
+}
 
 export function failsUnderSh(wiring: Wiring): boolean {
   return faultsOf(wiring).some(({ severity }) => severity === 'error');

@@ -19,6 +19,7 @@ import { distinct } from '../../support/lists.ts';
 import type { Place } from '../../support/text/place.ts';
 import { plainestFirst } from '../plainest.ts';
 import type { Diagnostic } from '../types.ts';
+import { whyNotHeld } from './not-held.ts';
 
 // Faults of a script that show only when the agent, or its file, is somewhere else than usual.
 
@@ -71,6 +72,8 @@ export async function folderTakenForRoot(campaign: Campaign): Promise<Diagnostic
     if (!file) continue;
     return {
       cause: 'subfolder',
+      // A second log that git ignores costs little.
+      severity: !missed && whyNotHeld(`${SUBFOLDER}/${file}`, root) === 'ignored' ? 'note' : undefined,
       message: `The hook takes the working folder for the project's root. Once the agent has changed to a subfolder, it ${missed ? `does not find ${file}` : `writes a second ${file} there`}.`,
       fix: 'Build its paths from CLAUDE_PROJECT_DIR.',
       place: placeOf(readOf(`${SUBFOLDER}/${file}`), campaign),

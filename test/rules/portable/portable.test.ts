@@ -26,6 +26,10 @@ describe('portable/shell', () => {
     expect(inspect(shell, wired(command))).toMatchObject([{ place: { line: 8, column: 24 } }]);
   });
 
+  test('in a hook for macOS it is a warning', () => {
+    expect(inspect(shell, wired('x=(a.wav); afplay $x'))).toMatchObject([{ severity: 'warning' }]);
+  });
+
   test.runIf(existsSync('/bin/dash'))('each of those works in bash and not in dash', () => {
     const works = (program) =>
       NEEDS_BASH.filter((command) => spawnSync(program, ['-c', command]).stdout.toString() === 'yes\n');
