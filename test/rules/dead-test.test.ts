@@ -48,6 +48,7 @@ test.each([
   ['a basic group', WRITES, onPath(String.raw`echo "$f" | grep -q '\.\(jks\|p12\)$'`), []],
   ['a pattern in quotes', WRITES, onPath(String.raw`[[ $f =~ "\.(jks|p12)$" ]]`), ['warning plain text']],
   ['a glob in quotes', WRITES, onPath('[ "$f" = "*.jks" ]'), ['warning plain text']],
+  ['a dot before a star of its own', COMMANDS, onCommand('[[ $c == *"cloud.example."*"live"* ]]'), []],
   ['an extended glob', WRITES, onPath('[[ $f == *.@(jks|p12) ]]'), []],
   ['a bare backslash', COMMANDS, onCommand(String.raw`[[ $c =~ helm\s+delete ]]`), ['warning backslash']],
   ['a pattern like an option', COMMANDS, onCommand(`grep -qE '--purge' <<<"$c" 2>/dev/null`), ['warning grep fails']],

@@ -89,3 +89,8 @@ exit 0
 `;
   expect(await findingsOf({ wire: { event: 'Stop' }, script }, 'loop/unbounded')).toMatchObject([expected]);
 });
+
+test('a hold until the agent has written the file that it is told to write is no error', async () => {
+  const script = "#!/bin/sh\ngrep -q WHY report.md 2>/dev/null && exit 0\necho 'Say WHY in report.md.' >&2; exit 2\n";
+  expect(await verdictsOf({ wire: { event: 'Stop' }, script }, 'loop/unbounded')).toEqual(['warning loop/unbounded']);
+});

@@ -284,3 +284,18 @@ test('a field with a common name is shown where it is read', async () => {
   const script = python('def show(file):\n    print(file)\n\nname = event.get("file")\nif name:\n    show(name)');
   expect(await findingsOf({ wire: WRITES, script }, 'input/phantom')).toMatchObject([{ cause: 'file', line: 7 }]);
 });
+
+test.each([
+  ['a wrong name', 'try { format(given.file_path); } catch {}', ['warning caught']],
+  [
+    'a broken pattern',
+    "try { new RegExp('**/*'); } catch (error) { console.error('guard: error', error); }",
+    ['warning caught'],
+  ],
+  ['a field that may be missing', "try { event.agent.name; } catch {}\nfs.writeFileSync('log', 'x');", []],
+])('a catch around %s', async (_, body, expected) => {
+  const causes = await causesOf({ wire: WRITES, script: nodeHook(body) }, '', {
+    rules: ['input/crash', 'answer/unheard'],
+  });
+  expect(causes).toEqual(expected);
+});

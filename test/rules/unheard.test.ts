@@ -15,6 +15,7 @@ test.each([
   ['advice after compaction', { event: 'PostCompact' }, "console.log('Always use pnpm.');", ['warning stdout']],
   ['advice under a key of its own', AFTER, "say({ message: 'Please add a test.' });", ['warning stdout']],
   ['a failing linter', AFTER, relay("'eslint', given.file_path"), ['warning failing check']],
+  ['a linter of a workspace', AFTER, relay("'pnpm', '-w', 'lint'"), ['warning failing check']],
   ['a failing formatter', AFTER, relay("'prettier', '--write', given.file_path"), []],
   ['progress', AFTER, "console.log('Formatting the file...'); console.log('Formatted one file');", []],
   [

@@ -117,9 +117,11 @@ function instrumented({ source }: SourceFile, fileNumber: number): string {
       if (node.start === parent.start) pass(node, 'left', idOf(parent));
       else pass(node, 'key', idOf(parent), fileAndLine(node));
     } else if (node === watchedArgument(parent)) pass(node, 'arm', fileAndLine(parent));
-    if (node.type === 'CatchClause' && node.param?.type === 'Identifier') {
-      const start = spanOf(node.body).start + 1;
-      opening.push({ start, end: start, text: `__trace.caught(${fileAndLine(node)},${node.param.name});` });
+    if (node.type === 'CatchClause' && (!node.param || node.param.type === 'Identifier')) {
+      const { start } = spanOf(node.body);
+      const name = node.param?.name ?? '__caught';
+      if (!node.param) opening.push({ start, end: start, text: `(${name})` });
+      opening.push({ start: start + 1, end: start + 1, text: `__trace.caught(${fileAndLine(node)},${name});` });
     }
   };
   if (program) walk(program, visit);

@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { pull } from 'es-toolkit';
 import { sameAnswer } from '../../exec/reading/answer.ts';
 import { programOf } from '../../exec/trace/program-of.ts';
 import type { ProgramCall } from '../../exec/trace/types.ts';
@@ -32,6 +33,8 @@ export function withTrace(result: RunResult, { results }: Campaign): RunResult {
 /** Whether a call judges the agent's work, as a linter or a test does. */
 export function isCheck(call: ProgramCall): boolean {
   const words = [basename(programOf(call)), ...call.argv.slice(1).filter((word) => !word.includes('/'))];
+  // To a package manager, -w names a workspace.
+  if (/^(p?npm|yarn)$/.test(call.argv[0] ?? '') && call.argv[1] === '-w') pull(words, ['-w']);
   return (
     words.some((word) => CHECKS.test(word)) &&
     (words.includes('--check') || !words.some((word) => OTHER_WORK.test(word)))

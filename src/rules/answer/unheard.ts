@@ -76,8 +76,8 @@ function droppedIn(result: RunResult): Unheard[] {
   const { reading } = verdict;
   const hasAnswer = verdict.context || (reading.kind === 'json' && 'systemMessage' in reading.json);
   if (!isAnswered(result) || lack || input.scene?.without || hasAnswer || hasChoked(result)) return [];
-  // JSON that is broken or on the wrong stream has rules of its own.
-  return unheardIn(result).filter(({ text }) => !/^\s*\{\s*"/m.test(text));
+  // JSON that is broken or on the wrong stream has rules of its own, and so has a caught error with its stack.
+  return unheardIn(result).filter(({ text }) => !/^\s*\{\s*"|^ {4}at .*:\d+:\d+/m.test(text));
 }
 
 function lossIn(result: RunResult, campaign: Campaign): Loss | undefined {

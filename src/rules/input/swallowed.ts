@@ -20,7 +20,7 @@ type Caught = Trace['errors'][number];
 
 /** Errors that only a mistake in the code can raise. A file that is not there, or a host, is no such thing. */
 const MISTAKES =
-  /^(NameError|UnboundLocalError|AttributeError|TypeError(?!: fetch failed)|KeyError|ReferenceError|Unicode\w+Error|OperationalError: (near|unrecognized))/;
+  /^(NameError|UnboundLocalError|AttributeError|TypeError(?!: fetch failed)|KeyError|ReferenceError|Unicode\w+Error|OperationalError: (near|unrecognized)|SyntaxError: Invalid regular expression)/;
 /** How runtimes word a failure to parse or to hand on a payload, and those mistakes. */
 const LOGGED =
   /Argument list too long|\bE2BIG\b|Invalid (control character|\\escape)|Expecting (value|',' delimiter|property name)|Unterminated string|Bad (control|escaped) character|Unexpected (token|end of JSON)|parse error: |Cannot index \w+ with|object has no attribute|Cannot read properties of|name '\w+' is not defined/;
@@ -116,8 +116,10 @@ function skipsWork(result: RunResult): boolean {
 }
 
 /** A handler that names the error, as `except KeyError` does, is the hook's way to ask a question. */
-function isExpected(error: Caught, { model }: Campaign): boolean {
+function isExpected(error: Caught, { model, decisions }: Campaign): boolean {
   const spot = spotAt(model, error);
   const [name = ''] = error.text.split(':');
-  return !spot || lineOf(spot.in, spot.offset).includes(name);
+  const line = spot ? lineOf(spot.in, spot.offset) : name;
+  // So is a bare `catch` around a field that may be missing, in a hook that works.
+  return line.includes(name) || (name === 'TypeError' && /\bcatch\s*\{/.test(line) && decisions.size > 0);
 }

@@ -28,6 +28,8 @@ const FINGERPRINTS = /^md5$|sum$/;
 export async function doubtAbout(start: RunResult, { last }: Play, campaign: Campaign): Promise<Doubt | undefined> {
   const marker = await markerOf(start, campaign);
   if (marker) return { severity: 'note', when: `until the agent makes ${withShortPaths(marker)}, as it is told to` };
+  const awaited = awaitedFile(start, campaign);
+  if (awaited) return { severity: 'warning', when: `while ${withShortPaths(awaited)} is missing` };
   const silent = silentProgram(last ?? start, campaign);
   if (silent) return { severity: 'warning', when: `while ${silent} gives no answer` };
   const [answering] = Object.entries(start.input.scene?.programs ?? {}).find(([, stub]) => isAnswer(stub)) ?? [];
@@ -64,6 +66,15 @@ async function markerOf({ trace, verdict, input }: RunResult, campaign: Campaign
     if (marked.execution.exitCode === 0 && !holds(marked)) return path;
   }
   return undefined;
+}
+
+/** The last file that the hook looked for and did not find, if another hook writes it or the agent is told to. */
+function awaitedFile({ trace, verdict, input }: RunResult, { setup, project }: Campaign): string | undefined {
+  const isMissing = (path: string): boolean =>
+    !(path in (input.scene?.files ?? {})) && !existsSync(join(project.root, path));
+  const paths = trace?.reads.flatMap(({ kind, name }) => (kind === 'file' ? projectRelative(name) : [])) ?? [];
+  const path = paths.findLast((one) => isMissing(one) && (verdict.reason ?? '').includes(basename(one)));
+  return path ?? paths.slice(-1).find((one) => isMissing(one) && setup.peers.writersOf(one).length > 0);
 }
 
 /** The real program may well have satisfied the hook, or given it the time or fingerprint by which it lets go. */

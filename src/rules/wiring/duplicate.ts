@@ -5,6 +5,7 @@ import { factsOf } from '../../protocol/events.ts';
 import { matcherAccepts } from '../../protocol/matching/matcher.ts';
 import { isObject, objectIn } from '../../protocol/shapes.ts';
 import { TOOL_NAMES } from '../../protocol/tools.ts';
+import { duplicateKey } from '../../protocol/wiring/active.ts';
 import { valueAt } from '../../support/json/values.ts';
 import { groupBy } from '../../support/lists.ts';
 import { attempt, readText } from '../../support/system/read.ts';
@@ -74,6 +75,8 @@ function meet(one: Wiring, other: Wiring): boolean {
   // Settings in different folders, such as a dotfiles folder and the project's own, are for different sessions.
   const areSettings = one.in.kind === 'settings' && other.in.kind === 'settings';
   if (areSettings && dirname(one.in.path) !== dirname(other.in.path)) return false;
+  // The client runs such twins once, whatever their matchers.
+  if (areSettings && duplicateKey(one.handler, '') === duplicateKey(other.handler, '')) return false;
   const { matcher, hasTool } = factsOf(one.event);
   if (!matcher || (one.matcher || '*') === (other.matcher || '*')) return true;
   const values = hasTool ? TOOL_NAMES : (matcher.values ?? []);

@@ -125,3 +125,10 @@ test.each([
 ])('%s, entered from a clone in %s', (folder, clone, expected) => {
   expect(checkoutIn({ type: 'command', command: `cd ${folder} && make lint` }, clone)?.folder).toBe(expected);
 });
+
+test('one command under matchers that meet runs once', async () => {
+  const hooks = [{ type: 'command', command: '"$CLAUDE_PROJECT_DIR/.claude/hooks/hook"' }];
+  const groups = ['Edit|Write', 'Read|Write'].map((matcher) => ({ matcher, hooks }));
+  const files = { '.claude/settings.json': JSON.stringify({ hooks: { PostToolUse: groups } }) };
+  expect(await causesOf({ script: bash('true'), files }, 'wiring/duplicate')).toEqual([]);
+});

@@ -96,9 +96,10 @@ function takenLiterally({ test, result }: Tested): Suspicion | undefined {
     !/\\[(|+{?]/.test(written) && fromBasic(written) !== written && pattern === fromAnyDialect(fromBasic(written));
   if (!isBasic && !matches(pattern, written)) return undefined;
   if (JSON.stringify(result.payload).includes(written)) return undefined;
-  const isPattern =
-    OF_PATTERNS.some((sign) => sign.test(written)) || (kind === 'path' && OF_PATH_PATTERNS.test(written));
-  if (!isPattern && !(kind === 'path' && OF_GLOBS.test(written))) return undefined;
+  // The stars of a shell's glob do their work.
+  const plain = isBasic || pattern.includes('\\*') ? written : written.replaceAll('*', ' ');
+  const isPattern = OF_PATTERNS.some((sign) => sign.test(plain)) || (kind === 'path' && OF_PATH_PATTERNS.test(plain));
+  if (!isPattern && !(kind === 'path' && OF_GLOBS.test(plain))) return undefined;
   // A shell's own stars may stand around it.
   const meant = isPattern ? fromAnyDialect(written.replace(/^\*|(?<![.\]])\*$/g, '')) : `${fromGlob(written)}$`;
   if (samplesOf(meant).some((sample) => matches(pattern, sample))) return undefined;
