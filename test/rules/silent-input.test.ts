@@ -126,6 +126,18 @@ if [[ $said == *ZONKED* ]]; then rm -f /tmp/passed; else touch /tmp/passed; fi`,
     ['warning tool_result'],
   ],
   ['an argument', WRITES, 'file="$1"\n[ -f "$file" ] || exit 0\nzig fmt "$file"', ['error argument']],
+  [
+    'its payload in an argument',
+    { event: 'UserPromptSubmit' },
+    'all="$1"\ntext=$(echo "$all" | jq -r .prompt)\n[ -z "$text" ] || echo Noted.',
+    ['error argument'],
+  ],
+  [
+    'its payload in an argument or on stdin',
+    { event: 'UserPromptSubmit' },
+    'all="$1"\n[ -n "$all" ] || all=$(cat)\necho "$all" | jq -r .prompt',
+    [],
+  ],
   ["a function's argument", WRITES, 'skip() { [ -n "$1" ]; }\nskip all && exit 0', []],
   [
     'an argument that it is given',

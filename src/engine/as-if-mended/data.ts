@@ -41,7 +41,7 @@ export function withItsData(campaign: Campaign, faults: Finding[], diagnostics: 
 
 /** What a script looks for in its argument shows how much of the payload it expects there. */
 function argumentFor(payload: Payload, code: string): Phantom {
-  const whole = /JSON\.parse|json\.loads/.test(code) ? '' : mainSlotOf(payload);
+  const whole = /JSON\.parse|json\.loads|\bjq\b/.test(code) ? '' : mainSlotOf(payload);
   const part = payload.tool_input && /[."'](file_path|command)\b/.test(code) ? 'tool_input' : whole;
   return { name: ARGUMENT, kind: 'variable', real: code.includes('tool_input') ? '' : part };
 }
