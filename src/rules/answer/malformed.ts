@@ -24,8 +24,8 @@ export const malformed: Rule = {
 object, or a quote from the input pasted into a string, and the whole answer is dropped. Often no error is shown.
 
 Each input that the hook reacts to is sent again with quotes, new lines and backslashes in it. If only a file's
-name with such characters breaks the answer, this is a note. So is text beside context, on an event where the model gets plain stdout too. Plain text is no fault,
-and neither is broken JSON beside an exit 2 that refuses anyway.
+name with such characters breaks the answer, this is a note. So is text beside context, on an event where the model gets
+plain stdout too. Plain text is no fault, and neither is broken JSON beside an exit 2 that refuses anyway.
 
 An answer that \`process.exit\` cuts off on a large input counts too, and so does a WorktreeCreate hook that prints no path.`,
   example: {

@@ -22,10 +22,11 @@ export const unbounded: Rule = {
   summary: 'A Stop or SubagentStop hook never lets the agent go.',
   about: `Each refusal sends the agent back to work, and then the event comes again. The hook is played round by round, from each
 decision that holds the agent, with all that it wrote kept. It fails if it still holds the agent after ${MOST_ROUNDS} rounds, or
-repeats itself with nothing changed. On TaskCompleted and TeammateIdle this is a note. Where the hook was waiting for \`gh\` or
-another program that gives no answer here, or holds only while a variable of its own is set or a hidden file that no hook writes is there, it is a warning. So it is
-where it waits for a file that its reason names or another hook writes. Where its reason names
-a marker file that ends the hold, it is a note.
+repeats itself with nothing changed.
+
+It is a warning where the hook waits for \`gh\` or another program that gives no answer here, or for a file that its reason names or
+another hook writes. So it is where a variable of its own, or a hidden file that no hook writes, switches the hold on. It is a note on
+TaskCompleted and TeammateIdle, and where the reason names a marker file that ends the hold by being there.
 
 A counter or a fingerprint is as good as \`stop_hook_active\`. The client's own cap of 8 refusals is no guard, since a tool
 call between two stops defeats it. An \`asyncRewake\` hook that exits 2 on Stop holds the agent too.`,
