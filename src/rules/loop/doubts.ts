@@ -4,6 +4,7 @@ import { omit } from 'es-toolkit';
 import type { RunResult } from '../../exec/types.ts';
 import { projectRelative, withShortPaths } from '../../inputs/paths.ts';
 import { isAnswer } from '../../inputs/stub-files.ts';
+import type { Input } from '../../inputs/types.ts';
 import { NETWORK_PROGRAMS } from '../../sandbox/outward.ts';
 import { ownWrites } from '../../sandbox/writes.ts';
 import type { Campaign } from '../../search/campaign.ts';
@@ -68,13 +69,16 @@ async function markerOf({ trace, verdict, input }: RunResult, campaign: Campaign
   return undefined;
 }
 
-/** The last file that the hook looked for and did not find, if another hook writes it or the agent is told to. */
-function awaitedFile({ trace, verdict, input }: RunResult, { setup, project }: Campaign): string | undefined {
-  const isMissing = (path: string): boolean =>
-    !(path in (input.scene?.files ?? {})) && !existsSync(join(project.root, path));
+/** A file that the hook did not find. Another hook writes it, or the agent is told to, and with it the hook may let go. */
+function awaitedFile({ trace, verdict, input }: RunResult, { setup, project, results }: Campaign): string | undefined {
+  const has = ({ scene }: Input, path: string): boolean => path in (scene?.files ?? {});
   const paths = trace?.reads.flatMap(({ kind, name }) => (kind === 'file' ? projectRelative(name) : [])) ?? [];
-  const path = paths.findLast((one) => isMissing(one) && (verdict.reason ?? '').includes(basename(one)));
-  return path ?? paths.slice(-1).find((one) => isMissing(one) && setup.peers.writersOf(one).length > 0);
+  return paths.findLast((path) => {
+    if (has(input, path) || existsSync(join(project.root, path))) return false;
+    const isNamed = (verdict.reason ?? '').includes(basename(path));
+    if (isNamed && results.some((other) => has(other.input, path) && !holds(other))) return true;
+    return (isNamed || path === paths.at(-1)) && setup.peers.writersOf(path).length > 0;
+  });
 }
 
 /** The real program may well have satisfied the hook, or given it the time or fingerprint by which it lets go. */
