@@ -65,11 +65,10 @@ hand. A hook that floods its output, forks without end or fills the disk is stop
         severity: severityOn(input),
       };
     }
-    if (execution.timedOut || !isFair(result) || editsItsState(result, campaign)) return undefined;
-    const line = crashLine(execution.stderr);
-    if (!isFairToMcp(result, line ?? execution.stderr)) return loggedFailure(result, campaign);
-    const fault = line ? crashed(result, line, campaign) : failed(result, campaign);
-    return fault ? inItsSurroundings(fault, result, campaign) : loggedFailure(result, campaign);
+    if (execution.timedOut || !isFair(result)) return undefined;
+    const failure = failureIn(result, campaign);
+    // This goes through all runs, so it is asked last.
+    return failure && !editsItsState(result, campaign) ? failure : undefined;
   },
 
   needsRealState: true,
@@ -94,6 +93,14 @@ hand. A hook that floods its output, forks without end or fills the disk is stop
     return [...hostile, ...largeInputs(campaign, PAST_ONE_ARGUMENT), ...responseShapes(campaign.event, campaign.tools)];
   },
 };
+
+function failureIn(result: RunResult, campaign: Campaign): Diagnostic | undefined {
+  const { stderr } = result.execution;
+  const line = crashLine(stderr);
+  if (!isFairToMcp(result, line ?? stderr)) return loggedFailure(result, campaign);
+  const fault = line ? crashed(result, line, campaign) : failed(result, campaign);
+  return fault ? inItsSurroundings(fault, result, campaign) : loggedFailure(result, campaign);
+}
 
 function inItsSurroundings(fault: Diagnostic, result: RunResult, campaign: Campaign): Diagnostic {
   const dependence = dependenceOf(result, campaign);
