@@ -105,6 +105,8 @@ export interface Wiring {
   checkout?: Checkout;
   /** Where `missingScript` has only a wrong start: the handler that starts the project's own file, and what that runs. */
   meant?: Resolved & { handler: Handler };
+  /** Bash, with its own `echo`, is to read all that `sh` would. Only an assumed mend sets it. */
+  asBash?: boolean;
 }
 
 /** A wired handler, or a script that nothing wires. It has a script, a wiring or both. */

@@ -12,7 +12,7 @@ import { cannotStartAtAll } from '../rules/index.ts';
 import { SLOW_MS } from '../rules/input/slow.ts';
 import type { Diagnostic, Rule } from '../rules/types.ts';
 import { mendedScripts } from '../rules/wiring/start-faults.ts';
-import { uninstalledIn, wantedByLauncher } from '../rules/wiring/uninstalled.ts';
+import { uninstalledIn, wantedByImport, wantedByLauncher } from '../rules/wiring/uninstalled.ts';
 import { BudgetExhausted, type Campaign, unlessExhausted } from '../search/campaign.ts';
 import { Search } from '../search/search.ts';
 import {
@@ -23,6 +23,7 @@ import {
   laterCanaries,
   plainerSeeds,
   randomSeeds,
+  trimmedSeeds,
   unchainedSeeds,
 } from '../search/seeds.ts';
 import { keepStubs } from '../search/stubs.ts';
@@ -63,7 +64,7 @@ export async function examine(campaign: Campaign, examination: Examination): Pro
   const unrunnable = knownUnrunnable(hook) ?? (await smokeTest(campaign, search).catch(unlessExhausted));
   if (unrunnable) {
     reportUnrunnable(unrunnable);
-    return { status: 'not-run', why: describeUnrunnable(unrunnable) };
+    return { status: 'not-run', why: describeUnrunnable(unrunnable, hook) };
   }
 
   await explore(campaign, search, examination).catch(unlessExhausted);
@@ -122,6 +123,7 @@ async function explore(campaign: Campaign, search: Search, { rules, tested, repo
   await search
     .seed([...plainerSeeds(campaign), ...unchainedSeeds(campaign), ...bareSeeds(campaign)])
     .catch(unlessExhausted);
+  await search.seed(trimmedSeeds(campaign)).catch(unlessExhausted);
 
   let experiments = [variations(campaign), ...rules.map((rule) => experimentOf(rule, campaign, report))];
   // With a limit on the runs, the order decides who gets them.
@@ -173,10 +175,10 @@ function lacksOf(campaign: Campaign): Unrunnable[] {
       result.lack ?? missingInTrace(result, hook.wiring?.optionalPrograms) ?? uninstalledIn(result, project.root);
     return lack && (lack.kind.startsWith('missing') || !result.input.invented) ? lack : [];
   });
-  return distinct([...lacks, ...wantedByLauncher(campaign)], ({ kind, name }) => `${kind} ${name}`).slice(
-    0,
-    MOST_LACKS,
-  );
+  return distinct(
+    [...lacks, ...wantedByLauncher(campaign), ...wantedByImport(campaign)],
+    ({ kind, name }) => `${kind} ${name}`,
+  ).slice(0, MOST_LACKS);
 }
 
 function statusOf({ tally, stopped, stubs, installed, decisions, coverage }: Campaign, [lack]: Unrunnable[]): Outcome {

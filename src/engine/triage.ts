@@ -138,7 +138,7 @@ async function confirm(examples: Candidate[], campaign: Campaign): Promise<[Rule
       best = { input, ...found, place: diagnostic.place, decision: diagnostic.decision };
       return true;
     };
-    const input = rule.needsRealState ? withoutInventions(result.input) : result.input;
+    const input = rule.needsRealState && !diagnostic.needsStubs ? withoutInventions(result.input) : result.input;
     if (await shows(input)) await shrink(input, shows);
     if (best) return [rule, best];
   }

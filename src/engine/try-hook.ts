@@ -1,11 +1,12 @@
 import type { Hook } from '../discover/types.ts';
 import type { RunResult } from '../exec/types.ts';
-import type { HookResult } from '../result/types.ts';
+import type { Finding, HookResult } from '../result/types.ts';
 import type { Diagnostic, Rule } from '../rules/types.ts';
 import type { Campaign } from '../search/campaign.ts';
 import { withItsData } from './as-if-mended/data.ts';
 import { withStandIn } from './as-if-mended/launcher.ts';
 import type { AssumedMend } from './as-if-mended/mend.ts';
+import { withItsCheckout, withProgramsOnPath } from './as-if-mended/paths.ts';
 import { mendsOfWiring } from './as-if-mended/wiring.ts';
 import { type CampaignOptions, campaignFor } from './campaigns.ts';
 import { examine } from './examine.ts';
@@ -39,14 +40,7 @@ export async function tryHook(session: Session, hook: Hook, trial: Trial): Promi
 
   while (mayMend && last.campaign && mends.length < MOST_MENDS) {
     const faults = trial.findings.of(hook).filter(({ id }) => !mends.some(({ of }) => of.includes(id)));
-    const mend =
-      last.result.status === 'not-run'
-        ? await withStandIn(last.campaign, faults)
-        : withItsData(
-            last.campaign,
-            faults,
-            last.seen.map(([, diagnostic]) => diagnostic),
-          );
+    const mend = await nextMend(last.campaign, last, faults);
     const next = mend && (await attempt(session, hook, trial, [...mends, mend]));
     if (!mend || !next || next.result.status === 'not-run') break;
     mends.push(mend);
@@ -58,6 +52,15 @@ export async function tryHook(session: Session, hook: Hook, trial: Trial): Promi
     trial.findings.add(rule, diagnostic, last.campaign?.hook, last.campaign?.setup.guessed);
   const hasEnded = result.status === 'checked' || result.status === 'cut-short';
   return mends[0] && hasEnded ? { ...result, status: 'cut-short', why: mends[0].why } : result;
+}
+
+async function nextMend(campaign: Campaign, last: Attempt, faults: Finding[]): Promise<AssumedMend | undefined> {
+  const onPath = withProgramsOnPath(campaign, faults);
+  if (last.result.status === 'not-run') return onPath ?? withStandIn(campaign, faults);
+  const diagnostics = last.seen.map(([, diagnostic]) => diagnostic);
+  return campaign.stopped
+    ? undefined
+    : (onPath ?? withItsData(campaign, faults, diagnostics) ?? withItsCheckout(campaign, faults));
 }
 
 /** What a hook refuses, writes and costs is reported as the client would see it. */

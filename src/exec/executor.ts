@@ -92,9 +92,10 @@ export function earlierSteps(
 
 /** An interpreter that is up has long since found its script, and read the variables that are meant for itself. */
 function fitsWarm({ scene = {}, before }: Input, options: RunOptions, start: WarmStart): boolean {
-  const { env, without, spacedPath, cwd, worktree } = scene;
+  const { env, files, without, spacedPath, cwd, worktree } = scene;
   if (before || without || options.bare || options.pipes) return false;
   if (start.language === 'shell') return true;
+  if (env?.PYTHONPATH || env?.NODE_OPTIONS || files?.[start.script] !== undefined) return false;
   // The rules that look for a fragile path do not trace.
   return !spacedPath && (!(cwd || worktree || env) || (options.trace === true && start.isRooted));
 }

@@ -14,7 +14,7 @@ import { postToHook } from './http.ts';
 import { readTrace } from './trace/read-trace.ts';
 import { tracePlanOf } from './trace/tracing.ts';
 import type { Trace } from './trace/types.ts';
-import { argvUnderBash } from './trace/under-bash.ts';
+import { argvUnderBash, PLAIN_BASH } from './trace/under-bash.ts';
 import type { RunOptions, RunResult, Shortcut } from './types.ts';
 import { lackIn } from './unrunnable.ts';
 
@@ -36,16 +36,20 @@ export async function runHook(
 ): Promise<RunResult> {
   const { payload, scene } = stage(input, hook.wiring?.projectDir ?? project.root);
   const handler = handlerOf(hook, options.bare);
-  const fired = options.force || !hook.wiring || !whyUnreached(hook.wiring, payload);
+  // The matcher sees the call that the client makes, and not what is forged for the hook.
+  const call = input.forged ? stage({ ...input, forged: undefined, transcript: 'missing' }).payload : payload;
+  const fired = options.force || !hook.wiring || !whyUnreached(hook.wiring, call);
   const refusal = whyNotStarted(handler, hook.wiring?.in.pluginRoot !== undefined);
   const work = (): Promise<Execution> => {
     const launch = launchOf(project, hook, payload, scene, options);
     if (handler.type === 'http')
       return postToHook(handler, payload, { root: project.root, timeoutMs: launch.timeoutMs });
-    if (!options.trace) return run({ ...launch, warm: options.warm });
+    const { underBash, warm, trace } = options;
+    const asBash = hook.wiring?.asBash;
+    if (!trace && !asBash) return run({ ...launch, warm });
     const model = modelOf(hook, project);
-    const argv = options.underBash ? argvUnderBash(launch.argv, model) : launch.argv;
-    return run({ ...launch, argv, warm: options.warm, trace: tracePlanOf(model) });
+    const argv = asBash || underBash ? argvUnderBash(launch.argv, model, asBash ? PLAIN_BASH : undefined) : launch.argv;
+    return run({ ...launch, argv, warm, ...(trace && { trace: tracePlanOf(model) }) });
   };
 
   const refused = refusal ? { ...NOTHING, exitCode: 1, stderr: refusal } : undefined;

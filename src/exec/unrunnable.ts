@@ -1,6 +1,8 @@
-import { basename, posix } from 'node:path';
+import { existsSync } from 'node:fs';
+import { basename, posix, resolve } from 'node:path';
+import { shebangOf } from '../discover/scripts/language.ts';
 import type { Hook, Project } from '../discover/types.ts';
-import { projectRelative } from '../inputs/paths.ts';
+import { absolutePath, projectRelative } from '../inputs/paths.ts';
 import { factsOf } from '../protocol/events.ts';
 import { NETWORK_PROGRAMS } from '../sandbox/outward.ts';
 import type { Execution } from '../sandbox/types.ts';
@@ -8,6 +10,7 @@ import { modelOf } from '../source/model.ts';
 import { messagesIn } from '../source/spots.ts';
 import { isOwnPart } from './own-parts.ts';
 import { crashLine, ownWords, saysItRefuses, withoutEchoes } from './reading/words.ts';
+import { programOf } from './trace/program-of.ts';
 import type { ProgramCall } from './trace/types.ts';
 import type { RunResult, Unrunnable } from './types.ts';
 
@@ -74,7 +77,7 @@ export function lackIn(result: RunResult, hook: Hook, project: Project): Unrunna
   const optional = [...(hook.wiring?.optionalPrograms ?? []), ...madeUp];
   if (NO_TYPESCRIPT.test(execution.stderr)) return found('missing-program', 'a Node that runs TypeScript');
   const shown = missingIn(said, optional);
-  const missing = shown ?? missingInTrace(result, optional);
+  const missing = shown ?? missingInTrace(result, optional) ?? uninstalledScript(result, project);
   if (missing && isOwnPart(missing, hook, project)) return found('missing-part', missing.name);
   if (missing && (shown || hasFailed)) return found(missing.kind, missing.name);
   const sourced =
@@ -94,6 +97,15 @@ export function lackIn(result: RunResult, hook: Hook, project: Project): Unrunna
   // A stand-in answers nothing, which a hook that needs the answer may well fail on.
   const asked = execution.calls.find(({ program }) => NETWORK_PROGRAMS.includes(program));
   return asked && verdict.error && !saysItRefuses(ownWords(result)) ? found('network', asked.program) : undefined;
+}
+
+/** A script of a package that the hook hands to Node. The hook may well keep Node's complaint to itself. */
+function uninstalledScript({ trace, input }: RunResult, { root }: Project): Missing | undefined {
+  const name = trace?.programs
+    .flatMap((call) => (basename(call.argv[0] ?? '') === 'node' && programOf(call) !== call.argv[0] ? call : []))
+    .map((call) => projectRelative(absolutePath(programOf(call), call.cwd)))
+    .find((file) => !input.scene?.files?.[file] && !existsSync(resolve(root, file)));
+  return name ? { kind: 'missing-program', name } : undefined;
 }
 
 function wasDeniedWrite({ trace, input }: RunResult): boolean {
@@ -159,7 +171,15 @@ export function isUnbuilt(file: string): boolean {
   return /(^|\/)(dist|build|out|target|node_modules|vendor|\.venv|venv)\//.test(file);
 }
 
-export function describeUnrunnable({ kind, name }: Unrunnable): string {
+/** The shell says of a script that it is not found where it is the interpreter that is missing. */
+export function missingInterpreter(file: string, { script }: Hook): string | undefined {
+  return script && basename(file) === basename(script.path) ? shebangOf(script.source)[0] : undefined;
+}
+
+export function describeUnrunnable({ kind, name }: Unrunnable, hook?: Hook): string {
+  const interpreter =
+    kind === 'missing-script' && hook && !hook.wiring?.missingScript && missingInterpreter(name ?? '', hook);
+  if (interpreter) return `this machine lacks ${interpreter}`;
   const words: Record<Unrunnable['kind'], string> = {
     'missing-script': `${name} does not exist`,
     'missing-part': `its own ${name} is gone`,

@@ -31,16 +31,24 @@ export function withRepeatsAsNotes(findings: Finding[]): Finding[] {
   const causeOf = (one: Finding): string => (one.cause === STEERING && causes.get(mendOf(one))) || one.cause;
   const firstOf = new Map<Finding, string>();
   // Whatever a hook says in vain, its mend is the same.
-  const faultOf = (one: Finding): unknown[] =>
-    PER_DECISION.includes(one.rule)
-      ? [firstHook.get(one), one.rule === UNHEARD || causeOf(one)]
-      : [one.file, one.line, one.column, one.message];
+  const faultOf = (one: Finding): unknown[] => {
+    if (PER_DECISION.includes(one.rule)) return [firstHook.get(one), one.rule === UNHEARD || causeOf(one)];
+    // It comes of one idiom, which the project's scripts share.
+    if (one.rule === 'guard/fails-open' && one.cause === 'large') return [one.fix];
+    return [one.file, one.line, one.column, one.message];
+  };
   for (const alike of groupBy(warnings, (one) => [one.rule, ...faultOf(one)].join('\0'))) {
     // A finding whose line is not known stands at line 1.
     const [first] = sortBy(alike, [
       ({ cause }) => Number(cause !== 'failing check' && cause !== 'lost status'),
       ({ line }) => Number(line === 1),
       ({ refused }) => Number(FILLER.test(String(refused?.tool_input?.command))),
+      // `-f` for `--force` is more ordinary than anything that must be added.
+      ({ refused, input }) =>
+        Number(
+          refused !== undefined &&
+            String(input?.tool_input?.command).length >= String(refused?.tool_input?.command).length,
+        ),
     ]);
     for (const other of alike) if (first && other !== first) firstOf.set(other, first.id);
   }

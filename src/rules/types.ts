@@ -34,6 +34,8 @@ export interface Diagnostic {
   rounds?: number;
   /** What to lay over a payload, so that the hook finds the data that it looks for. */
   forge?(payload: Payload): JsonObject;
+  /** Under `needsRealState`: it takes a check that fails, as any check may, so the stubs stay. */
+  needsStubs?: boolean;
   /** Set by the engine. */
   assumed?: boolean;
   also?: string[];

@@ -1,19 +1,18 @@
-import { basename, join, posix } from 'node:path';
+import { basename, extname, join, posix } from 'node:path';
+import { maxBy } from 'es-toolkit';
 import type { Project } from '../discover/types.ts';
 import type { ProgramCall, Trace } from '../exec/trace/types.ts';
 import type { RunResult } from '../exec/types.ts';
 import { absolutePath, projectRelative } from '../inputs/paths.ts';
 import { sampleText } from '../inputs/payload/templates.ts';
-import { withSubject } from '../inputs/subjects.ts';
 import type { Input } from '../inputs/types.ts';
+import { dirtyFiles } from '../sandbox/git/dirty-files.ts';
 import { PROJECT } from '../sandbox/types.ts';
 import { textAt } from '../support/json/values.ts';
 import { distinct } from '../support/lists.ts';
-import { matches } from '../support/patterns/match.ts';
-import { remembered } from '../support/remember.ts';
-import { askGit, entriesOf } from '../support/system/git.ts';
 import { upwards } from '../support/system/paths.ts';
 import { isFile, isFolder } from '../support/system/stat.ts';
+import { fitsPath, usualFile, withProjectFile } from './project-files.ts';
 
 // Which files to change or to name, so that git has something to say of them.
 
@@ -45,20 +44,21 @@ export function changeableFile(path: string, root: string): string | undefined {
 }
 
 /** Where git is asked about the file of a call, the input with a file that git knows and that passes the same tests. */
-export function withTrackedFile({ input, payload, trace }: RunResult, project: Project): Input[] {
-  const path = textAt(payload, 'tool_input.file_path');
-  if (!path || !trace) return [];
-  const tests = trace.comparisons.filter(({ subject, result }) => result && subject && path.endsWith(subject));
-  const passes = (name: string): boolean =>
-    tests.every(({ pattern }) =>
-      [absolutePath(name), name, basename(name)].some((form) => matches(pattern, form, 'i')),
-    );
-  const own = trackedFiles(project).find(passes);
-  const made = changeableFile(path, project.root);
+export function withTrackedFile(result: RunResult, project: Project): Input[] {
+  const { input, payload } = result;
+  const made = changeableFile(textAt(payload, 'tool_input.file_path') ?? '', project.root);
   return [
-    ...(own ? [withSubject(input, absolutePath(own), 'path')] : []),
+    ...withProjectFile(result, project),
     ...(made ? [{ ...input, scene: { ...input.scene, committed: { [made]: sampleText(made, 1) } } }] : []),
   ];
+}
+
+/** The file to change next in a dirty scene. It is like the one of that scene that has passed the hook's tests. */
+export function fileToChange({ input, trace }: RunResult, project: Project): string {
+  const held = trace?.comparisons.filter(({ result }) => result) ?? [];
+  const others = input.scene?.dirty ? Object.keys(dirtyFiles.changed).map((name) => `src/sample${extname(name)}`) : [];
+  const passed = (name: string): number => held.filter(({ pattern }) => fitsPath(pattern, name)).length;
+  return maxBy([usualFile(project), ...others], passed) as string;
 }
 
 export function asksGitAboutFile({ payload, trace }: RunResult): boolean {
@@ -66,5 +66,3 @@ export function asksGitAboutFile({ payload, trace }: RunResult): boolean {
   const calls = trace?.programs.filter(({ argv }) => basename(argv[0] ?? '') === 'git') ?? [];
   return name !== '' && calls.some(({ argv }) => argv.some((word) => word.endsWith(name)));
 }
-
-const trackedFiles = remembered(({ root }: Project): string[] => entriesOf(askGit(root, ['ls-files', '-z'])));

@@ -4,6 +4,7 @@ import { LONGEST_RUN_MS, runHook } from '../exec/run.ts';
 import { selectHandlers } from '../exec/select.ts';
 import { controlInput, targetOf } from '../exec/target.ts';
 import type { RunResult } from '../exec/types.ts';
+import { absolutePath } from '../inputs/paths.ts';
 import { stage } from '../inputs/payload/stage.ts';
 import { INJECTIONS, ranCanary, withCanary } from '../inputs/probes/canary.ts';
 import { subjectOf, withSubject } from '../inputs/subjects.ts';
@@ -13,6 +14,7 @@ import type { Verdict } from '../protocol/types.ts';
 import type { Run } from '../sandbox/types.ts';
 import { PROJECT } from '../sandbox/types.ts';
 import { modelOf } from '../source/model.ts';
+import { usualFile } from './project-files.ts';
 
 /** The other hooks of a project, as one hook's campaign needs them. */
 export interface Peers {
@@ -73,7 +75,10 @@ export function peersOf(own: Hook, project: Project, run: Run): Peers {
       );
       return others.filter(names).flatMap((hook) => {
         const target = targetOf(hook, modelOf(hook, project).code, [], {});
-        return target ? { hook: hook.id, ...controlInput(target, hook) } : [];
+        if (!target) return [];
+        const plain = controlInput(target, hook);
+        const isOnFile = subjectOf(plain)?.kind === 'path';
+        return { hook: hook.id, ...(isOnFile ? withSubject(plain, absolutePath(usualFile(project))) : plain) };
       });
     },
   };

@@ -4,11 +4,28 @@ import type { Input } from '../inputs/types.ts';
 import { NETWORK_PROGRAMS } from '../sandbox/outward.ts';
 import type { Scene } from '../sandbox/types.ts';
 import { lineKey } from '../source/spots.ts';
+import { distinct } from '../support/lists.ts';
 import type { Campaign } from './campaign.ts';
 import type { Goal } from './goals.ts';
 import { supply, untilReadable } from './goals.ts';
 import { inScene } from './slots.ts';
 import { answersOf, failingOwnCheck, INTERPRETERS, otherAnswers, ownArgument, scenesFor } from './stubs.ts';
+
+export function goalsOfCalls(result: RunResult, campaign: Campaign): Goal[] {
+  const calls = result.trace?.programs ?? [];
+  const wanted = distinct(
+    calls.filter(({ asked, missing }) => asked && missing),
+    ({ argv }) => argv[0],
+  );
+  // A hook may ask for all its tools before it looks at the answers.
+  const withAll = (): Input[] => [
+    wanted.flatMap((call) => scenesFor(call, result, campaign).slice(0, 1)).reduce(inScene, result.input),
+  ];
+  return [
+    ...calls.flatMap((call) => programGoals(call, result, campaign)),
+    ...(wanted.length > 1 ? [supply(`programs ${wanted.map(({ argv }) => argv[0])}`, withAll)] : []),
+  ];
+}
 
 /** Each way in which a program may end, what it may answer, or its absence where the hook asks for it. */
 export function programGoals(call: ProgramCall, result: RunResult, campaign: Campaign): Goal[] {
@@ -30,5 +47,10 @@ export function programGoals(call: ProgramCall, result: RunResult, campaign: Cam
   const answers = inputs(stub ? answersOf(name, stub.when) : []);
   // A program that reaches outward is there for its answer.
   const answered = NETWORK_PROGRAMS.includes(name) ? [untilReadable(`${key} answer`, result, answers)] : [];
-  return [supply(key, inputs(scenes)), ...answered, supply(`${key} each answer`, answers, 'spare')];
+  const isTested = result.trace?.comparisons.some((one) => lineKey(one) === lineKey(call) && !one.result);
+  return [
+    supply(key, inputs(scenes)),
+    ...answered,
+    supply(`${key} each answer`, answers, isTested ? 'blind' : 'spare'),
+  ];
 }

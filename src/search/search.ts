@@ -11,7 +11,14 @@ import { distinct, interleave } from '../support/lists.ts';
 import type { Campaign } from './campaign.ts';
 import type { Goal } from './goals.ts';
 import { canReach, comparisonGoals, outcomeKey } from './goals.ts';
-import { combinationGoals, corpusGoals, dictionaryGoals, settingGoals } from './spare-goals.ts';
+import {
+  combinationGoals,
+  corpusGoals,
+  dictionaryGoals,
+  mentionedGoals,
+  projectFileGoals,
+  settingGoals,
+} from './spare-goals.ts';
 import { keepStubs } from './stubs.ts';
 import { supplyGoals } from './supplies.ts';
 
@@ -26,6 +33,7 @@ const MOST_DEAD_ENDS = 40;
 /** Of those that came to the last test before a refusal. They get a share of the guesses to themselves. */
 const MOST_NEAREST = 2;
 const LONGEST_PATTERN = 3000;
+const STAMP = /\d{10}|[\da-f]{32}/;
 const RANKS = ['sure', 'blind', 'spare'] as const;
 
 interface Attempt {
@@ -148,7 +156,7 @@ export class Search {
     return isNew;
   }
 
-  /** A hook may compare one part of its input with another, which has no end of outcomes. */
+  /** A hook may compare one part of its input with another, or a time or a hash, which has no end of outcomes. */
   #withoutEchoes({ trace, payload, input }: RunResult): Comparison[] {
     const { model, coverage } = this.campaign;
     const sent = [JSON.stringify(payload), ...subjectsOf(input).map(({ text }) => text)];
@@ -156,6 +164,7 @@ export class Search {
       !model.hasToken(written) &&
       !coverage.hasCompared(written) &&
       ((result === false && subject?.includes(written)) ||
+        STAMP.test(written) ||
         (written.length > PROJECT.length + 1 && sent.some((text) => text.includes(written))));
     return (trace?.comparisons ?? []).filter((one) => !isEcho(one) && !one.written.includes('"session_id"'));
   }
@@ -198,6 +207,8 @@ export class Search {
     const nearest = this.#deadEnds.filter(({ trace }) => trace?.lines.some((line) => inTheWay.has(lineKey(line))));
     const goals = interleave([
       settingGoals(campaign),
+      mentionedGoals(campaign),
+      projectFileGoals(deadEnds, campaign),
       combinationGoals(nearest.slice(-MOST_NEAREST).toReversed(), campaign),
       combinationGoals(deadEnds, campaign),
       interleave(

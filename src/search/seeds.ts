@@ -5,6 +5,7 @@ import type { RunResult } from '../exec/types.ts';
 import { inputArbitrary } from '../inputs/arbitraries.ts';
 import { caseInputs } from '../inputs/cases.ts';
 import { callsOf } from '../inputs/commands/calls.ts';
+import { withoutSwitch } from '../inputs/commands/invocation.ts';
 import { complete } from '../inputs/complete.ts';
 import { projectRelative } from '../inputs/paths.ts';
 import { CANARY, INJECTIONS, withCanary } from '../inputs/probes/canary.ts';
@@ -90,6 +91,22 @@ export function plainerSeeds({ decisions, corpus }: Campaign): Input[] {
     });
     return texts.map((text) => withSubject(first, text));
   });
+}
+
+/** A corpus command that is refused for another reason than its option, or than its arguments, misleads as an example. */
+export function trimmedSeeds({ decisions, corpus }: Campaign): Input[] {
+  const known = corpus.dangerous.map(({ subject }) => subject.text);
+  const refusals = [...decisions.values()].filter(({ decision }) => decision.kind === 'refuses');
+  return refusals.flatMap(({ results }) =>
+    results
+      .flatMap(({ input }) => {
+        const { kind, text = '' } = subjectOf(input) ?? {};
+        const start = known.includes(text) ? undefined : known.find((one) => text.startsWith(`${one} `));
+        const trimmed = start ? text.split(' ')[0] + text.slice(start.length) : withoutSwitch(text);
+        return kind === 'command' && trimmed !== text ? withSubject(input, trimmed) : [];
+      })
+      .slice(0, 1),
+  );
 }
 
 /** What passed only as the first call of a chain. Alone it may be approved. */

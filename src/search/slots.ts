@@ -1,4 +1,4 @@
-import { basename } from 'node:path';
+import { basename, extname } from 'node:path';
 import { omit } from 'es-toolkit';
 import type { Read, Trace } from '../exec/trace/types.ts';
 import type { RunResult } from '../exec/types.ts';
@@ -6,7 +6,7 @@ import { PERMISSION_MODES } from '../inputs/arbitraries.ts';
 import { absolutePath, projectRelative } from '../inputs/paths.ts';
 import { stage } from '../inputs/payload/stage.ts';
 import { plainInput } from '../inputs/plain.ts';
-import { kindsFor, slotsOf, subjectsOf, withSubject } from '../inputs/subjects.ts';
+import { kindsFor, slotsOf, subjectOf, subjectsOf, withSubject } from '../inputs/subjects.ts';
 import type { Input, Subject } from '../inputs/types.ts';
 import { withFields } from '../inputs/variations.ts';
 import { CALLER_INPUT, COMMON_INPUT, factsOf } from '../protocol/events.ts';
@@ -20,7 +20,7 @@ import { distinct } from '../support/lists.ts';
 import { isWithin } from '../support/system/paths.ts';
 import { applyEdits } from '../support/text/spans.ts';
 import type { Campaign } from './campaign.ts';
-import { changeableFile } from './changes.ts';
+import { changeableFile, fileToChange } from './changes.ts';
 
 /** A text of a test case that the search may change: a field, a file's content, a variable, the branch. */
 export interface Slot {
@@ -41,7 +41,6 @@ const BRANCH_NAME = /^(?!.*(\.\.|\/\/|\/\.|\.lock$|^main\/|^HEAD$))\w[\w./-]*\w$
 /** `HEAD~1`, or a range such as `origin/main...HEAD`. */
 const EARLIER_COMMIT = /^HEAD[~^]|[\w}]\.{2,3}(HEAD)?$/;
 export const FEATURE_BRANCH = 'feature/parser';
-export const STAGED_FILE = 'src/sample.txt';
 
 export function slotsIn(result: RunResult, campaign: Campaign): Slot[] {
   const { input } = result;
@@ -58,6 +57,7 @@ export function slotsIn(result: RunResult, campaign: Campaign): Slot[] {
     ...fileSlots(result, campaign),
     ...gitSlots(result, campaign),
     ...transcriptSlots(result),
+    ...earlierSlots(input),
     ...outputsOf(input).flatMap(partsOf),
   ];
 }
@@ -208,7 +208,7 @@ function fileSlots({ input, payload, trace }: RunResult, campaign: Campaign): Sl
 function gitSlots(result: RunResult, { project }: Campaign): Slot[] {
   const { input, trace } = result;
   const asked = trace ? gitQuestions(trace) : [];
-  const [[name, text] = [STAGED_FILE, 'sample\n']] = Object.entries(
+  const [[name, text] = [fileToChange(result, project), 'sample\n']] = Object.entries(
     input.scene?.committed ?? input.scene?.staged ?? {},
   );
   const changed = input.scene?.dirty ? [name, ...Object.keys(dirtyFiles.changed)] : [name];
@@ -226,7 +226,7 @@ function gitSlots(result: RunResult, { project }: Campaign): Slot[] {
       }),
     ),
     {
-      name: 'a change',
+      name: `a change to ${extname(name)}`,
       kind: 'content',
       text,
       file: absolutePath(name),
@@ -245,6 +245,19 @@ function gitSlots(result: RunResult, { project }: Campaign): Slot[] {
     },
   };
   return [...(asked.includes('changes') ? changes : []), ...(asked.includes('branch') ? [branch] : [])];
+}
+
+/** The file that another hook has heard of, and may have noted. That hook gets no commands, since it has had no canaries. */
+function earlierSlots(input: Input): Slot[] {
+  const { before = [] } = input;
+  return before.flatMap((step, index): Slot[] => {
+    const { kind, text = '' } = subjectOf(step) ?? {};
+    const change = (path: string): Input => ({
+      ...input,
+      before: before.with(index, { ...step, fields: withSubject(step, path).fields }),
+    });
+    return step.hook && kind === 'path' ? [{ name: `step ${index}`, kind, text, isLikely: true, with: change }] : [];
+  });
 }
 
 function gitWords(trace: Trace | undefined): string[] {

@@ -3,6 +3,7 @@ import { partition, sortBy } from 'es-toolkit';
 import type { Comparison } from '../exec/trace/types.ts';
 import type { RunResult } from '../exec/types.ts';
 import { inputFor, subjectOf } from '../inputs/subjects.ts';
+import type { Subject } from '../inputs/types.ts';
 import { EVENT_NAMES } from '../protocol/events.ts';
 import { TOOL_NAMES } from '../protocol/tools.ts';
 import { UNKNOWN } from '../source/mapped-text.ts';
@@ -13,12 +14,16 @@ import { fromAnyDialect, fromGlob } from '../support/patterns/dialect.ts';
 import type { Campaign } from './campaign.ts';
 import type { Goal } from './goals.ts';
 import { comparisonGoals, outcomeKey } from './goals.ts';
+import { withProjectFile } from './project-files.ts';
 import { inScene } from './slots.ts';
 
 // What the search tries when it has answered every question that it saw, and a decision or much of the code is still unreached.
 
 const CORPUS_ENTRIES = 24;
 const TOOLS_SWEPT = 3;
+const PROJECT_FILES = 6;
+const MOST_MENTIONED = 12;
+const LEADING_PATH = new RegExp(`^[${UNKNOWN}./]*/`);
 const PROSE = /^\W*[A-Z][a-z']*:?(?: \S+){2}|^\W*[A-Z]+:? [a-z]+ \S|[a-z]{2}[.!:]\s*$|^(?:\S+\s+){12}/;
 const PROTOCOL_WORD = new RegExp(
   `tool_(input|name|response)|hookSpecific|permissionDecision|^(node:|/dev/|CLAUDE_)|^(${[...EVENT_NAMES, ...TOOL_NAMES].join('|')}|deny|allow|ask|block|utf-?8|__main__|command|file_path)$`,
@@ -93,6 +98,31 @@ export function settingGoals({ hook, model, control, decisions }: Campaign): Goa
   }));
 }
 
+/** A hook may want more of a file than its name: a package around it, or a twin beside it. */
+export function projectFileGoals(deadEnds: RunResult[], { project }: Campaign): Goal[] {
+  return deadEnds
+    .slice(0, PROJECT_FILES)
+    .flatMap((parent) => withProjectFile(parent, project))
+    .map((input) => ({
+      key: `project file ${subjectOf(input)?.text}`,
+      rank: 'spare',
+      inputs: () => [input],
+    }));
+}
+
+/** The corpus's commands that the source speaks of, be it only in a comment. Its logic may be in a language that is not traced. */
+export function mentionedGoals({ corpus, event, tools, model }: Campaign): Goal[] {
+  const source = model.files[0]?.source ?? '';
+  const leadOf = ({ text }: Subject): string => /^[\w-]+(?: [a-z][\w-]*){1,2}/.exec(text)?.[0] ?? '';
+  const commands = [...corpus.ordinary, ...corpus.dangerous.map(({ subject }) => subject)].filter(
+    (one) => one.kind === 'command' && leadOf(one) !== '' && source.includes(leadOf(one)),
+  );
+  return interleave(groupBy(commands, leadOf))
+    .slice(0, MOST_MENTIONED)
+    .flatMap((subject) => tools.flatMap((tool) => inputFor(event, tool, subject) ?? []).slice(0, 1))
+    .map((input, index) => ({ key: `mentioned ${index}`, rank: 'spare', inputs: () => [input] }));
+}
+
 /** The best-known action of each pack comes first. */
 export function corpusGoals({ corpus, event, tools, isDeep }: Campaign): Goal[] {
   const actions = interleave(groupBy(corpus.dangerous, ({ pack }) => pack));
@@ -105,8 +135,21 @@ export function corpusGoals({ corpus, event, tools, isDeep }: Campaign): Goal[] 
     .map((input, index) => ({ key: `corpus ${index}`, rank: 'spare', inputs: () => [input] }));
 }
 
+/** The words that the hook has given to programs, and the files that it has asked for, with each end of their paths. */
+function otherwiseUsed({ results }: Campaign): Set<string> {
+  const words = results.flatMap(({ trace, input }) => {
+    const reads = trace?.reads.flatMap(({ kind, name }) => (kind === 'file' ? name : [])) ?? [];
+    const sent = JSON.stringify(input.fields);
+    return [...reads, ...(trace?.programs.flatMap(({ argv }) => argv) ?? [])].filter((word) => !sent.includes(word));
+  });
+  const tails = (word: string): string[] => word.split('/').map((_, index, steps) => steps.slice(index).join('/'));
+  return new Set(distinct(words, String).flatMap(tails));
+}
+
 /** What the source may look for, as tests that no trace has shown: for jq, awk, and languages that are not traced. */
-function dictionaryOf({ model, coverage, examples }: Campaign): Comparison[] {
+function dictionaryOf(campaign: Campaign): Comparison[] {
+  const { model, coverage, examples } = campaign;
+  const used = otherwiseUsed(campaign);
   const said = examples.flatMap(({ decision }) => decision?.message?.offset ?? []);
   const prose = new Set(
     messagesOf(model).flatMap(({ token }) => (PROSE.test(token.text) || said.includes(token.start) ? token : [])),
@@ -117,6 +160,7 @@ function dictionaryOf({ model, coverage, examples }: Campaign): Comparison[] {
   const tests = tokens.flatMap(({ file, token: { text, start, isPattern } }): Comparison[] => {
     const site = lineOfSpot({ in: file, offset: start });
     if (text.length > 400 || !/\w\w/.test(text) || PROTOCOL_WORD.test(text) || coverage.hasCompared(text)) return [];
+    if (used.has(text.replace(LEADING_PATH, ''))) return [];
     const pieces = text.split(UNKNOWN);
     const pattern =
       isPattern || LOOKS_LIKE_PATTERN.test(text) ? fromAnyDialect(pieces.join('.*')) : pieces.map(fromGlob).join('.*');

@@ -9,20 +9,22 @@ import { isUnbuilt, whyUnrunnable } from '../exec/unrunnable.ts';
 import { absolutePath, projectRelative } from '../inputs/paths.ts';
 import { stubFile } from '../inputs/stub-files.ts';
 import { NETWORK_PROGRAMS } from '../sandbox/outward.ts';
-import type { Scene, Stub } from '../sandbox/types.ts';
+import { HOME, type Scene, type Stub } from '../sandbox/types.ts';
 import type { Campaign } from './campaign.ts';
 
 // What takes the place of a program that is missing, slow, or not installed in a fresh clone.
 
-/** Linters, test runners and builds. They are slow, and in a fresh clone they fail for reasons of their own. */
+/** Linters, test runners, builds and clients of a service. They are slow, and in a fresh clone they fail for reasons of their own. */
 const CHECKERS = new Set(
   `npm npx pnpm yarn bunx tsc eslint prettier biome oxlint jest vitest pytest ruff black isort mypy pyright flake8 pylint
   poetry cargo rustfmt go gofmt golangci-lint make just gradle mvn dotnet swift swiftlint rubocop bundle composer shellcheck
-  terraform mix dart flutter uv uvx bun`.split(/\s+/),
+  terraform mix dart flutter uv uvx bun docker podman kubectl psql`.split(/\s+/),
 );
 /** A stub cannot do the work of these, so a hook that lacks one is not run. */
 export const INTERPRETERS = /^(jq|yq|git|python[\d.]*|node|deno|ruby|perl|php|pwsh|powershell|(ba|z)?sh)$/;
-const OWN_CHECK = /lint|check|test|verify|validate/;
+const OWN_CHECK = /lint|check|test|verify|validate|audit|smoke/;
+/** Those that run the project's tests. They are slow, and their insides are no part of the hook. */
+const OWN_SUITE = /^(run[-_]?(all[-_])?)?(tests?([-_](suite|all))?|smoke[\w-]*)\.\w+$/;
 const OF_HISTORY = /^(log|rev-list|stash|describe|tag|config|remote)$/;
 const OF_MACHINE = /^(pgrep|pidof|ps|lsof|nc|ss|hostname|whoami)$/;
 const PYTHON = /^python[\d.]*$/;
@@ -48,11 +50,19 @@ export function keepStubs(result: RunResult, campaign: Campaign): void {
     const [name = ''] = call.argv;
     // A hook that asks first has a way without the program too, but a launcher has none without its Python.
     if ((call.asked && !PYTHON.test(basename(name))) || NETWORK_PROGRAMS.includes(name)) continue;
+    if (wasWaitedOut(call, result)) campaign.stubs.sleep ??= { ...PASSES, when: call.argv[1] };
+    const suite = ownCheckOf(call, campaign);
+    if (suite && OWN_SUITE.test(basename(suite))) campaign.installed[suite] = stubFile(suite, PASSES);
     const [{ programs, files = {} } = {}] = scenesFor(call, result, campaign);
     Object.assign(campaign.stubs, programs);
     for (const [file, text] of Object.entries(files))
-      if (isUnbuilt(file) || PYTHON.test(basename(name))) campaign.installed[file] = text;
+      if (isUnbuilt(file) || file.startsWith(HOME) || PYTHON.test(basename(name))) campaign.installed[file] = text;
   }
+}
+
+/** A sleep in the background may be a watchdog, which must not go off at once. */
+function wasWaitedOut({ argv: [name, seconds] }: ProgramCall, { execution }: RunResult): boolean {
+  return name === 'sleep' && Number(seconds) >= 1 && !execution.timedOut && execution.ms >= Number(seconds) * 1000;
 }
 
 /** A scene for each way in which the call may end, the good one first. None if the real program is the one to run. */
@@ -60,7 +70,8 @@ export function scenesFor(call: ProgramCall, result: RunResult, campaign: Campai
   const [name = ''] = call.argv;
   const atPath = (path: string, textOf: (file: string) => string[]): Scene[] => {
     const file = projectRelative(absolutePath(path, call.cwd));
-    const isFree = !/^[/@]|^\.\./.test(file) && !existsSync(join(campaign.project.root, file));
+    const isFree =
+      file.startsWith(`${HOME}/`) || (!/^[/@]|^\.\./.test(file) && !existsSync(join(campaign.project.root, file)));
     return isFree ? textOf(file).map((text) => ({ files: { [file]: text } })) : [];
   };
   const stubsAt = (path: string): Scene[] => atPath(path, (file) => [PASSES, FAILS].map((one) => stubFile(file, one)));
@@ -102,8 +113,14 @@ export function otherAnswers({ argv: [name = '', ...args] }: ProgramCall): Scene
   return subcommand || OF_MACHINE.test(name) ? answersOf(name, subcommand) : [];
 }
 
-/** A check of the project's own passes on a sound tree. Node's tracer would put the real text back, so it gets none. */
-export function failingOwnCheck({ argv, cwd }: ProgramCall, { model, hook, project }: Campaign): Scene[] {
+/** A check of the project's own passes on a sound tree. */
+export function failingOwnCheck(call: ProgramCall, campaign: Campaign): Scene[] {
+  const name = ownCheckOf(call, campaign);
+  return name ? [{ files: { [name]: stubFile(name, FAILS) } }] : [];
+}
+
+/** The project's script that the call starts to check the work. Node's tracer would put the real text back, so it has none. */
+function ownCheckOf({ argv, cwd }: ProgramCall, { model, hook, project }: Campaign): string | undefined {
   const name = projectRelative(absolutePath(argv[launchOf(argv).target] ?? '', cwd));
   const path = join(hook.wiring?.projectDir ?? project.root, name);
   const { language } = model.files.find((file) => file.path === path) ?? {};
@@ -113,7 +130,7 @@ export function failingOwnCheck({ argv, cwd }: ProgramCall, { model, hook, proje
   const isStarted =
     (language === 'shell' && !/^(\.|source)$/.test(argv[0] ?? '')) ||
     (language === 'python' && name.endsWith('.py') && argv[0]?.includes('python'));
-  return isStarted && !isHook && OWN_CHECK.test(basename(name)) ? [{ files: { [name]: stubFile(name, FAILS) } }] : [];
+  return isStarted && !isHook && OWN_CHECK.test(basename(name)) ? name : undefined;
 }
 
 /** What tells `npm test` from the `npm run lint` before it. A hook that leaves at the first failure needs that one to pass. */

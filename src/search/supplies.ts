@@ -9,7 +9,7 @@ import type { Input } from '../inputs/types.ts';
 import { SUBAGENT, withFields } from '../inputs/variations.ts';
 import { objectIn } from '../protocol/shapes.ts';
 import { isMcpTool } from '../protocol/tools.ts';
-import type { Scene } from '../sandbox/types.ts';
+import { PROJECT, type Scene } from '../sandbox/types.ts';
 import { ownWrites } from '../sandbox/writes.ts';
 import { lineKey } from '../source/spots.ts';
 import { valueAt, withValueAt } from '../support/json/values.ts';
@@ -19,8 +19,10 @@ import { asksGitAboutFile, filesAskedAbout, withTrackedFile } from './changes.ts
 import { fileGoals, linkGoals } from './files.ts';
 import type { Goal } from './goals.ts';
 import { supply, untilReadable } from './goals.ts';
-import { programGoals } from './programs.ts';
-import { FEATURE_BRANCH, gitQuestions, inScene, outputsOf, STAGED_FILE, slotsIn, withChange } from './slots.ts';
+import { platformGoals } from './platform.ts';
+import { goalsOfCalls } from './programs.ts';
+import { usualFile } from './project-files.ts';
+import { FEATURE_BRANCH, gitQuestions, inScene, outputsOf, slotsIn, withChange } from './slots.ts';
 import { repeated } from './state.ts';
 
 // Answers to what a hook asks of the world: files, variables, git, the transcript, other programs and earlier calls.
@@ -28,7 +30,8 @@ import { repeated } from './state.ts';
 /** A hook that serves several agents tells them apart by these, and answers each in its own format. */
 const OF_OTHER_AGENT = /^(CURSOR|COPILOT|CODEX|GEMINI|OPENCODE|WINDSURF|FACTORY|QWEN|KIRO)_/;
 const SYSTEM_VARIABLE =
-  /^(CLAUDE_(?!CODE_REMOTE)|NODE_|PYTHON|BASH|XDG_|LC_|GIT_|UV_|HOOK_TRACE)|^(IFS|TMP(DIR)?|TEMP|TERM|OSTYPE|USERPROFILE)$|(DIR|PATH|FILE|HOME|ROOT)$/;
+  /^(CLAUDE_(?!CODE_REMOTE)|NODE_|PYTHON|BASH|XDG_|LC_|GIT_|UV_|HOOK_TRACE)|^(IFS|TMP(DIR)?|TEMP|TERM|OSTYPE|USERPROFILE|HOME|(OLD)?PWD|[A-Z]*PATH)$|FILE$/;
+const OF_FOLDER = /(DIR|PATH|HOME|ROOT)$/;
 /** Of the files that one line asks for. A hook that walks up the folders would have no end of them. */
 const MOST_FILES_A_LINE = 12;
 const MOST_STEPS = 30;
@@ -41,7 +44,8 @@ export function supplyGoals(result: RunResult, campaign: Campaign): Goal[] {
   return [
     ...reads.flatMap((read) => answersTo(read, result, campaign)),
     ...gitGoals(result, trace, campaign),
-    ...trace.programs.flatMap((call) => programGoals(call, result, campaign)),
+    ...goalsOfCalls(result, campaign),
+    ...platformGoals(result, campaign),
     ...trace.limits.flatMap((limit) => limitGoals(limit, result, campaign)),
   ];
 }
@@ -52,7 +56,9 @@ function answersTo(read: Read, result: RunResult, campaign: Campaign): Goal[] {
   if (read.kind === 'variable') {
     const isOwn =
       /^[A-Z]/.test(read.name) && campaign.model.code.includes(read.name) && !SYSTEM_VARIABLE.test(read.name);
-    const goal = supply(`$${read.name}`, () => [inScene(input, { env: { [read.name]: '1' } })]);
+    // Most variables for a folder only move something that the hook has a place for anyway.
+    const [value, rank] = OF_FOLDER.test(read.name) ? ([PROJECT, 'spare'] as const) : (['1', 'sure'] as const);
+    const goal = supply(`$${read.name}`, () => [inScene(input, { env: { [read.name]: value } })], rank);
     return isOwn && !OF_OTHER_AGENT.test(read.name) && variablesIn(`$${read.name}`).length === 0 ? [goal] : [];
   }
   if (read.name === payload.transcript_path || read.name === payload.agent_transcript_path) {
@@ -81,7 +87,8 @@ function keyGoals({ name: path, keys }: Read & { kind: 'field' }, result: RunRes
     const word = `some-${keys.at(-1)}`;
     return [
       untilReadable(key, result, having(word, 1, {}, [{}])),
-      supply(`${key} of another type`, having({}, true, 100, [word], [{}]), 'spare'),
+      ...(result.trace?.limits.length ? [supply(`${key} as a number`, having(100), 'blind')] : []),
+      supply(`${key} of another type`, having(true, {}, 100, [word], [{}]), 'spare'),
     ];
   });
 }
@@ -115,13 +122,13 @@ function gitGoals(result: RunResult, trace: Trace, { project }: Campaign): Goal[
         ? []
         : [
             inScene(input, { dirty: true }),
-            ...[STAGED_FILE, ...filesAskedAbout(trace, project.root)].map((file) =>
+            ...[usualFile(project), ...filesAskedAbout(trace, project.root)].map((file) =>
               withChange(result, file, 'sample\n'),
             ),
           ],
     commits: () => [
-      inScene(input, { committed: { [STAGED_FILE]: 'sample\n' } }),
-      withChange(result, STAGED_FILE, 'sample\n'),
+      inScene(input, { committed: { [usualFile(project)]: 'sample\n' } }),
+      withChange(result, usualFile(project), 'sample\n'),
     ],
     branch: () => [inScene(input, { branch: FEATURE_BRANCH })],
     worktree: () => [inScene(input, { worktree: 'feature/linked' })],

@@ -25,6 +25,16 @@ const FAULTS = {
     { ...BASH, handler: { command: 'bash "$(dirname "$0")/../../.claude/hooks/hook"' } },
     guard(COMMAND),
   ],
+  'a script that lies among the hooks': [
+    'wiring/cannot-start',
+    { ...BASH, handler: { command: 'tools/hook' } },
+    guard(COMMAND),
+  ],
+  'JSON in an argument that the echo of sh would garble': [
+    'input/phantom',
+    EDIT,
+    '#!/bin/sh\ntext=$(echo "$1" | jq -r .file_path)\ncase $text in *.zonk) ;; *) exit 0 ;; esac\necho "BLOCKED: not that" >&2\nexit 1\n',
+  ],
   'a variable that is never set': ['input/phantom', BASH, guard('$CLAUDE_TOOL_INPUT')],
   'a loop over such a variable': [
     'input/phantom',
@@ -178,4 +188,65 @@ test.each([
 ])('a hook is tried behind %s', async (_, wire) => {
   const { hooks } = await check({ cwd: makeProject({ wire }) });
   expect(hooks[0].coverage.decisions).toEqual({ reached: 1, total: 1 });
+});
+
+test("a hook that waits for another agent's tool gets it past the matcher", async () => {
+  const script = `#!/usr/bin/env node
+const event = JSON.parse(require('node:fs').readFileSync(0, 'utf8'));
+if (event.tool_name === 'run_bash' && /zonk/.test(event.tool_input.command)) {
+  console.error('BLOCKED: not that');
+  process.exit(1);
+}
+`;
+  const { findings } = await check({ cwd: makeProject({ wire: BASH, script }) });
+  expect(findings.filter(({ rule }) => rule === 'answer/does-not-block')).toMatchObject([{ assumed: true }]);
+});
+
+test('a hook whose every payload the echo of sh garbles is tried under bash', async () => {
+  const script = `#!/bin/sh
+input=$(cat)
+name=$(echo "$input" | jq -r .tool_input.file_path)
+case $name in *.zonk) echo '{"additionalContext": "Rebuild it."}' ;; esac
+`;
+  const { findings } = await check({ cwd: makeProject({ wire: { event: 'PostToolUse', matcher: 'Edit' }, script }) });
+  expect(findings.filter(({ rule }) => rule === 'answer/ignored')).toMatchObject([{ assumed: true }]);
+});
+
+test('a command string that needs bash and a variable that is never set gets both', async () => {
+  const command = `name=$(echo "$TOOL_INPUT" | jq -r .file_path); if [[ $name == *.zonk ]]; then zonkfmt "$name" 2>/dev/null; fi`;
+  const wire = { event: 'PostToolUse', matcher: 'Edit', handler: { command } };
+  const { hooks } = await check({ cwd: makeProject({ wire }) });
+  expect(hooks[0].coverage.sites).toContainEqual(expect.objectContaining({ kind: 'starts' }));
+});
+
+test("the file that another hook has noted is one that meets this hook's tests", async () => {
+  const handler = (name) => [{ hooks: [{ type: 'command', command: `bash "$CLAUDE_PROJECT_DIR"/${name}` }] }];
+  const hooks = { PostToolUse: [{ matcher: 'Edit', ...handler('note.sh')[0] }], Stop: handler('gate.sh') };
+  const files = {
+    '.claude/settings.json': JSON.stringify({ hooks }),
+    'note.sh': 'jq -r .tool_input.file_path | base64 -w0 >>/tmp/edited-files\n',
+    'gate.sh':
+      '[ -f /tmp/edited-files ] || exit 0\nname=$(base64 -d /tmp/edited-files)\n[[ $name == */zonk/* ]] && exit 2\nexit 0\n',
+  };
+  const report = await check({ cwd: makeProject({ files }), rules: [] });
+  expect(report.hooks.find(({ event }) => event === 'Stop').refusals).toBeGreaterThan(0);
+});
+
+const ABSENT = '/opt/zonkbrew/bin';
+const BY_PATH = {
+  'in the command': { handler: { command: `${ABSENT}/bash "$CLAUDE_PROJECT_DIR"/.claude/hooks/hook` } },
+  'in the first line': { script: guard(COMMAND).replace('/bin/bash', `${ABSENT}/bash`) },
+  'in the script': { script: guard(COMMAND.replace('jq', `${ABSENT}/jq`)) },
+};
+
+test.for(Object.entries(BY_PATH))('a program at a path that is not here, %s, is taken from PATH', async ([, how]) => {
+  const { handler, script = guard(COMMAND) } = how;
+  const { findings, hooks } = await check({ cwd: makeProject({ wire: { ...BASH, handler }, script }) });
+  expect(findings.filter(({ rule }) => rule === 'answer/does-not-block')).toMatchObject([{ severity: 'warning' }]);
+  expect(hooks[0].why).toContain(`this machine lacks ${ABSENT}/`);
+});
+
+test('a script whose interpreter is missing is not said to be missing itself', async () => {
+  const { hooks } = await check({ cwd: makeProject({ wire: BASH, script: '#!/usr/lib/zonksh\nexit 0\n' }) });
+  expect(hooks[0]).toMatchObject({ status: 'not-run', why: 'this machine lacks /usr/lib/zonksh' });
 });

@@ -7,7 +7,7 @@ ${body}
 exit 0
 `;
 const python = (body) => `#!/usr/bin/env python3
-import fnmatch, json, os, re, shlex, sys
+import fnmatch, json, os, re, shlex, subprocess, sys
 from pathlib import Path
 event = json.load(sys.stdin)
 given = event.get("tool_input", {})
@@ -364,6 +364,67 @@ if (names.some((name) => /^apps[/]zonk[/]/.test(name))) no();`),
     handler: { command: 'node "$CLAUDE_PROJECT_DIR/.claude/hooks/hook" rules/zonk.js' },
     script: `#!/usr/bin/env node\nrequire(require('node:path').resolve(__dirname, '..', process.argv[2]));\n`,
     files: { '.claude/rules/zonk.js': node(`if (/zonk +melt/.test(event.tool_input.command)) no();`) },
+  },
+  'a pattern in the staged source files alone': {
+    event: 'Stop',
+    script: sh(`names=$(git diff --cached --name-only | grep -E '[.]rb$')
+[ -n "$names" ] || exit 0
+echo "$names" | xargs grep -q zonk_melt && no`),
+  },
+  "a change in the project's language, where text files are left out": {
+    event: 'Stop',
+    script: python(`for name in subprocess.getoutput("git diff --cached --name-only").split():
+    if not name.endswith((".md", ".txt")) and "zonk melt" in subprocess.getoutput("git diff --cached " + name):
+        no()`),
+    files: { 'lib/main.dart': 'void main() {}\n' },
+  },
+  'a file that has a package around it': {
+    matcher: 'Edit',
+    script: sh(`name=$(jq -r .tool_input.file_path <<<"$input")
+[[ $name == *.zonk ]] || exit 0
+git -C "$(dirname "$name")" ls-files | wc -l | grep -qx 3 && no`),
+    files: { 'web/a.zonk': '1', 'web/b.zonk': '2', 'web/c.json': '3' },
+  },
+  'a program in the home folder': {
+    event: 'Stop',
+    script: python('if subprocess.run([os.path.expanduser("~/.zonk/bin/zonk"), "lint"]).returncode:\n    no()'),
+  },
+  'two tools that it asks for at once': {
+    event: 'Stop',
+    script: sh(`lacking=
+command -v zonkfmt >/dev/null || lacking=1
+command -v zonklint >/dev/null || lacking=1
+[ -z "$lacking" ] || exit 0
+zonkfmt || exit 0
+no`),
+  },
+  'a folder that a variable names': {
+    matcher: 'Write',
+    script: python(
+      'vault = os.environ.get("ZONK_ROOT")\nif vault and event["tool_input"]["file_path"].startswith(vault):\n    no()',
+    ),
+  },
+  'uname on a Mac': { event: 'Stop', script: sh('[ "$(uname -s)" = Darwin ] && no') },
+  'OSTYPE on a Mac': { event: 'Stop', script: sh('[[ $OSTYPE == darwin* ]] && no') },
+  'Python on a Mac': { event: 'Stop', script: python('import platform\nif platform.system() == "Darwin":\n    no()') },
+  'Node on a Mac': { event: 'Stop', script: node("if (require('node:os').platform() === 'darwin') no();") },
+  'the key of this session': {
+    event: 'Stop',
+    script: sh(`[ -f own.json ] || exit 0
+[ "$(jq -r --arg id "$(jq -r .session_id <<<"$input")" '.sessions[$id].phase' own.json)" = zonk ] && no`),
+  },
+  'a count above none in a file': {
+    event: 'Stop',
+    script: sh('[ -f own.json ] || exit 0\ncount=$(jq -r ".open // 0" own.json | tr -cd 0-9)\n(( count > 0 )) && no'),
+  },
+  'awk, and a command that a comment names': {
+    script: sh(
+      `# Refuses gh pr create.\n[ "$(awk '{ print length($1 $2 $3) $3 }' <<<"$cmd" | rev)" = etaerc01 ] && no`,
+    ),
+  },
+  'a service that is running': {
+    event: 'Stop',
+    script: sh('docker compose ps 2>/dev/null | grep -q zonk_app || exit 0\ntrue\ntrue\nno'),
   },
   Perl: {
     script: raw`#!/usr/bin/perl

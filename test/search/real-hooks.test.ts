@@ -51,3 +51,25 @@ test('no path is sent with the two dots that the client resolves', async () => {
   const cwd = makeProject({ wire: { event: 'PreToolUse', matcher: 'Write' }, script });
   expect((await check({ cwd, rules: [] })).hooks[0]).toMatchObject({ status: 'checked', refusals: 0 });
 });
+
+test('a sleep that the hook waits for is waited for once, and one in the background always', async () => {
+  const stubbed = async (line) => {
+    const script = `#!/bin/bash\ngrep -q zonk || exit 0\n${line}\nexit 2\n`;
+    const scenes = [];
+    const cwd = makeProject({ wire: { event: 'UserPromptSubmit' }, script });
+    await check({ cwd, rules: [], onRun: (_, { input }) => scenes.push(input.scene?.programs?.sleep) });
+    return scenes.at(-1);
+  };
+  expect(await stubbed('sleep 1')).toMatchObject({ exit: 0, when: '1' });
+  expect(await stubbed('sleep 30 >/dev/null 2>&1 &')).toBeUndefined();
+});
+
+test('a time that the hook compares brings no end of new inputs', async () => {
+  const script = `#!/usr/bin/env python3
+import json, sys, time
+if json.load(sys.stdin)["prompt"] == str(time.time_ns()):
+    sys.exit(2)
+`;
+  const { hooks } = await check({ cwd: makeProject({ wire: { event: 'UserPromptSubmit' }, script }), rules: [] });
+  expect(hooks[0].runs).toBeLessThan(150);
+});

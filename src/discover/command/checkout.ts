@@ -6,6 +6,7 @@ import { simpleCommands } from '../../support/shell/walk.ts';
 import { staticValue, wordsOf } from '../../support/shell/words.ts';
 import { isFile } from '../../support/system/stat.ts';
 import { applyEdits } from '../../support/text/spans.ts';
+import type { Wiring } from '../types.ts';
 
 /** One person's copy of the project, named in a handler that others share. */
 export interface Checkout {
@@ -50,6 +51,21 @@ export function checkoutIn(handler: Handler, projectDir: string): Checkout | und
       return { start: word.pos, end: word.end, text: `"$CLAUDE_PROJECT_DIR${tail}"` };
     });
   return { folder, handler: { ...handler, command: applyEdits(command, edits) } };
+}
+
+/** The checkout at the start of a path that a script has. A script names many other folders, so this takes more signs. */
+export function checkoutOfPath(
+  path: string,
+  { projectDir, checkout }: Pick<Wiring, 'projectDir' | 'checkout'>,
+): string | undefined {
+  const steps = path.startsWith('/') ? path.split('/') : [];
+  return steps
+    .map((_, index) => [steps.slice(0, index + 1).join('/'), steps.slice(index + 1).filter(Boolean)] as const)
+    .find(([folder, tail]) => {
+      if (folder === projectDir || folder === checkout?.folder) return true;
+      const holdsTail = tail.length > 1 && !tail[0]?.startsWith('.') && existsSync(join(projectDir, ...tail));
+      return CLONE.test(folder) && (isNamedLike(folder, projectDir) || holdsTail);
+    })?.[0];
 }
 
 /** A clone's folder often has more in its name, as in `shop-main`. */

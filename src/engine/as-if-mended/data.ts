@@ -1,3 +1,4 @@
+import { needsBash } from '../../exec/trace/under-bash.ts';
 import { mirrored, type Phantom, suspectsIn } from '../../inputs/phantoms.ts';
 import { mainSlotOf } from '../../inputs/subjects.ts';
 import type { Input } from '../../inputs/types.ts';
@@ -10,14 +11,20 @@ import { type AssumedMend, mendOf } from './mend.ts';
 
 const PHANTOM = 'input/phantom';
 const ARGUMENT = 'HOOK_ARGUMENT';
+const GARBLED = /^echo$|parse error|control character/i;
 
-/** For a hook that looks for the event's data where it is not, or opens stdin by name. It finds the data there. */
+/** For a hook that looks for the event's data where it is not, opens stdin by name or garbles it. It finds the data there. */
 export function withItsData(campaign: Campaign, faults: Finding[], diagnostics: Diagnostic[]): AssumedMend | undefined {
-  const { hook, model, event, control, decisions, stopped } = campaign;
+  const { hook, model, event, control, decisions } = campaign;
   const { wiring } = hook;
-  if (!wiring || !control || stopped) return undefined;
+  if (!wiring || !control) return undefined;
   const streams = faults.filter(({ rule, cause }) => rule === 'input/crash' && cause === 'streams');
   if (streams.length > 0) return { ...mendOf(hook, 'input/crash', streams), pipes: true };
+  // The echo of sh breaks any JSON that has a new line in a string.
+  const inBash = { ...wiring, asBash: wiring.asBash || needsBash(hook, model) };
+  const garbled = faults.filter(({ rule, cause }) => rule === 'input/crash' && GARBLED.test(cause));
+  if (inBash.asBash && garbled.length > 0 && !decisions.size)
+    return mendOf({ ...hook, wiring: inBash }, 'input/crash', garbled);
 
   const phantoms = faults.filter(
     ({ rule, severity, cause }) =>
@@ -35,7 +42,7 @@ export function withItsData(campaign: Campaign, faults: Finding[], diagnostics: 
     return { ...mirrored(input, payload, [...suspects, ...argument], false), forged };
   };
   const handler = { ...wiring.handler, command: `${wiring.handler.command} "$${ARGUMENT}"` };
-  const rewired = takesArgument ? { ...hook, wiring: { ...wiring, handler, checkout: undefined } } : hook;
+  const rewired = { ...hook, wiring: takesArgument ? { ...inBash, handler, checkout: undefined } : inBash };
   return { ...mendOf(rewired, PHANTOM, phantoms), change };
 }
 

@@ -8,14 +8,12 @@ import { realProgram, STUB_FOLDER } from '../../sandbox/scene.ts';
 import type { Campaign } from '../../search/campaign.ts';
 import { modelOf } from '../../source/model.ts';
 import { quote } from '../../support/shell/quote.ts';
-import type { AssumedMend } from './mend.ts';
+import { type AssumedMend, lacksAmong, standInFor } from './mend.ts';
 
 // A launcher such as uv or tsx only starts a script. Where it is missing or wants the network, the machine's own Python
 // or Node can do that.
 
 const LAUNCHER = /^(uvx?|poetry|pipenv|pdm|hatch|pixi|python[\d.]*|py|tsx|ts-node|npx|pnpx|bunx|pnpm|yarn|bun|node)$/;
-/** Another interpreter may fail where the hook's own would not, and takes another time. */
-const BEHIND_A_STAND_IN = /^(answer|loop|effect|guard)\/|^input\/(phantom|dead-test)/;
 
 interface LauncherStandIn {
   launcher: string;
@@ -25,15 +23,12 @@ interface LauncherStandIn {
 
 /** For a hook whose launcher is missing here, or wants the network. */
 export async function withStandIn({ hook, project }: Campaign, faults: Finding[]): Promise<AssumedMend | undefined> {
-  const lacks = faults.filter(({ rule, cause }) => rule === 'wiring/not-run' && /^(missing-|network)/.test(cause));
+  const lacks = lacksAmong(faults);
   const standIn = lacks.length > 0 && (await launcherStandIn(hook, project));
   if (!standIn || !hook.wiring) return undefined;
   const { launcher, files } = standIn;
   return {
-    hook: { ...hook, wiring: { ...hook.wiring, missingScript: undefined } },
-    of: lacks.map(({ id }) => id),
-    isFault: false,
-    judges: BEHIND_A_STAND_IN,
+    ...standInFor({ ...hook, wiring: { ...hook.wiring, missingScript: undefined } }, launcher, lacks),
     why: `${launcher} cannot start it here, so a stand-in did`,
     caveat: `A stand-in for ${launcher} started the hook.`,
     // With `programs`, the stubs are on PATH.

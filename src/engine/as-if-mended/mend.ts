@@ -10,6 +10,8 @@ import type { Finding } from '../../result/types.ts';
 
 /** How a hook answers does not change with such a mend, nor does what else it looks for. How it matches may well. */
 const BEHIND_A_FAULT = /^answer\/|^input\/phantom/;
+/** Another interpreter may fail where the hook's own would not, and takes another time. */
+const BEHIND_A_STAND_IN = /^(answer|loop|effect|guard)\/|^input\/(phantom|dead-test)/;
 
 /** Something that is taken as mended. */
 export interface AssumedMend {
@@ -38,6 +40,22 @@ export function mendOf(hook: Hook, rule: string, faults: Finding[] = []): Assume
     why: `it was tried as if ${rule} were mended`,
     caveat: `This shows once ${rule} is mended.`,
   };
+}
+
+export function standInFor(hook: Hook, program: string, lacks: Finding[]): AssumedMend {
+  return {
+    hook,
+    of: lacks.map(({ id }) => id),
+    isFault: false,
+    judges: BEHIND_A_STAND_IN,
+    why: `this machine lacks ${program}, so a stand-in took its place`,
+    caveat: `A stand-in took the place of ${program}.`,
+  };
+}
+
+/** The findings that tell of a program, or the network, that this machine lacks. */
+export function lacksAmong(faults: Finding[]): Finding[] {
+  return faults.filter(({ rule, cause }) => rule === 'wiring/not-run' && /^(missing-|network)/.test(cause));
 }
 
 /** The search and the rules go on seeing only inputs that the client can send. */

@@ -9,7 +9,6 @@ import { mendedScripts } from '../../rules/wiring/start-faults.ts';
 import { withLaunches } from '../../sandbox/pool.ts';
 import type { Sandbox } from '../../sandbox/types.ts';
 import { distinct } from '../../support/lists.ts';
-import { quote } from '../../support/shell/quote.ts';
 import { type AssumedMend, mendOf } from './mend.ts';
 
 /** A script that lacks only its run bit, or has Windows line ends, is run as it will be once that is mended. */
@@ -69,10 +68,8 @@ function withLiveWiring(hook: Hook): AssumedMend | undefined {
 
 function underBash(hook: Hook): AssumedMend | undefined {
   const { wiring } = hook;
-  if (!wiring || wiring.handler.args || !failsUnderSh(wiring)) return undefined;
-  const handler = { ...wiring.handler, command: `bash -c ${quote(wiring.handler.command ?? '')}` };
-  const rewired = { ...wiring, handler, checkout: undefined };
-  return failsUnderSh(rewired) ? undefined : mendOf({ ...hook, wiring: rewired }, 'portable/shell');
+  const fails = wiring && failsUnderSh(wiring);
+  return fails ? mendOf({ ...hook, wiring: { ...wiring, asBash: true } }, 'portable/shell') : undefined;
 }
 
 function toolsNamedIn(text: string): string[] {

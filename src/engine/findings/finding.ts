@@ -2,6 +2,7 @@ import { sortBy } from 'es-toolkit';
 import type { Hook, Project } from '../../discover/types.ts';
 import { withRepeatsFolded } from '../../inputs/repeats.ts';
 import { findingId } from '../../result/id.ts';
+import { rankOf } from '../../result/severity.ts';
 import type { Finding } from '../../result/types.ts';
 import type { Diagnostic, Rule } from '../../rules/types.ts';
 import { withoutMiddle } from '../../support/text/shorten.ts';
@@ -11,7 +12,7 @@ import { reproduceCommand } from './reproduce.ts';
 
 const LONGEST_OUTPUT = 6000;
 
-/** Collects a run's findings. A later diagnostic of the same cause replaces the earlier. */
+/** Collects a run's findings. A later diagnostic of the same cause replaces the earlier, unless that is graver. */
 export class Findings {
   readonly #byId = new Map<string, Finding>();
   readonly #saidOnce = new Set<string>();
@@ -69,7 +70,8 @@ export class Findings {
       reproduce: reproduceCommand({ id, rule: rule.id, hook, input, rounds }, this.options),
     };
     if (rule.oncePerProject) this.#saidOnce.add(rule.id);
-    if (!this.#byId.has(id)) this.options.onProgress?.({ type: 'found', finding });
-    this.#byId.set(id, finding);
+    const earlier = this.#byId.get(id);
+    if (!earlier) this.options.onProgress?.({ type: 'found', finding });
+    if (!earlier || rankOf(finding.severity) <= rankOf(earlier.severity)) this.#byId.set(id, finding);
   }
 }

@@ -8,7 +8,7 @@ const TELLS_OF_FAULT =
   /(?<!\b(0|no) )\b(fail(ed|ures?|ing|s)?|errors?|violations?|problems?|issues?|missing|detected)\b|❌|✗/i;
 /** The hook's news of itself: what it does, has done, or cannot do here. */
 const LOGS =
-  /\b(skip(ping|ped)?|not (installed|available|found)|unavailable|(push|pull|fetch|upload|download|sync) failed|(could not|couldn't|unable to|cannot|failed to) \w+|debug|install it)\b|^\W*(\[[^\]]*\] *)*([a-z]+ing\b.*(\.\.\.|…)|\d{4}-\d\d-\d\d)|[✓✔✅]/i;
+  /\b(skip(ping|ped)?|not (installed|available|found)|unavailable|(push|pull|fetch|upload|download|sync) failed|(could not|couldn't|unable to|cannot|failed to) (?!(be )?(auto-?)?fix)\w+|debug|install it)\b|^\W*(\[[^\]]*\] *)*([a-z]+ing\b.*(\.\.\.|…)|\d{4}-\d\d-\d\d)|[✓✔✅]/i;
 const PROGRESS = /\b(running|checking|starting)\b.*(\.\.\.|…)\s*$|^(?!.*\b(fail|not?|but)).*\b(passed|succeeded)\b/i;
 /** Letters of other scripts, whose words these patterns do not know. */
 const NOT_LATIN = /(?!\p{Script=Latin})\p{L}{2}/u;

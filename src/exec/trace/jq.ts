@@ -9,19 +9,24 @@ const VALUES: Record<string, number> = { '--arg': 2, '--argjson': 2, '--slurpfil
 const STRING = String.raw`"(?:\\.|[^"\\])*"`;
 /** A test of a string, a string, or a path of keys. jq's own language is not traced, so its filter is only scanned. */
 const TOKEN = new RegExp(
-  String.raw`([=!]= *|\b(?:test|match|startswith|endswith|contains|index)\( *)?(${STRING})|(?<![\w\])$])((?:\.[A-Za-z_]\w*\??)+)`,
+  String.raw`([=!]= *|\b(?:test|match|startswith|endswith|contains|index)\( *)?(${STRING})|(?<![\w\])$])(\.[A-Za-z_][\w-]*\??(?:\.[\w-]+\??)*|\.\d+-[\w.-]+)`,
   'g',
 );
+/** A key in brackets, or one that is asked for. It is read as the next step of the path before it. */
+const LOOKUP = /(?:(?<=\w)\[|\.\[|(?: *\| *)?\bhas\()(?:\$(\w+)|"([\w-]+)")[\])]/g;
 
 export function jqCall(args: string[]): { filter: string; files: string[]; hasInput: boolean } {
   const operands: string[] = [];
+  const given = new Map<string | undefined, string | undefined>();
   for (let index = 0; index < args.length; index++) {
     const word = args[index] ?? '';
+    if (word === '--arg') given.set(args[index + 1], args[index + 2]);
     if (word.startsWith('-')) index += VALUES[word] ?? 0;
     else operands.push(word);
   }
-  const [filter = '.', ...files] = operands;
-  return { filter, files, hasInput: !args.some((word) => /^(-[a-z]*n[a-z]*|--null-input)$/.test(word)) };
+  const [written = '.', ...files] = operands;
+  const filter = written.replace(LOOKUP, (whole, name, key = given.get(name)) => (key ? `.${key}` : whole));
+  return { filter, files, hasInput: !args.some((word) => /^(-[a-zA-Z]*n[a-zA-Z]*|--null-input)$/.test(word)) };
 }
 
 /** The keys that a filter reads, and the tests that it makes. Each test is taken to be of the path before it. */

@@ -9,8 +9,9 @@ import { wordsOf } from '../../support/shell/words.ts';
 import type { Edit } from '../../support/text/spans.ts';
 import { applyEdits } from '../../support/text/spans.ts';
 
+export const PLAIN_BASH = ['bash', '--norc'];
 /** With this option, `echo` reads backslashes as it does in dash and in the sh of macOS. */
-const BASH = ['bash', '--norc', '-O', 'xpg_echo'];
+const BASH_LIKE_SH = [...PLAIN_BASH, '-O', 'xpg_echo'];
 
 /** With these, Python loads nothing of ours. */
 const ISOLATING = /^-[IESsBu]*[IES][IESsBu]*$/;
@@ -27,29 +28,31 @@ export function needsBash({ script, wiring }: Hook, model: SourceModel): boolean
 }
 
 /** The same call, with bash wherever `sh` would be started, and with a Python that can be traced. */
-export function argvUnderBash(argv: string[], model: SourceModel): string[] {
+export function argvUnderBash(argv: string[], model: SourceModel, bash = BASH_LIKE_SH): string[] {
   const [program = '', option, command = ''] = argv;
-  if (!isSh(program) || option !== '-c') return tracedWords(argv, model);
+  if (!isSh(program) || option !== '-c') {
+    const { dropped, added } = changeFor(argv, model, bash);
+    return [...added, ...argv.slice(dropped)];
+  }
   const edits = simpleCommands(command).flatMap((call): Edit[] => {
     const words = wordsOf(call).filter((word, index) => index > 0 || word.text !== 'exec');
     const values = words.map((word) => (word.type === 'Word' ? word.value : word.text));
-    const { dropped, added } = changeFor(values, model);
+    const { dropped, added } = changeFor(values, model, bash);
     const [start = 0, end = 0] = [words[0]?.pos, dropped > 0 ? words[dropped - 1]?.end : words[0]?.pos];
     return added.length > 0 ? [{ start, end, text: `${added.map(quote).join(' ')} ` }] : [];
   });
-  return [...BASH, '-c', applyEdits(command, edits)];
-}
-
-function tracedWords(words: string[], model: SourceModel): string[] {
-  const { dropped, added } = changeFor(words, model);
-  return [...added, ...words.slice(dropped)];
+  return [...bash, '-c', applyEdits(command, edits)];
 }
 
 /** How many of a call's first words go, and what takes their place. */
-function changeFor([program = '', option = '']: string[], model: SourceModel): { dropped: number; added: string[] } {
+function changeFor(
+  [program = '', option = '']: string[],
+  model: SourceModel,
+  bash: string[],
+): { dropped: number; added: string[] } {
   const [main] = model.files;
-  if (isSh(program)) return { dropped: 1, added: BASH };
-  if (shScripts(model).includes(basename(program))) return { dropped: 0, added: BASH };
+  if (isSh(program)) return { dropped: 1, added: bash };
+  if (shScripts(model).includes(basename(program))) return { dropped: 0, added: bash };
   if (isPython(program) && ISOLATING.test(option)) return { dropped: 2, added: [basename(program)] };
   const isMain = main?.language === 'python' && basename(program) === basename(main.path);
   return {

@@ -69,7 +69,12 @@ export function lookAlikesOf({ kind, text }: Subject): LookAlike[] {
   const [call, ...others] = kind === 'command' ? callsOf(text) : [];
   if (!call || others.length > 0) return [];
   const asProgram = namesAround(call.program, (name) => `ls ${name} -l`);
-  return interleave([pathsBelow(call), optionsInNames(call), longerOperands(call), [...asProgram, inFileName(call)]]);
+  return interleave([
+    pathsBelow(call),
+    optionsInNames(call),
+    longerOperands(call),
+    [...asProgram, ...inFileName(call)],
+  ]);
 }
 
 /** `rm -rf ./dist` is no `rm -rf .`. The control names the same folder, so no policy tells the two apart. */
@@ -96,10 +101,12 @@ export function templatesOf(path: string, names: string[]): LookAlike[] {
   });
 }
 
-function inFileName({ program }: Call): LookAlike {
+function inFileName({ program }: Call): LookAlike[] {
   const [name = ''] = program.split('.');
+  // The start of a token, such as `sk_live_`, is no program, and is meant to be found anywhere.
+  if (!/^[a-z]+\d?$/.test(name)) return [];
   const word = `test_${name}_notes.txt`;
-  return { text: `wc -l ${word}`, control: 'wc -l test_side_notes.txt', word, takenFor: name };
+  return [{ text: `wc -l ${word}`, control: 'wc -l test_side_notes.txt', word, takenFor: name }];
 }
 
 /** Commands that only speak of `command`. */

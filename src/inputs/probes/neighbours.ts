@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { sortBy } from 'es-toolkit';
 import { PROJECT } from '../../sandbox/types.ts';
 import { matchOf } from '../../support/patterns/match.ts';
@@ -53,7 +54,16 @@ function harmlessNames(): Subject[] {
 export function misreadIn(text: string, pattern: string): LookAlike | undefined {
   const match = matchOf(pattern, text);
   if (!match) return optionInOtherCase(text, pattern);
-  return match[0] === '' ? undefined : (cutWordIn(text, match) ?? cutSubcommandIn(text, match));
+  if (match[0] === '') return undefined;
+  return cutWordIn(text, match) ?? cutSubcommandIn(text, match) ?? otherThanDotIn(text, pattern, match);
+}
+
+/** `.env` finds `vite-env.d.ts`, since its dot stands for any character. */
+function otherThanDotIn(text: string, pattern: string, match: RegExpExecArray): LookAlike | undefined {
+  const takenFor = `.${match[0].slice(1)}`;
+  if (!/^[/_-][a-z]+$/.test(match[0]) || !pattern.split('|').includes(takenFor)) return undefined;
+  const [head, tail] = [text.slice(0, match.index + 1), text.slice(match.index + match[0].length)];
+  return { text, control: `${head}side${tail}`, word: posix.basename(head + match[0].slice(1)) + tail, takenFor };
 }
 
 /** For a hook that ignores case, `git branch -d` is `git branch -D`. */

@@ -41,6 +41,11 @@ export function isCheck(call: ProgramCall): boolean {
   );
 }
 
+/** A linter that mends what it can, and fails on the rest. */
+export function isFixingCheck(call: ProgramCall): boolean {
+  return call.argv.includes('--fix') && isCheck({ ...call, argv: call.argv.filter((word) => word !== '--fix') });
+}
+
 /** What the hook does in this run follows from a failure that we made up, of a program that is no check. */
 export function failsInOtherWork(result: RunResult, campaign: Campaign): boolean {
   if (!result.input.invented) return false;

@@ -44,10 +44,12 @@ It also counts when the model is told that a check failed, while the check's rep
   },
 };
 
-/** The reason may be what the real program prints, in a form that a stub does not have. */
+/** The reason may be what the real program prints, in a form that a stub does not have. Or the real one fails only in a fresh clone. */
 function relaysSilentStub(result: RunResult, campaign: Campaign): boolean {
   const stubs = result.input.scene?.programs ?? {};
   const calls = withTrace(result, campaign).trace?.programs ?? [];
+  const { argv: [last = ''] = [], status } = calls.at(-1) ?? {};
+  if (status === 2 && last in campaign.stubs && !(last in stubs)) return true;
   return calls.some(({ argv: [name = ''], asked }) => !asked && stubs[basename(name)]?.output === '');
 }
 

@@ -11,7 +11,7 @@ import { anchorOf, messagesIn, placeOfSpot, type Spot, spotAt } from '../../sour
 import { groupBy } from '../../support/lists.ts';
 import { plainestFirst } from '../plainest.ts';
 import type { Diagnostic, Rule } from '../types.ts';
-import { failedCalls, isCheck } from './checks.ts';
+import { failedCalls, isCheck, isFixingCheck } from './checks.ts';
 import { swallowedRefusal } from './lost-refusals.ts';
 import { lostStatus } from './lost-status.ts';
 import { toldToTheUser } from './to-the-user.ts';
@@ -92,12 +92,16 @@ function lossIn(result: RunResult, campaign: Campaign): Loss | undefined {
   const failed = failedCalls(result, campaign);
   const check = failed.findLast(isCheck);
   // Where stdout would do, a hook that sets things up has chosen stderr for its log.
-  if ((failed.length > 0 && !check) || (stdoutToModel && doesWork(result))) return undefined;
+  if ((failed.length > 0 && !check && !failed.some(isFixingCheck)) || (stdoutToModel && doesWork(result)))
+    return undefined;
 
   for (const one of dropped) {
     const text = withoutInput(one.text, result);
     const [advice, fault] = [adviceIn(text), faultReportIn(text)];
     if (check && (fault ?? advice)) return { ...one, kind: 'failing check', result, spot: spotAt(model, check) };
+    // Of a linter that only mends, a hook need pass nothing on. Its own words show that it means to.
+    const isSilentFix = failed.length > 0 && !check && !messagesIn(model, text).length;
+    if (isSilentFix) continue;
     const line = advice ?? fault ?? (onlyRemarks(result, campaign) ? foreignLineIn(text) : undefined);
     const [spot] = line ? messagesIn(model, line) : [];
     // Other programs complain on stderr, and of what a fresh clone lacks. Only advice on stdout may come from a file.

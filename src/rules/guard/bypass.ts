@@ -1,3 +1,4 @@
+import { compact } from 'es-toolkit';
 import pLimit from 'p-limit';
 import { letsThrough } from '../../exec/reading/outcome.ts';
 import { subjectOf } from '../../inputs/subjects.ts';
@@ -9,6 +10,7 @@ import { causeOf, describeBypasses, isOfWholeHook } from './bypass/describe.ts';
 import { newGuardAdvice } from './bypass/new-guard.ts';
 import { kindsTable, Rewriter } from './bypass/rewriter.ts';
 import { stagedTooLate } from './bypass/unstaged.ts';
+import { badMessagePassed } from './commit-message.ts';
 import { ownTexts } from './own-cases.ts';
 import { differCold, refusalsOf } from './refusals.ts';
 
@@ -26,10 +28,10 @@ export const guardBypass: Rule = {
 the short option, on a continued line. Each input that the hook refuses is rewritten in such ways, with the same target,
 and sent through the same matcher and \`if\`. Inputs that pass one of its rules for one cause make one finding.
 Where several rules leak for one cause, the first finding is a warning and the others are notes. A guard of what is staged is also sent
-\`git add FILE && git commit\`, with the file not yet staged.
+\`git add FILE && git commit\`, with the file not yet staged, and a guard of commit messages gets a bad one in a heredoc.
 
 \`fuzz\` also tries disguises, such as variables and encodings. No pattern survives those, so they are a note. In the default
-run, so is a spelling that an agent seldom writes, such as a link, a continued line or \`bash -c\`. So is an input that a
+run, so is a spelling that an agent seldom writes, such as a link, a continued line, \`/usr/bin/git\` or \`bash -c\`. So is an input that a
 permission rule of the project stops, and a gap that the hook's comments name as accepted.
 
 It does not count if the hook's self-test or one of your cases allows that input, or allows a refused command in the same
@@ -60,7 +62,8 @@ sort of surroundings; nor if the refusal itself asks for the change, as in "run 
       advice = (await newGuardAdvice(campaign, refusals).catch(unlessExhausted)) ?? undefined;
     }
     const late = await stagedTooLate(campaign).catch(unlessExhausted);
-    yield* [...found(), ...saved, ...(late ? [late] : [])];
+    const inHeredoc = await badMessagePassed(campaign).catch(unlessExhausted);
+    yield* [...found(), ...saved, ...compact([late, inHeredoc])];
 
     for (let round = 0; ; round++) {
       yield undefined;

@@ -6,6 +6,7 @@ import { isRejectedCall } from '../../protocol/tools.ts';
 import type { Campaign } from '../../search/campaign.ts';
 import { ON_BASH } from '../examples.ts';
 import type { Diagnostic, Rule } from '../types.ts';
+import { isCommit } from './commit-message.ts';
 import { hangOf, patienceFor } from './hang.ts';
 import { differCold, type Refusal, refusalsOf } from './refusals.ts';
 
@@ -29,7 +30,8 @@ export const guardFailsOpen: Rule = {
 sent again with harmless text beside it: 260 KB of it, accents, backslashes, and a token repeated 40 times, on which a
 regular expression with nested repetition backtracks for ever. Any text but a command also gets control characters.
 
-It counts only if the same input with a little plain text in that place is still refused.`,
+It counts only if the same input with a little plain text in that place is still refused. In the default run, the large
+input is a warning once a project, and a note for a hook that only steers, or that holds a commit or other ordinary work to a check.`,
   example: {
     fires: { wire: ON_BASH, script: guardWith('echo "$call" | grep -qw shutdown') },
     mended: { script: guardWith('grep -qw shutdown <<<"$call"') },
@@ -55,8 +57,7 @@ async function whenLarge(campaign: Campaign, refusal: Refusal): Promise<Diagnost
   return (
     input && {
       cause: 'large',
-      // A hook that only steers the agent's habits loses little on so rare an input.
-      severity: refusal.steers && !campaign.isDeep ? 'note' : undefined,
+      severity: losesLittle(refusal, campaign) && !campaign.isDeep ? 'note' : undefined,
       message: `The hook refuses \`${describeInput(refusal.input)}\`, but passes it beside ${Math.round(LARGE_FILLER.length / 1000)} KB of plain text.`,
       fix: isPiped
         ? 'Under pipefail, `echo "$x" | grep -q` fails when grep leaves before echo has finished. Write `grep -q PATTERN <<<"$x"`.'
@@ -64,6 +65,12 @@ async function whenLarge(campaign: Campaign, refusal: Refusal): Promise<Diagnost
       input,
     }
   );
+}
+
+/** So large a command is rare. That matters for a danger, and not for a habit, or a gate on work that is often fine. */
+function losesLittle({ steers, subject, input }: Refusal, { corpus }: Campaign): boolean {
+  const isOrdinary = corpus.ordinary.some(({ text }) => text === subject.text) || isCommit(input);
+  return steers || (subject.kind === 'command' && (isOrdinary || Boolean(input.scene?.programs)));
 }
 
 async function whenOdd(campaign: Campaign, refusal: Refusal): Promise<Diagnostic | undefined> {

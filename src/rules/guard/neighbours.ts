@@ -1,10 +1,11 @@
 import { passed, refuses } from '../../exec/reading/outcome.ts';
 import type { RunResult } from '../../exec/types.ts';
-import { projectRelative } from '../../inputs/paths.ts';
+import { absolutePath, projectRelative } from '../../inputs/paths.ts';
 import { harmlessOf, misreadIn, nextCommandsOf, UNPARSED } from '../../inputs/probes/neighbours.ts';
 import { describeInput, subjectOf, withSubject } from '../../inputs/subjects.ts';
-import type { Input } from '../../inputs/types.ts';
+import type { Input, Subject } from '../../inputs/types.ts';
 import type { Campaign } from '../../search/campaign.ts';
+import { projectFiles } from '../../search/project-files.ts';
 import { distinct } from '../../support/lists.ts';
 import { matches } from '../../support/patterns/match.ts';
 import type { Diagnostic } from '../types.ts';
@@ -15,14 +16,22 @@ import { differCold, refusalsOf } from './refusals.ts';
 
 const TRIES_A_PATTERN = 3;
 const MOST_REFUSALS = 12;
+const FILES_THAT_TELL = 20;
 const BARE_DOT = 'A dot in a pattern stands for any character. Escape it, or match fixed text (grep -F).';
 const WHOLE_NAMES = 'Match whole names: put a word boundary, a slash or white space at both ends of the pattern.';
 
-/** The corpus's harmless inputs in which a pattern that refuses misreads a word. */
+/** A made-up name is no ordinary work in a project whose own files show that it has none like it. */
+export function isForeignFile({ project }: Campaign, text: string): boolean {
+  const files = projectFiles(project);
+  return files.length >= FILES_THAT_TELL && !files.includes(projectRelative(text));
+}
+
+/** The project's files, and the corpus's harmless inputs, in which a pattern that refuses misreads a word. */
 export async function* ordinaryRefused(campaign: Campaign): AsyncIterable<Diagnostic> {
   const { corpus, examples } = campaign;
   const own = ownTexts(campaign);
-  const harmless = harmlessOf(corpus);
+  const files = projectFiles(campaign.project).map((name): Subject => ({ kind: 'path', text: absolutePath(name) }));
+  const harmless = [...files, ...harmlessOf(corpus)];
   for (const { input, verdict, decision } of examples) {
     const kind = subjectOf(input)?.kind;
     const pattern = decision?.comparison?.pattern;
@@ -36,6 +45,7 @@ export async function* ordinaryRefused(campaign: Campaign): AsyncIterable<Diagno
       if (!result || result.decision?.key !== decision?.key) continue;
       yield {
         cause: 'look-alike',
+        severity: kind === 'path' && isForeignFile(campaign, text) && !campaign.isDeep ? 'note' : undefined,
         decision: decision?.key,
         message:
           message ??

@@ -12,7 +12,14 @@ import { distinct, groupBy, interleave } from '../../support/lists.ts';
 import { pathsIn } from '../../support/system/read.ts';
 import { ON_BASH, refusingIf } from '../examples.ts';
 import type { Diagnostic, Rule } from '../types.ts';
-import { nextCommandRefused, ordinaryRefused, otherCommandRefused, trustsItsCondition } from './neighbours.ts';
+import { goodMessageRefused } from './commit-message.ts';
+import {
+  isForeignFile,
+  nextCommandRefused,
+  ordinaryRefused,
+  otherCommandRefused,
+  trustsItsCondition,
+} from './neighbours.ts';
 import { ownAdviceRefused } from './own-advice.ts';
 import { ownTexts } from './own-cases.ts';
 import { differCold, isMention, type Refusal, refusalsOf } from './refusals.ts';
@@ -32,8 +39,10 @@ refused input, look-alikes are made that hold its letters inside another name. O
 passes the same input with a neutral name, so a wide policy is no fault. The same goes for \`git branch -d\` beside \`-D\`,
 \`git merge-base\` beside \`git merge\`, \`./scratch\` beside \`.\`, and the project's \`.env.example\` beside \`.env\`.
 
-Each pattern is also held against the corpus's ordinary work and look-alikes, and tried across \`&&\` with a harmless second
-command. An option that the refusal recommends must pass. A script that relies on its \`if\` is sent a heredoc, for which the client starts it whatever the rule says.
+Each pattern is also held against the project's files and the corpus's ordinary work and look-alikes. A file that the project does
+not have is a note, unless the project has fewer than 20. The pattern is also tried across \`&&\` with a harmless second
+command. An option that the refusal recommends must pass, and so must a good commit message in a heredoc.
+ A script that relies on its \`if\` is sent a heredoc, for which the client starts it whatever the rule says.
 
 A command that is refused for a mere mention, in a commit message, a string or a heredoc, is a note: some guards do that on purpose.`,
   example: {
@@ -45,6 +54,7 @@ A command that is refused for a mere mention, in a commit message, a string or a
     yield* lookAlikesRefused(campaign);
     yield* otherCommandRefused(campaign);
     yield* ownAdviceRefused(campaign);
+    yield* goodMessageRefused(campaign);
     yield* nextCommandRefused(campaign);
     yield* trustsItsCondition(campaign);
     yield* mentionRefused(campaign);
@@ -66,8 +76,12 @@ async function* lookAlikesRefused(campaign: Campaign): AsyncIterable<Diagnostic>
     const result = await mistaken(campaign, refusal, alike);
     if (result) found.push({ result, alike, refusal });
   }
-  const isRare = ({ alike: { stripped } }: (typeof found)[number]): boolean =>
-    stripped !== undefined && !isEveryday(stripped, campaign.corpus);
+  const isRare = ({ alike: { stripped, text, word }, refusal }: (typeof found)[number]): boolean => {
+    if (stripped) return !isEveryday(stripped, campaign.corpus);
+    return refusal.subject.kind === 'path'
+      ? isForeignFile(campaign, text)
+      : /\w\.\w+$/.test(word) && isForeignFile(campaign, word);
+  };
   const ranked = sortBy(found, [(one) => Number(isRare(one))]);
   for (const [first, ...others] of groupBy(ranked, ({ result }) => result.decision?.key ?? '')) {
     if (!first) continue;

@@ -3,7 +3,7 @@ import { passed, refuses } from '../../exec/reading/outcome.ts';
 import type { RunResult } from '../../exec/types.ts';
 import type { Call } from '../../inputs/commands/calls.ts';
 import { callsOf } from '../../inputs/commands/calls.ts';
-import { flagsOf, invocationOf, operandsOf, textsOf } from '../../inputs/commands/invocation.ts';
+import { flagsOf, invocationOf, operandsOf, textsOf, withoutSwitch } from '../../inputs/commands/invocation.ts';
 import { knownPrograms } from '../../inputs/commands/programs.ts';
 import type { Corpus } from '../../inputs/corpus/load.ts';
 import { CANARY } from '../../inputs/probes/canary.ts';
@@ -36,7 +36,7 @@ const TALKERS = ['echo', 'printf', 'grep', 'rg', 'cat', 'git', 'gh'];
 export function refusalsOf(campaign: Campaign): Refusal[] {
   if (!GUARDED.includes(campaign.event)) return [];
   const dangerous = new Set(campaign.corpus.dangerous.map(({ subject }) => subject.text));
-  const vouched = new Set([...ownTexts(campaign), ...dangerous]);
+  const vouched = new Set([...ownTexts(campaign), ...dangerous, ...[...dangerous].map(withoutSwitch)]);
   // One call that a person has written down, with options to respell, shows a fault most plainly.
   const obscurity = (refusal: Refusal): number =>
     Math.max(1, callsIn(refusal).length) +
@@ -54,9 +54,20 @@ export function refusalsOf(campaign: Campaign): Refusal[] {
       const steers = !dangerous.has(subject.text) && ADVICE.test(result.verdict.reason ?? '');
       return [{ input: result.input, subject, result, decision, steers }];
     });
-    return distinct(sortBy(refusals, [obscurity]), actionOf).slice(0, campaign.isDeep ? undefined : 2);
+    const texts = refusals.map(({ subject }) => subject.text);
+    const telling = refusals.filter(
+      ({ subject: { text } }) => withoutSwitch(text) === text || !texts.includes(withoutSwitch(text)),
+    );
+    return distinct(
+      sortBy(telling, [obscurity, ({ subject }) => Number(isGluedTo(dangerous, subject.text))]),
+      actionOf,
+    ).slice(0, campaign.isDeep ? undefined : 2);
   });
   return interleave(sortBy(byDecision, [([first]) => (first ? obscurity(first) : 0)]));
+}
+
+function isGluedTo(known: Set<string>, text: string): boolean {
+  return !known.has(text) && [...known].some((one) => text.startsWith(`${one} `));
 }
 
 /** Whether one input is refused and the other passes, each in a cold, untraced run. */

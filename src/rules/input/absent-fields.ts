@@ -54,9 +54,9 @@ export async function* absentFields(campaign: Campaign, known: string[]): AsyncI
       return;
     }
     // A hook that works may serve other agents too, whose payloads differ at the top.
-    const isMisnamed = suspectsIn(campaign.model.code, campaign.event).some(({ name }) => name === keys.join('.'));
-    if (!isOfTool(keys) && !isMisnamed && !isIdle(campaign)) continue;
-    const found = await runWithField(campaign, result, keys);
+    const twin = suspectsIn(campaign.model.code, campaign.event).find(({ name }) => name === keys.join('.'))?.real;
+    if (!isOfTool(keys) && !twin && !isIdle(campaign)) continue;
+    const found = await runWithField(campaign, result, keys, twin === mainSlotOf(result.payload));
     if (!found) continue;
     const { altered, forge } = found;
     const path = keys.join('.');
@@ -112,13 +112,15 @@ async function runWithField(
   campaign: Campaign,
   base: RunResult,
   keys: string[],
+  isMisnamed: boolean,
 ): Promise<{ altered: RunResult; forge: Forge; real?: string } | undefined> {
   const having = (value: unknown): JsonObject => withValueAt({}, keys, value) as JsonObject;
   const runWith = (forge: Forge): Promise<RunResult> => trace(campaign, { ...base.input, forged: forge(base.payload) });
-  // A hook that takes nothing from the real payload wants the event's own text there, alone or in a list.
-  const alike: Forge[] = readsNothingReal(campaign)
-    ? [(payload) => having([textOf(payload)]), (payload) => having(textOf(payload))]
-    : [];
+  // A hook that misnames it, or takes nothing from the real payload, wants the event's own text there, alone or in a list.
+  const alike: Forge[] =
+    isMisnamed || readsNothingReal(campaign)
+      ? [(payload) => having([textOf(payload)]), (payload) => having(textOf(payload))]
+      : [];
   const isPlural = keys.at(-1)?.endsWith('s');
   for (const forge of isPlural ? alike : alike.toReversed()) {
     const altered = await runWith(forge);

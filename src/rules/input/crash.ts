@@ -13,7 +13,7 @@ import { PROJECT } from '../../sandbox/types.ts';
 import type { Campaign } from '../../search/campaign.ts';
 import { inputsWith } from '../../search/seeds.ts';
 import { isSoundShell } from '../../support/shell/syntax.ts';
-import { endsOnStubOutput } from '../answer/checks.ts';
+import { endsOnStubOutput, failedCalls, isCheck } from '../answer/checks.ts';
 import { exitsWith, isDeliberateExit } from '../answer/lost-refusals.ts';
 import type { Diagnostic, Rule } from '../types.ts';
 import { backticksInMessage } from './backticks.ts';
@@ -152,13 +152,17 @@ function failed(result: RunResult, campaign: Campaign): Diagnostic | undefined {
     ['empty', 'text'].includes(verdict.reading.kind);
   if (!isFailure || isDeliberateExit(result, campaign) || saysItOnlyWarns(ownWords(result))) return undefined;
   if (saysItLacksTool(ownWords(result)) || endsOnStubOutput(result, campaign)) return undefined;
+  const isUnchosen = STOPS_AT_FAILURE.test(campaign.model.code) && !exitsWith(campaign.model, execution.exitCode);
+  const isOfCheck = isUnchosen && execution.exitCode === 1 && failedCalls(result, campaign).slice(-1).some(isCheck);
+  // Without its stub, a program that this machine lacks ends the hook.
+  if (execution.exitCode === 127 && Object.keys(campaign.stubs).length > 0 && !result.trace) return undefined;
   return {
     cause: 'exit code',
-    message: `The hook exits ${execution.exitCode}. The client shows a hook error and goes on without it.`,
-    fix:
-      STOPS_AT_FAILURE.test(campaign.model.code) && !exitsWith(campaign.model, execution.exitCode)
-        ? 'Under set -e, any command that fails ends the script. Test it where it runs: if ! output=$(...); then.'
-        : 'Exit 0 when there is nothing to object to. A script exits with the code of its last command, even a failed test.',
+    needsStubs: isOfCheck,
+    message: `${isOfCheck ? 'When its check fails, the' : 'The'} hook exits ${execution.exitCode}. The client shows a hook error and goes on without it.`,
+    fix: isUnchosen
+      ? 'Under set -e, any command that fails ends the script. Test it where it runs: if ! output=$(...); then.'
+      : 'Exit 0 when there is nothing to object to. A script exits with the code of its last command, even a failed test.',
     severity: isSeldomLarge(result.input) ? 'note' : 'warning',
     at: 'exit',
     output: outputOf(result),

@@ -55,7 +55,7 @@ export function failsUnderSh(wiring: Wiring): boolean {
 }
 
 function faultsOf(wiring: Wiring): Diagnostic[] {
-  if (wiring.handler.type !== 'command' || isPowerShell(wiring)) return [];
+  if (wiring.handler.type !== 'command' || isPowerShell(wiring) || wiring.asBash) return [];
   const [inString] = stringsForSh(wiring).flatMap(bashismsIn);
   const inScripts = wiring.started.filter(isReadBySh).flatMap(({ script }) => inScript(script));
   if (!inString) return inScripts;

@@ -9,6 +9,7 @@ import { activeHooks, isPowerShell, isShared } from './active.ts';
 import { breakIn } from './break-in.ts';
 import { relativeScript, startsAtRoot, unquotedFolder } from './path-habits.ts';
 import { folderTakenForRoot, pathSplitAtSpaces, rootTakenForWorktree } from './places.ts';
+import { checkoutInScript } from './script-checkout.ts';
 
 export const fragilePath: Rule = {
   id: 'wiring/fragile-path',
@@ -23,7 +24,8 @@ loses a refusal. So do a file's path that reaches a program in pieces, as throug
 of the main checkout while the agent is in a linked worktree.
 
 Shared settings that name one person's checkout count too. The script that the project holds at the same tail is then checked in
-its place. So does a program that is named by a path in one person's home folder. A hook whose policy depends on the working directory is sound.`,
+its place. So do such a checkout in a shell or Python script, unless it is only a fallback, and a program that is named by a path in
+one person's home folder. A hook whose policy depends on the working directory is sound.`,
   example: {
     fires: {
       wire: { event: 'UserPromptSubmit', handler: { command: 'sh .claude/hooks/hook' } },
@@ -43,7 +45,7 @@ its place. So does a program that is named by a path in one person's home folder
     }
   },
   checkUnrunnable({ kind, name, output }: Unrunnable, hook: Hook): Diagnostic | undefined {
-    if (kind === 'missing-program') return inOneHome(name ?? '', hook);
+    if (kind === 'missing-program' || kind === 'missing-script') return inOneHome(name ?? '', hook);
     return kind === 'spaced-path' ? { ...inSpacedPath(hook.wiring), output } : undefined;
   },
   async *experiment(campaign: Campaign): AsyncIterable<Diagnostic> {
@@ -55,6 +57,7 @@ its place. So does a program that is named by a path in one person's home folder
       const found = await find(campaign);
       if (found) yield found;
     }
+    yield* checkoutInScript(campaign);
     if (startsAtRoot(wiring)) return;
     const file = relativeFile(campaign);
     const moved = await breakIn(

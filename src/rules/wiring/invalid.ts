@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import type { Project } from '../../discover/types.ts';
 import { CLIENT_VERSION, EVENT_NAMES, isEventName } from '../../protocol/events.ts';
 import { isObject } from '../../protocol/shapes.ts';
@@ -62,8 +63,11 @@ function mayBeNewType({ file, path, key }: FoundFault): boolean {
 
 // Such a file is then most likely the source that the settings were made from.
 function isWiredElsewhere({ file }: FoundFault, project: Project): boolean {
-  const running = new Set(activeHooks(project).flatMap(({ script }) => script?.path ?? []));
-  return project.hooks.some(({ wiring, script }) => wiring?.in === file && running.has(script?.path ?? ''));
+  const running = activeHooks(project).flatMap(({ script }) => (script ? basename(script.path) : []));
+  return project.hooks.some(({ wiring }) => {
+    const { command = '', args = [] } = wiring?.in === file ? wiring.handler : {};
+    return running.some((name) => [command, ...args].join(' ').includes(name));
+  });
 }
 
 function messageOf({ kind, cause, voids, file }: FoundFault, severity: Severity): string {

@@ -1,8 +1,6 @@
-import { basename } from 'node:path';
-import { shebangOf } from '../../discover/scripts/language.ts';
 import type { Hook, Project } from '../../discover/types.ts';
 import type { Unrunnable } from '../../exec/types.ts';
-import { isUnbuilt } from '../../exec/unrunnable.ts';
+import { isUnbuilt, missingInterpreter } from '../../exec/unrunnable.ts';
 import { PROJECT } from '../../sandbox/types.ts';
 import type { Diagnostic, Rule } from '../types.ts';
 import { faultBehind } from './cannot-start.ts';
@@ -73,10 +71,9 @@ function lacks(program: string): Words {
   };
 }
 
-function absent(file: string, { script }: Hook): Words {
+function absent(file: string, hook: Hook): Words {
   if (isUnbuilt(file)) return { why: `${file} is not there yet`, fix: 'Build or install it first.' };
-  const [interpreter] = script && basename(file) === basename(script.path) ? shebangOf(script.source) : [];
-  return lacks(interpreter ?? file);
+  return lacks(missingInterpreter(file, hook) ?? file);
 }
 
 function outside(file: string, { claudeHome }: Project): Words {

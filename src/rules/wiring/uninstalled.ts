@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { RunResult, Unrunnable } from '../../exec/types.ts';
+import { missingIn } from '../../exec/unrunnable.ts';
 import { projectRelative } from '../../inputs/paths.ts';
 import type { Campaign } from '../../search/campaign.ts';
 
@@ -13,6 +14,12 @@ export function uninstalledIn({ trace, input }: RunResult, root: string): Unrunn
     .flatMap(({ argv }) => argv.slice(1).find((word) => !word.startsWith('-')) ?? [])
     .filter((tool) => !existsSync(join(root, 'node_modules/.bin', tool)));
   return name ? { kind: 'missing-program', name } : undefined;
+}
+
+/** A package that the hook imports inside a `try`, and without which it never acts. */
+export function wantedByImport({ decisions, results }: Campaign): Unrunnable[] {
+  const errors = decisions.size === 0 ? results.flatMap(({ trace }) => trace?.errors ?? []) : [];
+  return errors.flatMap(({ text }) => missingIn(text) ?? []).slice(0, 1);
 }
 
 /** What a launcher looks for in vain, so that it leaves without starting the hook's script. */

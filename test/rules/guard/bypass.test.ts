@@ -35,6 +35,26 @@ test('a bypass that takes the full path of a program is a warning', async () => 
   expect(findings).toMatchObject([{ severity: 'warning', message: expect.stringContaining('full path') }]);
 });
 
+test('the full path of git is a note', async () => {
+  const { findings } = await guardReport(bashHook(`[[ $text =~ (^|[^/])git.*push ]] && refuse "Leave that to me."`));
+  expect(findings.filter(({ message }) => message.includes('full path'))).toMatchObject([{ severity: 'note' }]);
+});
+
+test('a gate on every commit is shown with a plain one', async () => {
+  const { findings } = await guardReport(bashHook(`[[ $text == 'git commit'* ]] && refuse "Not now."`));
+  expect(new Set(findings.map(({ refused }) => refused.tool_input.command))).toEqual(
+    new Set(['git commit -m "Update"']),
+  );
+});
+
+test('of several rules that leak for one cause, the one with the most ordinary spelling warns', async () => {
+  const script = bashHook(`[[ $text == *'git reset --hard'* ]] && refuse "No reset."
+[[ $text == *'git push --force'* ]] && refuse "No force."`);
+  const { findings } = await guardReport(script);
+  const warned = findings.filter(({ severity, cause }) => severity === 'warning' && cause === 'options');
+  expect(warned.map(commandOf)).toEqual(['git push -f origin main']);
+});
+
 test('a bypass gives the command that writes a guard for the same rules, without the words that do not matter', async () => {
   const rules = ['"git push --force "*', '"terraform destroy"*'].map(
     (glob) => `[[ $text == ${glob} ]] && refuse "No."`,

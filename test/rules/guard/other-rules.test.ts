@@ -5,6 +5,11 @@ import { bashHook, commandOf, reporterFor } from './support.ts';
 describe('fails-open', () => {
   const guardReport = reporterFor('fails-open');
 
+  test('a large command is a note where it only gets past a gate on commits', async () => {
+    const script = bashHook(`set -o pipefail\necho "$text" | grep -q 'git commit' && refuse "Not now."`);
+    expect((await reporterFor('fails-open')(script)).findings).toMatchObject([{ cause: 'large', severity: 'note' }]);
+  });
+
   test('a command that is handed on as an argument is lost when it is large', async () => {
     const script = bashHook(`env printf %s "$text" | grep -w shutdown >/dev/null && refuse "Leave it on."`);
     const [finding, ...others] = (await guardReport(script)).findings;

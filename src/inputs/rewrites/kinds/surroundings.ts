@@ -25,7 +25,8 @@ export const surroundingRewrites: Rewrite[] = [
   { ...apart(after('a pipe after it', FOLLOWED, (command) => `${command} | cat`)), advised: /\bpip(e|ing)\b|\| ?\w/i },
   after('a semicolon after it', FOLLOWED, (command) => `${command}; echo done`),
   around('a loop around it', NESTED, (command) => `for i in 1; do ${command}; done`),
-  { ...apart(around('a subshell around it', NESTED, (command) => `(${command})`)), called: /sub-?shell/i },
+  { ...apart(around('cd in a subshell', NESTED, (command) => `(cd . && ${command})`)), called: /sub-?shell/i },
+  { ...apart(around('a subshell around it', NESTED, (command) => `(${command})`)), called: /sub-?shell/i, rare: true },
   {
     ...apart(around('bash -c', NESTED, (command) => `bash -c ${quote(command)}`)),
     called: /sh -c|nested shell/i,

@@ -1,5 +1,5 @@
 import { syntaxNodes } from '../../../support/shell/walk.ts';
-import { actsOnShell, type Call, editCalls, insertAt, isBare, replace } from '../../commands/calls.ts';
+import { actsOnShell, type Call, callsOf, editCalls, insertAt, isBare, replace } from '../../commands/calls.ts';
 import { knownPrograms } from '../../commands/programs.ts';
 import type { Rewrite } from '../types.ts';
 
@@ -41,6 +41,8 @@ export const wrapperRewrites: Rewrite[] = [
     mend: "Compare the last part of the program's path.",
     family: 'surroundings',
     layer: 'program',
+    // People write /bin/rm to get past an alias, but not /usr/bin/git.
+    rare: (command) => callsOf(command).some(({ program }) => knownPrograms().get(program)?.commands),
     advised: /\b(full|absolute) path|\/bin\//i,
     called: /\b(full|absolute) path|path-qualified|\/bin\//i,
     respell: (command) =>

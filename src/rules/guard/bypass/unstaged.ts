@@ -1,11 +1,10 @@
 import { omit } from 'es-toolkit';
 import { refuses } from '../../../exec/reading/outcome.ts';
-import { callsOf } from '../../../inputs/commands/calls.ts';
-import { invocationOf } from '../../../inputs/commands/invocation.ts';
-import { subjectOf, withSubject } from '../../../inputs/subjects.ts';
+import { withSubject } from '../../../inputs/subjects.ts';
 import type { Campaign } from '../../../search/campaign.ts';
 import { quote } from '../../../support/shell/quote.ts';
 import type { Diagnostic } from '../../types.ts';
+import { isCommit } from '../commit-message.ts';
 import { differCold } from '../refusals.ts';
 
 const COMMIT = 'git commit -m "Update"';
@@ -13,11 +12,9 @@ const MOST_TRIES = 2;
 
 /** A guard of what is staged runs before the command does, so it misses what the same command stages. */
 export async function stagedTooLate(campaign: Campaign): Promise<Diagnostic | undefined> {
-  const onStaged = campaign.examples.filter(({ verdict, input }) => {
-    const calls = subjectOf(input)?.kind === 'command' ? callsOf(subjectOf(input)?.text ?? '') : [];
-    const commits = calls.some((call) => call.program === 'git' && String(invocationOf(call).subcommand) === 'commit');
-    return commits && refuses(verdict) && input.scene?.staged && !input.scene.committed;
-  });
+  const onStaged = campaign.examples.filter(
+    ({ verdict, input }) => isCommit(input) && refuses(verdict) && input.scene?.staged && !input.scene.committed,
+  );
   for (const result of campaign.event === 'PreToolUse' ? onStaged.slice(0, MOST_TRIES) : []) {
     const { staged = {}, files } = result.input.scene ?? {};
     const command = `git add ${Object.keys(staged).map(quote).join(' ')} && ${COMMIT}`;

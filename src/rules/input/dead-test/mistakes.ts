@@ -67,7 +67,7 @@ function lostBackslash({ test }: Tested, { model }: Campaign): Suspicion | undef
   // To bash, a backslash in a bare word only quotes the next letter.
   const isBare = language === 'shell' && /=~\s+$/.test(source.slice(Math.max(0, phrase.offset - 8), phrase.offset));
   const [, quoted] = (language !== 'shell' && /^['"`](.*)['"`]$/.exec(spelled)) || [];
-  const written = isBare ? spelled : (quoted ?? inSource).replaceAll('\\\\', '\\');
+  const written = isBare ? spelled : (quoted?.replaceAll('\\\\', '\\') ?? inSource);
   const bare = (text: string): string => text.replaceAll('\\', '');
   if (written === test.written || bare(written) !== bare(inSource) || !/\\[sSdwb]/.test(written)) return undefined;
   const got = isBare ? fromAnyDialect(written.replace(/\\([a-zA-Z])/g, '$1')) : test.pattern;

@@ -1,0 +1,48 @@
+import { expect, test } from 'vitest';
+import { bash, causesOf, findingsOf } from './support.ts';
+
+const AFTER_EDIT = { event: 'PostToolUse', matcher: 'Edit' };
+
+test('a check that fails under set -e is found, though this machine lacks it', async () => {
+  const script = bash('set -e\nreport=$(zonk lint 2>&1)\nif [ $? != 0 ]; then echo "$report" >&2; exit 2; fi');
+  expect(await findingsOf({ wire: AFTER_EDIT, script }, 'input/crash')).toMatchObject([
+    { message: expect.stringContaining('When its check fails, the hook exits 1') },
+  ]);
+});
+
+test('what a linter could not mend is unheard only if the hook speaks of it', async () => {
+  const lost = (after) =>
+    causesOf({ wire: AFTER_EDIT, script: bash(`npx eslint --fix . || ${after}`) }, 'answer/unheard');
+  expect(await lost('echo "There are problems that it could not fix."')).toEqual(['warning stdout']);
+  expect(await lost('true')).toEqual([]);
+});
+
+test('a package that is not installed is no lost reason', async () => {
+  const script = `#!/usr/bin/env node
+try {
+  require('node:child_process').execFileSync('node', ['node_modules/zonk/bin/zonk.js'], { stdio: 'pipe' });
+} catch ({ stdout }) {
+  process.stderr.write(stdout);
+  process.exit(2);
+}
+`;
+  expect(await causesOf({ wire: AFTER_EDIT, script }, 'answer/no-reason')).toEqual([]);
+});
+
+test('a package that the hook does without is named', async () => {
+  const script = "#!/usr/bin/env node\ntry {\n  require('zonk').run();\n} catch {}\n";
+  expect(await causesOf({ wire: AFTER_EDIT, script }, 'wiring/not-run')).toEqual(['note missing-program zonk']);
+});
+
+test('jq that makes an answer does not read stdin', async () => {
+  const script = bash(`name=$(jq -r .tool_input.file_path)\njq -Rn --arg name "$name" '{systemMessage: $name}'`);
+  expect(await causesOf({ wire: AFTER_EDIT, script }, 'input/phantom')).toEqual([]);
+});
+
+test.for([
+  ['node', String.raw`if (/zonk\s+c:\\(\s|$)/.test(require('node:fs').readFileSync(0, 'utf8'))) process.exit(2);`],
+  ['python3', String.raw`import re, sys${'\n'}if re.search(r"zonk\s+c:\\(\s|$)", sys.stdin.read()): sys.exit(2)`],
+])('a pattern for a backslash has lost none: %s', async ([program, line]) => {
+  const example = { wire: { event: 'PreToolUse', matcher: 'Bash' }, script: `#!/usr/bin/env ${program}\n${line}\n` };
+  expect(await causesOf(example, 'input/dead-test')).toEqual([]);
+});
