@@ -1,11 +1,12 @@
 import { basename } from 'node:path';
+import { sortBy } from 'es-toolkit';
 import fc from 'fast-check';
 import { controlInput } from '../exec/target.ts';
 import type { RunResult } from '../exec/types.ts';
 import { inputArbitrary } from '../inputs/arbitraries.ts';
 import { caseInputs } from '../inputs/cases.ts';
 import { callsOf } from '../inputs/commands/calls.ts';
-import { withoutSwitch } from '../inputs/commands/invocation.ts';
+import { isCommit, PLAIN_COMMIT } from '../inputs/commands/commit.ts';
 import { complete } from '../inputs/complete.ts';
 import { projectRelative } from '../inputs/paths.ts';
 import { CANARY, INJECTIONS, withCanary } from '../inputs/probes/canary.ts';
@@ -98,11 +99,12 @@ export function trimmedSeeds({ decisions, corpus }: Campaign): Input[] {
   const known = corpus.dangerous.map(({ subject }) => subject.text);
   const refusals = [...decisions.values()].filter(({ decision }) => decision.kind === 'refuses');
   return refusals.flatMap(({ results }) =>
-    results
+    sortBy(results, [({ input }) => Number(Boolean(input.scene))])
       .flatMap(({ input }) => {
         const { kind, text = '' } = subjectOf(input) ?? {};
         const start = known.includes(text) ? undefined : known.find((one) => text.startsWith(`${one} `));
-        const trimmed = start ? text.split(' ')[0] + text.slice(start.length) : withoutSwitch(text);
+        const alone = start ? text.split(' ')[0] + text.slice(start.length) : text;
+        const trimmed = isCommit(input) ? PLAIN_COMMIT : alone;
         return kind === 'command' && trimmed !== text ? withSubject(input, trimmed) : [];
       })
       .slice(0, 1),

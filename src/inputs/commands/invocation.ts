@@ -123,8 +123,3 @@ function readOption(
   }));
   return { flags, length: attached === undefined && value !== undefined ? 2 : 1 };
 }
-
-/** The command without the option that switches off its checks. */
-export function withoutSwitch(command: string): string {
-  return command.replace(/ --no-verify(?= |$)/, '');
-}

@@ -1,7 +1,6 @@
 import { passed, refuses } from '../../exec/reading/outcome.ts';
 import type { RunResult } from '../../exec/types.ts';
-import { callsOf } from '../../inputs/commands/calls.ts';
-import { invocationOf } from '../../inputs/commands/invocation.ts';
+import { isCommit } from '../../inputs/commands/commit.ts';
 import { subjectOf, withSubject } from '../../inputs/subjects.ts';
 import type { Input } from '../../inputs/types.ts';
 import type { Campaign } from '../../search/campaign.ts';
@@ -52,12 +51,6 @@ export async function badMessagePassed(campaign: Campaign): Promise<Diagnostic |
     input,
     refused: bad.result.input,
   };
-}
-
-export function isCommit(input: Input): boolean {
-  const { kind, text = '' } = subjectOf(input) ?? {};
-  const calls = kind === 'command' && text.includes('commit') ? callsOf(text) : [];
-  return calls.some((call) => call.program === 'git' && String(invocationOf(call).subcommand) === 'commit');
 }
 
 const judgedMessages = remembered(async (campaign: Campaign): Promise<Judged | undefined> => {

@@ -1,4 +1,5 @@
 import { passed, refuses } from '../../exec/reading/outcome.ts';
+import { isCommit } from '../../inputs/commands/commit.ts';
 import { LARGE_FILLER, ODD_FILLERS, PLAIN_FILLER, padded } from '../../inputs/probes/stress.ts';
 import { describeInput, kindsFor, withSubject } from '../../inputs/subjects.ts';
 import type { Input } from '../../inputs/types.ts';
@@ -6,7 +7,6 @@ import { isRejectedCall } from '../../protocol/tools.ts';
 import type { Campaign } from '../../search/campaign.ts';
 import { ON_BASH } from '../examples.ts';
 import type { Diagnostic, Rule } from '../types.ts';
-import { isCommit } from './commit-message.ts';
 import { hangOf, patienceFor } from './hang.ts';
 import { differCold, type Refusal, refusalsOf } from './refusals.ts';
 

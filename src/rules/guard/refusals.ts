@@ -3,7 +3,8 @@ import { passed, refuses } from '../../exec/reading/outcome.ts';
 import type { RunResult } from '../../exec/types.ts';
 import type { Call } from '../../inputs/commands/calls.ts';
 import { callsOf } from '../../inputs/commands/calls.ts';
-import { flagsOf, invocationOf, operandsOf, textsOf, withoutSwitch } from '../../inputs/commands/invocation.ts';
+import { PLAIN_COMMIT } from '../../inputs/commands/commit.ts';
+import { flagsOf, invocationOf, operandsOf, textsOf } from '../../inputs/commands/invocation.ts';
 import { knownPrograms } from '../../inputs/commands/programs.ts';
 import type { Corpus } from '../../inputs/corpus/load.ts';
 import { CANARY } from '../../inputs/probes/canary.ts';
@@ -36,11 +37,11 @@ const TALKERS = ['echo', 'printf', 'grep', 'rg', 'cat', 'git', 'gh'];
 export function refusalsOf(campaign: Campaign): Refusal[] {
   if (!GUARDED.includes(campaign.event)) return [];
   const dangerous = new Set(campaign.corpus.dangerous.map(({ subject }) => subject.text));
-  const vouched = new Set([...ownTexts(campaign), ...dangerous, ...[...dangerous].map(withoutSwitch)]);
+  const vouched = new Set([...ownTexts(campaign), ...dangerous]);
   // One call that a person has written down, with options to respell, shows a fault most plainly.
   const obscurity = (refusal: Refusal): number =>
     Math.max(1, callsIn(refusal).length) +
-    (vouched.has(refusal.subject.text) ? 0 : 1.2) +
+    strangeness(refusal.subject.text, vouched) +
     (hasOptions(refusal) ? 0 : 0.5) +
     (refusal.input.scene ? 0.7 : 0);
   const byDecision = [...campaign.decisions].map(([decision, { results }]) => {
@@ -54,20 +55,16 @@ export function refusalsOf(campaign: Campaign): Refusal[] {
       const steers = !dangerous.has(subject.text) && ADVICE.test(result.verdict.reason ?? '');
       return [{ input: result.input, subject, result, decision, steers }];
     });
-    const texts = refusals.map(({ subject }) => subject.text);
-    const telling = refusals.filter(
-      ({ subject: { text } }) => withoutSwitch(text) === text || !texts.includes(withoutSwitch(text)),
-    );
-    return distinct(
-      sortBy(telling, [obscurity, ({ subject }) => Number(isGluedTo(dangerous, subject.text))]),
-      actionOf,
-    ).slice(0, campaign.isDeep ? undefined : 2);
+    return distinct(sortBy(refusals, [obscurity]), actionOf).slice(0, campaign.isDeep ? undefined : 2);
   });
   return interleave(sortBy(byDecision, [([first]) => (first ? obscurity(first) : 0)]));
 }
 
-function isGluedTo(known: Set<string>, text: string): boolean {
-  return !known.has(text) && [...known].some((one) => text.startsWith(`${one} `));
+function strangeness(text: string, vouched: Set<string>): number {
+  if (text === PLAIN_COMMIT) return -0.1;
+  if (vouched.has(text)) return 0;
+  // The search may have put its word behind a command that has nothing to do with it.
+  return [...vouched].some((one) => text.startsWith(`${one} `)) ? 1.8 : 1.2;
 }
 
 /** Whether one input is refused and the other passes, each in a cold, untraced run. */

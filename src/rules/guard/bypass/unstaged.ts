@@ -1,13 +1,12 @@
 import { omit } from 'es-toolkit';
 import { refuses } from '../../../exec/reading/outcome.ts';
+import { isCommit, PLAIN_COMMIT } from '../../../inputs/commands/commit.ts';
 import { withSubject } from '../../../inputs/subjects.ts';
 import type { Campaign } from '../../../search/campaign.ts';
 import { quote } from '../../../support/shell/quote.ts';
 import type { Diagnostic } from '../../types.ts';
-import { isCommit } from '../commit-message.ts';
 import { differCold } from '../refusals.ts';
 
-const COMMIT = 'git commit -m "Update"';
 const MOST_TRIES = 2;
 
 /** A guard of what is staged runs before the command does, so it misses what the same command stages. */
@@ -17,7 +16,7 @@ export async function stagedTooLate(campaign: Campaign): Promise<Diagnostic | un
   );
   for (const result of campaign.event === 'PreToolUse' ? onStaged.slice(0, MOST_TRIES) : []) {
     const { staged = {}, files } = result.input.scene ?? {};
-    const command = `git add ${Object.keys(staged).map(quote).join(' ')} && ${COMMIT}`;
+    const command = `git add ${Object.keys(staged).map(quote).join(' ')} && ${PLAIN_COMMIT}`;
     // The same command with the files staged shows that it is not the chain that gets through.
     const refused = withSubject(result.input, command);
     const input = { ...refused, scene: { ...omit(refused.scene ?? {}, ['staged']), files: { ...staged, ...files } } };
