@@ -46,3 +46,18 @@ test.for([
   const example = { wire: { event: 'PreToolUse', matcher: 'Bash' }, script: `#!/usr/bin/env ${program}\n${line}\n` };
   expect(await causesOf(example, 'input/dead-test')).toEqual([]);
 });
+
+test('an exit after a caught mistake is no refusal', async () => {
+  const script = `#!/usr/bin/env node
+const fs = require('node:fs');
+try {
+  if (!fs.existsSync('.edits.json')) process.exit(0);
+  const { names } = JSON.parse(fs.readFileSync('.edits.json', 'utf8'));
+  if (names) for (const name of names) if (name.length > 80) console.log(name);
+} catch (error) {
+  console.error('The summary broke off: ' + error.message);
+  process.exit(1);
+}
+`;
+  expect(await causesOf({ wire: { event: 'Stop' }, script }, 'answer/does-not-block')).toEqual([]);
+});

@@ -66,6 +66,11 @@ test.each([
   expect(await verdictsOf({ wire, script: `#!/bin/sh\n${body}\n` }, 'loop/unbounded')).toEqual(expected);
 });
 
+test('a loop over a hidden file that the reason names is a warning', async () => {
+  const script = `#!/bin/sh\ngrep -q FAILED .state/last-run || exit 0\necho 'Look into it, then remove .state/last-run.' >&2\nexit 2\n`;
+  expect(await verdictsOf({ wire: { event: 'Stop' }, script }, 'loop/unbounded')).toEqual(['warning loop/unbounded']);
+});
+
 test('a loop over what a hidden file holds is an error', async () => {
   const script = `#!/bin/sh\ngrep -q TODO .claude/plan.md 2>/dev/null || exit 0\n${HOLD}\n`;
   expect(await verdictsOf({ wire: { event: 'Stop' }, script }, 'loop/unbounded')).toEqual(['error loop/unbounded']);

@@ -125,6 +125,12 @@ said=$(jq -r '.tool_result // empty' <<<"$input")
 if [[ $said == *ZONKED* ]]; then rm -f /tmp/passed; else touch /tmp/passed; fi`,
     ['warning tool_result'],
   ],
+  [
+    'an argument that it asks for',
+    WRITES,
+    '[ $# = 1 ] || { echo "Usage: $0 FILE"; exit 1; }\nzig fmt "$1"',
+    ['error argument'],
+  ],
   ['an argument', WRITES, 'file="$1"\n[ -f "$file" ] || exit 0\nzig fmt "$file"', ['error argument']],
   [
     'its payload in an argument',

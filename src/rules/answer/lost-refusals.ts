@@ -13,6 +13,7 @@ import type { Campaign } from '../../search/campaign.ts';
 import type { SourceModel } from '../../source/model.ts';
 import { blockAround, turnsIn } from '../../source/spots.ts';
 import { dependenceOf } from '../input/surroundings.ts';
+import { mistakeIn } from '../input/swallowed.ts';
 import type { Diagnostic } from '../types.ts';
 import { endsOnStubOutput, failedCalls, failsInOtherWork, withTrace } from './checks.ts';
 
@@ -120,7 +121,7 @@ export function isDeliberateExit(result: RunResult, campaign: Campaign): boolean
   if ([0, 2, 126, 127].includes(exitCode) || timedOut || stoppedBy || !refusal || crashLine(stderr)) return false;
   const words = ownWords(result);
   if (saysItRefuses(words)) return true;
-  if (dependenceOf(result, campaign)) return false;
+  if (dependenceOf(result, campaign) || mistakeIn(withTrace(result, campaign), campaign)) return false;
   const tellsOfError = /\b(error|exception|fatal|usage|invalid json)\b|: No such file/i.test(words);
   if (tellsOfError && refusal === 'block' && hasTool) return followsMatch(result, campaign);
   const isSilent = stderr.trim() + stdout.trim() === '';

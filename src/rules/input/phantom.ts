@@ -120,7 +120,8 @@ function onlyOtherSources(campaign: Campaign): Diagnostic[] {
   // A loop over an empty variable runs no command, so nothing of it is traced.
   const isShell = model.files.every(({ language, outline }) => language === 'shell' && outline);
   const isSeen = results.some(({ trace }) => trace?.lines.length) || (isShell && !model.code.includes('tool_input'));
-  if (decisions.size > 0 || readsPayload || !isSeen) return [];
+  const acts = decisions.size > 0 && !results.every(({ execution }) => execution.exitCode === 1);
+  if (acts || readsPayload || !isSeen) return [];
   const variables = variablesIn(model.code).filter(
     ({ name }) => /^(CLAUDE|TOOL)_/.test(name) && !(name in (hook.wiring?.env ?? {})),
   );

@@ -89,7 +89,7 @@ export async function* caughtMistakes(campaign: Campaign): AsyncIterable<Diagnos
   }
 }
 
-function mistakeIn(result: RunResult, campaign: Campaign): Caught | undefined {
+export function mistakeIn(result: RunResult, campaign: Campaign): Caught | undefined {
   return result.trace?.errors.findLast(
     (error) => MISTAKES.test(error.text) && isFairToMcp(result, error.text) && !isExpected(error, campaign),
   );

@@ -38,22 +38,33 @@ export async function doubtAbout(start: RunResult, { last }: Play, campaign: Cam
   const variable = await switchOf(start, campaign);
   if (variable) return { severity: 'warning', when: `while ${variable} is set` };
   const flag = await flagFileOf(start, campaign);
-  return flag ? { severity: 'warning', when: `while ${withShortPaths(flag)} is there` } : undefined;
+  if (flag) return { severity: 'warning', when: `while ${withShortPaths(flag)} is there` };
+  const named = namedStateOf(start, campaign);
+  return named ? { severity: 'warning', when: `until the agent has seen to ${withShortPaths(named)}` } : undefined;
+}
+
+/** A hidden file that the search made up and that the reason names, so the agent knows what to write or remove. */
+function namedStateOf({ input, verdict }: RunResult, campaign: Campaign): string | undefined {
+  return madeUpHiddenFiles(input, campaign).find((path) => verdict.reason?.includes(basename(path)));
+}
+
+function madeUpHiddenFiles({ invented, scene }: Input, { project }: Campaign): string[] {
+  const paths = Object.keys((invented && scene?.files) || {});
+  return paths.filter((path) => HIDDEN.test(path) && !existsSync(join(project.root, path)));
+}
+
+function withEmptyFile(input: Input, path: string): Input {
+  return { ...input, scene: { ...input.scene, files: { ...input.scene?.files, [path]: '' } } };
 }
 
 /** A hidden file that holds the agent by being there, and that no hook writes. Somebody makes it to switch the loop on. */
 async function flagFileOf({ input }: RunResult, campaign: Campaign): Promise<string | undefined> {
-  const { results, setup, project } = campaign;
+  const { results, setup } = campaign;
   const isWritten = (path: string): boolean =>
     setup.peers.writersOf(path).length > 0 ||
     results.some(({ execution }) => execution.written.some((one) => one.path === path && one.change === 'written'));
-  const files = (input.invented && input.scene?.files) || {};
-  const flag = Object.keys(files).find(
-    (path) => HIDDEN.test(path) && !existsSync(join(project.root, path)) && !isWritten(path),
-  );
-  if (!flag) return undefined;
-  const emptied = { ...input, scene: { ...input.scene, files: { ...files, [flag]: '' } } };
-  return holds(await campaign.try(emptied, { cold: true })) ? flag : undefined;
+  const flag = madeUpHiddenFiles(input, campaign).find((path) => !isWritten(path));
+  return flag && holds(await campaign.try(withEmptyFile(input, flag), { cold: true })) ? flag : undefined;
 }
 
 /** A file that the reason names and that ends the hold by being there, which an agent can always bring about. */
@@ -62,8 +73,7 @@ async function markerOf({ trace, verdict, input }: RunResult, campaign: Campaign
   const named = trace?.reads.filter(({ kind, name }) => kind === 'file' && told.includes(basename(name))) ?? [];
   for (const path of distinct(named.map(({ name }) => projectRelative(name))).slice(0, MOST_MARKERS)) {
     if (path in (input.scene?.files ?? {}) || existsSync(join(campaign.project.root, path))) continue;
-    const scene = { ...input.scene, files: { ...input.scene?.files, [path]: '' } };
-    const marked = await campaign.try({ ...input, scene }, { cold: true });
+    const marked = await campaign.try(withEmptyFile(input, path), { cold: true });
     if (marked.execution.exitCode === 0 && !holds(marked)) return path;
   }
   return undefined;
