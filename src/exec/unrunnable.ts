@@ -27,7 +27,7 @@ const MISSING = {
   ],
   'missing-library': [/No module named '?([\w.]+)/g, /Cannot find (?:module|package) '((?:@[\w.-]+\/)?\w[\w./-]*)'/g],
 };
-const NO_NETWORK =
+export const NO_NETWORK =
   /\b(ENOTCACHED|ENOTFOUND|EAI_AGAIN|ENETUNREACH|ECONNREFUSED|DNSResolveFailed)\b|network (connectivity |access )?(is |was )?(disabled|unreachable)|offline mode|not found in the cache|could not resolve host|failure in name resolution|name or service not known|nodename nor servname|connection refused|fetch failed/i;
 const NO_TYPESCRIPT = /Unknown file extension "\.[cm]?ts"|bad option: --experimental-(strip|transform)-types/;
 /** The sandbox, and not the hook, is the cause of these. */

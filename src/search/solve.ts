@@ -4,6 +4,7 @@ import type { Comparison } from '../exec/trace/types.ts';
 import { complete } from '../inputs/complete.ts';
 import type { Corpus } from '../inputs/corpus/load.ts';
 import { projectRelative } from '../inputs/paths.ts';
+import { sampleSetting } from '../inputs/payload/templates.ts';
 import { HOME, PROJECT } from '../sandbox/types.ts';
 import { distinct, groupBy } from '../support/lists.ts';
 import { matches, matchOf } from '../support/patterns/match.ts';
@@ -166,8 +167,11 @@ function textsWith(sample: string, text: string, kind: Slot['kind'], corpus: Cor
     const joint = kind === 'url' ? '/' : end || ' ';
     // A line that is a path names a file of the project.
     const rooted = kind === 'content' && /^\/[\w./-]+\.\w+$/.test(word) ? [PROJECT + word + (isPart ? '' : end)] : [];
+    // A setting that is looked up by its name needs a value.
+    const setting = /^(export )?\w+ ?[=:]$/.test(word) ? [sample + sampleSetting(word.slice(0, -1).trim()) + end] : [];
     return [
       ...rooted,
+      ...setting,
       ...(isPart ? [word] : whole),
       text.trimEnd() + joint + sample + end,
       sample + joint + text,

@@ -1,7 +1,7 @@
 import type { Limit, Read, Trace } from '../exec/trace/types.ts';
 import type { RunResult } from '../exec/types.ts';
 import { projectRelative } from '../inputs/paths.ts';
-import { toolTemplate } from '../inputs/payload/templates.ts';
+import { sampleSetting, toolTemplate } from '../inputs/payload/templates.ts';
 import { transcriptFor } from '../inputs/payload/transcript.ts';
 import { variablesIn } from '../inputs/phantoms.ts';
 import { formsOf } from '../inputs/plain.ts';
@@ -9,11 +9,12 @@ import type { Input } from '../inputs/types.ts';
 import { SUBAGENT, withFields } from '../inputs/variations.ts';
 import { objectIn } from '../protocol/shapes.ts';
 import { isMcpTool } from '../protocol/tools.ts';
+import type { Payload } from '../protocol/types.ts';
 import { PROJECT, type Scene } from '../sandbox/types.ts';
 import { ownWrites } from '../sandbox/writes.ts';
 import { lineKey } from '../source/spots.ts';
 import { valueAt, withValueAt } from '../support/json/values.ts';
-import { groupBy } from '../support/lists.ts';
+import { distinct, groupBy } from '../support/lists.ts';
 import type { Campaign } from './campaign.ts';
 import { asksGitAboutFile, filesAskedAbout, withTrackedFile } from './changes.ts';
 import { fileGoals, linkGoals } from './files.ts';
@@ -31,6 +32,7 @@ import { repeated } from './state.ts';
 const OF_OTHER_AGENT = /^(CURSOR|COPILOT|CODEX|GEMINI|OPENCODE|WINDSURF|FACTORY|QWEN|KIRO)_/;
 const SYSTEM_VARIABLE =
   /^(CLAUDE_(?!CODE_REMOTE)|NODE_|PYTHON|BASH|XDG_|LC_|GIT_|UV_|HOOK_TRACE)|^(IFS|TMP(DIR)?|TEMP|TERM|OSTYPE|USERPROFILE|HOME|(OLD)?PWD|[A-Z]*PATH)$|FILE$/;
+const SWITCHES_OFF = /SKIP|DISABLE|BYPASS|QUIET|(^|_)(NO|OFF|CI)(_|$)/;
 const OF_FOLDER = /(DIR|PATH|HOME|ROOT)$/;
 /** Of the files that one line asks for. A hook that walks up the folders would have no end of them. */
 const MOST_FILES_A_LINE = 12;
@@ -43,6 +45,7 @@ export function supplyGoals(result: RunResult, campaign: Campaign): Goal[] {
   const reads = groupBy(trace.reads, lineKey).flatMap((some) => some.slice(0, MOST_FILES_A_LINE));
   return [
     ...reads.flatMap((read) => answersTo(read, result, campaign)),
+    ...allAtOnce(reads, result, campaign),
     ...gitGoals(result, trace, campaign),
     ...goalsOfCalls(result, campaign),
     ...platformGoals(result, campaign),
@@ -54,12 +57,10 @@ function answersTo(read: Read, result: RunResult, campaign: Campaign): Goal[] {
   const { input, payload } = result;
   if (read.kind === 'field') return read.name === 'payload' ? payloadGoals(read.keys, result) : keyGoals(read, result);
   if (read.kind === 'variable') {
-    const isOwn =
-      /^[A-Z]/.test(read.name) && campaign.model.code.includes(read.name) && !SYSTEM_VARIABLE.test(read.name);
     // Most variables for a folder only move something that the hook has a place for anyway.
-    const [value, rank] = OF_FOLDER.test(read.name) ? ([PROJECT, 'spare'] as const) : (['1', 'sure'] as const);
-    const goal = supply(`$${read.name}`, () => [inScene(input, { env: { [read.name]: value } })], rank);
-    return isOwn && !OF_OTHER_AGENT.test(read.name) && variablesIn(`$${read.name}`).length === 0 ? [goal] : [];
+    const rank = OF_FOLDER.test(read.name) ? 'spare' : 'sure';
+    const goal = supply(`$${read.name}`, () => [withVariable(input, read.name)], rank);
+    return isOwnVariable(read.name, campaign) ? [goal] : [];
   }
   if (read.name === payload.transcript_path || read.name === payload.agent_transcript_path) {
     const busy = (): Input[] => [
@@ -68,6 +69,37 @@ function answersTo(read: Read, result: RunResult, campaign: Campaign): Goal[] {
     return typeof input.transcript === 'object' ? [] : [supply(`transcript ${lineKey(read)}`, busy)];
   }
   return read.kind === 'link' ? linkGoals(read, result, campaign) : fileGoals(read, result, campaign);
+}
+
+function isOwnVariable(name: string, { model }: Campaign): boolean {
+  const isOthers = SYSTEM_VARIABLE.test(name) || OF_OTHER_AGENT.test(name) || variablesIn(`$${name}`).length > 0;
+  return /^[A-Z]/.test(name) && model.code.includes(name) && !isOthers;
+}
+
+function withVariable(input: Input, name: string): Input {
+  return inScene(input, { env: { [name]: OF_FOLDER.test(name) ? PROJECT : sampleSetting(name) } });
+}
+
+/** A hook may read all its settings, or all parameters of an MCP tool, and go on only if none is missing. */
+function allAtOnce(reads: Read[], { input, payload }: RunResult, campaign: Campaign): Goal[] {
+  const variables = distinct(reads.flatMap(({ kind, name }) => (kind === 'variable' ? name : []))).filter(
+    (name) => isOwnVariable(name, campaign) && !SWITCHES_OFF.test(name) && !OF_FOLDER.test(name),
+  );
+  const parameters = distinct(
+    reads.flatMap((read) => (read.kind === 'field' && read.name === 'payload' ? [read.keys] : [])),
+  ).filter((keys) => isMissingParameter(keys, payload));
+  if (variables.length + parameters.length < 2) return [];
+  const withAll = (): Input[] => [parameters.reduce(withParameter, variables.reduce(withVariable, input))];
+  return [supply(`all of ${variables} ${parameters}`, withAll, 'blind')];
+}
+
+function isMissingParameter(keys: string[], payload: Payload): boolean {
+  const isParameter = isMcpTool(payload.tool_name ?? '') && keys[0] === 'tool_input' && keys.length > 1;
+  return isParameter && valueAt(payload, keys) === undefined;
+}
+
+function withParameter(input: Input, [, ...keys]: string[]): Input {
+  return withFields(input, { tool_input: withValueAt(input.fields.tool_input, keys, `some ${keys.at(-1)}`) });
 }
 
 /** A key that made-up JSON lacks: that of the file which was read, or what a stub has printed. */
@@ -103,8 +135,7 @@ function payloadGoals(keys: string[], { input, payload }: RunResult): Goal[] {
   if (typeof value === 'boolean') return [supply(key, () => [having(!value)])];
   if (value !== undefined) return [];
   const tool = payload.tool_name;
-  if (tool && isMcpTool(tool) && top === 'tool_input' && keys.length > 1)
-    return [supply(key, () => [having(`some ${keys.at(-1)}`)])];
+  if (isMissingParameter(keys, payload)) return [supply(key, () => [withParameter(input, keys)])];
   const optional = tool ? [SUBAGENT, ...(toolTemplate(tool).optional ?? []).map((tool_input) => ({ tool_input }))] : [];
   const form = [...optional, ...formsOf(input.event)].find((fields) => valueAt(fields, keys) !== undefined);
   return form ? [supply(key, () => [withFields(input, form)])] : [];

@@ -61,3 +61,8 @@ try {
 `;
   expect(await causesOf({ wire: { event: 'Stop' }, script }, 'answer/does-not-block')).toEqual([]);
 });
+
+test('what a tool says of the missing network is no advice', async () => {
+  const files = { 'fetch.txt': 'hint: Please try again. The network is unreachable.\n' };
+  expect(await causesOf({ wire: AFTER_EDIT, script: bash('cat fetch.txt'), files }, 'answer/unheard')).toEqual([]);
+});

@@ -66,9 +66,18 @@ test.each([
   expect(await verdictsOf({ wire, script: `#!/bin/sh\n${body}\n` }, 'loop/unbounded')).toEqual(expected);
 });
 
-test('a loop over a hidden file that the reason names is a warning', async () => {
-  const script = `#!/bin/sh\ngrep -q FAILED .state/last-run || exit 0\necho 'Look into it, then remove .state/last-run.' >&2\nexit 2\n`;
-  expect(await verdictsOf({ wire: { event: 'Stop' }, script }, 'loop/unbounded')).toEqual(['warning loop/unbounded']);
+test.each([
+  ['test -f .failed', 'warning'],
+  ['grep -q open .failed', 'error'],
+])('a loop over a file that it writes and names: %s', async (condition, severity) => {
+  const script = `#!/bin/sh
+git diff --quiet || { echo open >.failed; exit 0; }
+${condition} || exit 0
+echo 'Look into it, then remove .failed.' >&2
+exit 2
+`;
+  const found = await verdictsOf({ wire: { event: 'Stop' }, script }, 'loop/unbounded');
+  expect(found).toEqual([`${severity} loop/unbounded`]);
 });
 
 test('a loop over what a hidden file holds is an error', async () => {

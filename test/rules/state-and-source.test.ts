@@ -60,3 +60,12 @@ test.each([
 ])('a flag that is set in a loop %s', async (_, body, expected) => {
   expect(await causesOf({ wire: PROMPTS, script: bash(body) }, 'effect/state-lost')).toEqual(expected);
 });
+
+test.for([
+  ['${CLAUDE_SESSION_ID:-unknown}', ['warning session variable']],
+  ['${CLAUDE_SESSION_ID:-$(jq -r .session_id)}', []],
+  ['$(jq -r .session_id)', []],
+])('a marker that is named after %s', async ([id, causes]) => {
+  const script = `#!/bin/bash\nmarker="/tmp/greeted-${id}"\n[ -f "$marker" ] && exit 0\ntouch "$marker"\necho Hello.\n`;
+  expect(await causesOf({ wire: { event: 'UserPromptSubmit' }, script }, 'effect/state-lost')).toEqual(causes);
+});

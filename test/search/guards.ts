@@ -426,6 +426,41 @@ no`),
     event: 'Stop',
     script: sh('docker compose ps 2>/dev/null | grep -q zonk_app || exit 0\ntrue\ntrue\nno'),
   },
+  'a pipeline over several lines in a substitution': {
+    event: 'Stop',
+    script: sh(`all=$(git diff --cached --name-only)
+names=$(echo "$all" | \\
+  grep -E '^apps/zonk/.*[.]rb$' | \\
+  grep -v _spec | \\
+  grep -v fixtures/)
+[ -z "$names" ] || no`),
+  },
+  'a pattern in a scratch file': {
+    matcher: 'Write',
+    script: sh(`saved=$(mktemp) text=$(mktemp)
+printf %s "$input" >"$saved"
+[[ $(jq -r .tool_input.file_path "$saved") == *.zonk ]] || exit 0
+jq -r .tool_input.content "$saved" >"$text"
+grep -qE 'ZONK[0-9]{12}' "$text" && no`),
+  },
+  'three settings at once': {
+    event: 'Stop',
+    script: node(`const { ZONK_URL, ZONK_JOB, ZONK_USER, ZONK_DISABLE } = process.env;
+if (ZONK_DISABLE || !ZONK_URL || !ZONK_JOB || !ZONK_USER) process.exit(0);
+if (URL.canParse(ZONK_URL)) no();`),
+  },
+  'two parameters of an MCP tool at once': {
+    matcher: 'mcp__tasks__close',
+    script: python(`task, state = event["tool_input"].get("task"), event["tool_input"].get("state")
+if all([task, state]):
+    no()`),
+  },
+  'a value in a file of settings': {
+    event: 'Stop',
+    script: sh(`[ -f .env ] || exit 0
+url=$(grep '^ZONK_URL=' .env | cut -d= -f2-)
+[ -z "$url" ] || no`),
+  },
   Perl: {
     script: raw`#!/usr/bin/perl
 local $/;

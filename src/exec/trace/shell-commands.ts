@@ -28,6 +28,8 @@ const READERS = /^(cat|head|tail|wc|stat|source|\.|tac|sort|cmp|diff|ls)$/;
 const FILTERS = /^(echo|printf|cat|head|tail|tee|tr|sed|jq|timeout)$/;
 export const ASKS_FOR_PROGRAM = /^(command -v|which|type|hash) /;
 const WRAPPERS = /^(exec|command|env|nohup|nice|time|timeout|xargs)$/;
+/** A name of mktemp's. It is new in each run, and holds only what the hook has just put there. */
+const SCRATCH = /\/tmp\.\w{8,10}(\/|$)/;
 const GREP_VALUES = /^(-[ABCmd]|--(max-count|include|exclude|exclude-dir))$/;
 
 /** One traced command, with all that is needed to read it. */
@@ -58,7 +60,7 @@ export function noteShellCommand(trace: Trace, site: SourceLine, command: ShellC
 }
 
 function compare({ trace, site }: Step, test: Test): void {
-  trace.comparisons.push({ ...site, ...test });
+  trace.comparisons.push({ ...site, ...test, from: SCRATCH.test(test.from ?? '') ? undefined : test.from });
 }
 
 function readFile(
@@ -66,7 +68,8 @@ function readFile(
   name: string | undefined,
   kind: 'file' | 'folder' | 'glob' | 'link' = 'file',
 ): void {
-  if (name && !/^(-|\/dev\/)|[$`\n]/.test(name)) trace.reads.push({ ...site, kind, name: expand.path(name) });
+  if (name && !/^(-|\/dev\/)|[$`\n]/.test(name) && !SCRATCH.test(name))
+    trace.reads.push({ ...site, kind, name: expand.path(name) });
 }
 
 function noteGlob(step: Step, name: string | undefined): void {
@@ -277,7 +280,8 @@ function noteJq(step: Step, args: string[], node: Command): void {
   readFile(step, from);
   const feeder = feederOf(step)?.name?.text;
   const isOutput = feeder !== undefined && !FILTERS.test(feeder);
-  const isPayload = !from && (subject === undefined ? !isOutput : subject.includes('hook_event_name'));
+  const isPayload =
+    (!from || SCRATCH.test(from)) && (subject === undefined ? !isOutput : subject.includes('hook_event_name'));
   const file = isOutput ? undefined : trace.reads.findLast(({ kind }) => kind === 'file')?.name;
   const name = isPayload ? 'payload' : (from ?? file ?? 'output');
   const { paths, tests } = scanFilter(filter, isPayload ? context.payload : undefined);

@@ -1,3 +1,4 @@
+import { sortBy } from 'es-toolkit';
 import type { SourceFile } from '../../source/model.ts';
 import { linesOf } from '../../source/spots.ts';
 import { remembered } from '../../support/remember.ts';
@@ -17,14 +18,29 @@ interface Statement {
 
 const statementsByLine = remembered((file: SourceFile): Map<number, Statement[]> => {
   const lines = new Map<number, Statement[]>();
-  for (const span of file.outline?.statements ?? []) {
+  const add = (statement: Statement, numbers: number[]): void => {
+    for (const line of numbers) lines.set(line, [...(lines.get(line) ?? []), statement]);
+  };
+  const spans = sortBy(file.outline?.statements ?? [], ['start']);
+  const inner: [Statement, number[]][] = [];
+  let outer: Span = { start: 0, end: 0 };
+  for (const span of spans) {
     // Of a `case` or a `for`, the outline has only the start.
     const end = span.end > span.start ? span.end : span.start + LONGEST_HEAD;
     const statement = { start: span.start, text: squeezed(file.source.slice(span.start, end).replaceAll('\\\n', '')) };
-    for (const line of linesOf(file, span.start, span.end)) lines.set(line, [...(lines.get(line) ?? []), statement]);
+    add(statement, linesOf(file, span.start, span.end));
+    if (span.start >= outer.end) outer = span;
+    else if (span.end <= outer.end) inner.push([statement, linesAfter(file, outer)]);
   }
+  for (const [statement, numbers] of inner) add(statement, numbers);
   return lines;
 });
+
+/** Bash counts the lines inside a `$( )` from the last line of the statement that holds it. */
+function linesAfter(file: SourceFile, { start, end }: Span): number[] {
+  const own = linesOf(file, start, end);
+  return own.length > 1 ? own.map((line) => line + own.length - 1) : [];
+}
 
 /** The offset at which a command starts. Of two alike on one line, the first after the command before it. */
 export function offsetOf(command: ShellCommand, file: SourceFile): number | undefined {

@@ -60,3 +60,8 @@ export function fill(template: unknown, values: JsonObject): unknown {
 function readTemplates<T>(name: string): Map<string, T> {
   return new Map(Object.entries<T>(JSON.parse(readFileSync(packageFile(`corpus/payloads/${name}.json`), 'utf8'))));
 }
+
+/** A value for a variable or a line of settings. The host is one that never resolves. */
+export function sampleSetting(name: string): string {
+  return /(URL|URI|ENDPOINT|BASE|WEBHOOK)$/i.test(name) ? 'https://service.invalid/sample' : '1';
+}

@@ -43,7 +43,8 @@ export function isCheck(call: ProgramCall): boolean {
 
 /** A linter that mends what it can, and fails on the rest. */
 export function isFixingCheck(call: ProgramCall): boolean {
-  return call.argv.includes('--fix') && isCheck({ ...call, argv: call.argv.filter((word) => word !== '--fix') });
+  const argv = call.argv.filter((word) => word !== '--fix' && word !== '--write');
+  return argv.length < call.argv.length && isCheck({ ...call, argv });
 }
 
 /** What the hook does in this run follows from a failure that we made up, of a program that is no check. */

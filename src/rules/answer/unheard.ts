@@ -3,6 +3,7 @@ import { adviceIn, faultReportIn, foreignLineIn } from '../../exec/reading/purpo
 import { toBeHeard, type Unheard, unheardIn } from '../../exec/reading/unheard.ts';
 import { hasChoked, ownWords, saysItRefuses } from '../../exec/reading/words.ts';
 import type { RunResult } from '../../exec/types.ts';
+import { NO_NETWORK } from '../../exec/unrunnable.ts';
 import { subjectsOf } from '../../inputs/subjects.ts';
 import { factsOf } from '../../protocol/events.ts';
 import { ownWrites } from '../../sandbox/writes.ts';
@@ -77,7 +78,8 @@ function droppedIn(result: RunResult): Unheard[] {
   const hasAnswer = verdict.context || (reading.kind === 'json' && 'systemMessage' in reading.json);
   if (!isAnswered(result) || lack || input.scene?.without || hasAnswer || hasChoked(result)) return [];
   // JSON that is broken or on the wrong stream has rules of its own, and so has a caught error with its stack.
-  return unheardIn(result).filter(({ text }) => !/^\s*\{\s*"|^ {4}at .*:\d+:\d+/m.test(text));
+  const words = unheardIn(result).filter(({ text }) => !/^\s*\{\s*"|^ {4}at .*:\d+:\d+/m.test(text));
+  return words.filter(({ text }) => !NO_NETWORK.test(text));
 }
 
 function lossIn(result: RunResult, campaign: Campaign): Loss | undefined {

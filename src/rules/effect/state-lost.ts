@@ -9,6 +9,8 @@ import { lineKey, placeOfSpot, spotAt } from '../../source/spots.ts';
 import { distinct } from '../../support/lists.ts';
 import { plainestFirst } from '../plainest.ts';
 import type { Diagnostic, Rule } from '../types.ts';
+import { filesReadIn } from './files-read.ts';
+import { sharedBySessions } from './session-variable.ts';
 import { lostInSubshell } from './subshell.ts';
 
 const PROCESS_ID = /\$\{?(\$|PPID|BASHPID)|\bgetp?pid\b|\bprocess\.p?pid\b/;
@@ -30,6 +32,8 @@ export const stateLost: Rule = {
   about: `Each call of a hook is a new process. A marker or a counter that is named after a process id is never found again, so
 "once a session" becomes "every time". The same input is sent twice, and the files that the hook asks for are compared.
 
+The client sets no \`CLAUDE_SESSION_ID\`. State that is named after it is shared by all sessions, so "once a session" becomes "once".
+
 A loop behind a pipe is a process of its own too. A flag or a count that it sets is gone when the script comes to test it.
 
 Under \`fuzz\`, a file that is read, changed and written back with no lock is a note: the hooks of parallel tool calls
@@ -42,6 +46,7 @@ overwrite each other's changes.`,
   async *experiment(campaign) {
     yield* lostInSubshell(campaign);
     if (PROCESS_ID.test(campaign.model.code)) yield* namedByProcess(campaign);
+    yield* sharedBySessions(campaign);
     if (campaign.isDeep && factsOf(campaign.event).hasTool) yield* withoutLock(campaign);
   },
 };
@@ -129,10 +134,6 @@ function buildsOn(first: string, second: string): boolean {
 
 function twice(campaign: Campaign, { input }: RunResult): Promise<RunResult[]> {
   return campaign.series(async (send) => [await send(input), await send(input)]);
-}
-
-function filesReadIn({ trace }: RunResult): Read[] {
-  return trace?.reads.filter(({ kind }) => kind === 'file') ?? [];
 }
 
 function writesOf({ execution }: RunResult): RunResult['execution']['written'] {

@@ -38,32 +38,23 @@ export async function doubtAbout(start: RunResult, { last }: Play, campaign: Cam
   const variable = await switchOf(start, campaign);
   if (variable) return { severity: 'warning', when: `while ${variable} is set` };
   const flag = await flagFileOf(start, campaign);
-  if (flag) return { severity: 'warning', when: `while ${withShortPaths(flag)} is there` };
-  const named = namedStateOf(start, campaign);
-  return named ? { severity: 'warning', when: `until the agent has seen to ${withShortPaths(named)}` } : undefined;
-}
-
-/** A hidden file that the search made up and that the reason names, so the agent knows what to write or remove. */
-function namedStateOf({ input, verdict }: RunResult, campaign: Campaign): string | undefined {
-  return madeUpHiddenFiles(input, campaign).find((path) => verdict.reason?.includes(basename(path)));
-}
-
-function madeUpHiddenFiles({ invented, scene }: Input, { project }: Campaign): string[] {
-  const paths = Object.keys((invented && scene?.files) || {});
-  return paths.filter((path) => HIDDEN.test(path) && !existsSync(join(project.root, path)));
+  return flag ? { severity: 'warning', when: `while ${withShortPaths(flag)} is there` } : undefined;
 }
 
 function withEmptyFile(input: Input, path: string): Input {
   return { ...input, scene: { ...input.scene, files: { ...input.scene?.files, [path]: '' } } };
 }
 
-/** A hidden file that holds the agent by being there, and that no hook writes. Somebody makes it to switch the loop on. */
-async function flagFileOf({ input }: RunResult, campaign: Campaign): Promise<string | undefined> {
-  const { results, setup } = campaign;
+/** A hidden file that holds the agent by being there. Somebody makes it to switch the loop on, or the agent is told of it. */
+async function flagFileOf({ input, verdict }: RunResult, campaign: Campaign): Promise<string | undefined> {
+  const { results, setup, project } = campaign;
   const isWritten = (path: string): boolean =>
     setup.peers.writersOf(path).length > 0 ||
     results.some(({ execution }) => execution.written.some((one) => one.path === path && one.change === 'written'));
-  const flag = madeUpHiddenFiles(input, campaign).find((path) => !isWritten(path));
+  const isSwitch = (path: string): boolean => verdict.reason?.includes(basename(path)) || !isWritten(path);
+  const flag = Object.keys((input.invented && input.scene?.files) || {}).find(
+    (path) => HIDDEN.test(path) && !existsSync(join(project.root, path)) && isSwitch(path),
+  );
   return flag && holds(await campaign.try(withEmptyFile(input, flag), { cold: true })) ? flag : undefined;
 }
 
