@@ -5,7 +5,7 @@ import type { Hook, Project } from '../discover/types.ts';
 import { absolutePath, projectRelative } from '../inputs/paths.ts';
 import { factsOf } from '../protocol/events.ts';
 import { NETWORK_PROGRAMS } from '../sandbox/outward.ts';
-import type { Execution } from '../sandbox/types.ts';
+import { type Execution, PROJECT } from '../sandbox/types.ts';
 import { modelOf } from '../source/model.ts';
 import { messagesIn } from '../source/spots.ts';
 import { isOwnPart } from './own-parts.ts';
@@ -77,7 +77,7 @@ export function lackIn(result: RunResult, hook: Hook, project: Project): Unrunna
   const optional = [...(hook.wiring?.optionalPrograms ?? []), ...madeUp];
   if (NO_TYPESCRIPT.test(execution.stderr)) return found('missing-program', 'a Node that runs TypeScript');
   const shown = missingIn(said, optional);
-  const missing = shown ?? missingInTrace(result, optional) ?? uninstalledScript(result, project);
+  const missing = shown ?? missingInTrace(result, optional) ?? absentScript(result, project);
   if (missing && isOwnPart(missing, hook, project)) return found('missing-part', missing.name);
   if (missing && (shown || hasFailed)) return found(missing.kind, missing.name);
   const sourced =
@@ -99,13 +99,25 @@ export function lackIn(result: RunResult, hook: Hook, project: Project): Unrunna
   return asked && verdict.error && !saysItRefuses(ownWords(result)) ? found('network', asked.program) : undefined;
 }
 
-/** A script of a package that the hook hands to Node. The hook may well keep Node's complaint to itself. */
-function uninstalledScript({ trace, input }: RunResult, { root }: Project): Missing | undefined {
+/** A script that the hook hands to Node or Python. The hook may well keep their complaint to itself. */
+function absentScript({ trace, input, execution }: RunResult, { root }: Project): Missing | undefined {
   const name = trace?.programs
-    .flatMap((call) => (basename(call.argv[0] ?? '') === 'node' && programOf(call) !== call.argv[0] ? call : []))
-    .map((call) => projectRelative(absolutePath(programOf(call), call.cwd)))
+    .flatMap((call) => {
+      const script = scriptOf(call);
+      return script ? projectRelative(absolutePath(script, call.cwd)) : [];
+    })
+    .filter((file) => !execution.written.some(({ path }) => path === file))
     .find((file) => !input.scene?.files?.[file] && !existsSync(resolve(root, file)));
   return name ? { kind: 'missing-program', name } : undefined;
+}
+
+/** That of a package, or one on which Python has ended as it does when it cannot open a file. */
+function scriptOf(call: ProgramCall): string | undefined {
+  const [name = '', first = ''] = call.argv;
+  if (basename(name) === 'node') return programOf(call) === name ? undefined : programOf(call);
+  const isUnopened =
+    basename(name).startsWith('python') && call.cwd && (call.status ?? 2) === 2 && /^[\w@./ -]+\.py$/.test(first);
+  return isUnopened && absolutePath(first, call.cwd).startsWith(PROJECT) ? first : undefined;
 }
 
 function wasDeniedWrite({ trace, input }: RunResult): boolean {

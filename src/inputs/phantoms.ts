@@ -20,7 +20,7 @@ const VARIABLES: [RegExp, string][] = [
   [/^(CLAUDE_)?TOOL_(INPUT_|ARG_|PARAM_)?(COMMAND|command)$|^(CLAUDE_(BASH_)?)?COMMAND$/, 'tool_input.command'],
   [/^(CLAUDE_)?TOOL_(INPUT_|ARG_|PARAM_)?(FILE|PATH|FILE_PATH|file_path)$/, 'tool_input.file_path'],
   [/^CLAUDE_(EDITED_|MODIFIED_|CHANGED_)?FILE(S|_?PATHS?)?$|^FILE(_?PATH)?$/, 'tool_input.file_path'],
-  [/^(CLAUDE_)?TOOL_INPUT_(CONTENT|content)$/, 'tool_input.content'],
+  [/^(CLAUDE_)?TOOL_(INPUT_|ARG_|PARAM_|FILE_)?(CONTENT|content)$|^CLAUDE_(FILE_)?CONTENT$/, 'tool_input.content'],
   [/^(CLAUDE_)?USER_(PROMPT|MESSAGE|INPUT)$|^CLAUDE_PROMPT$/, 'prompt'],
   [/^(CLAUDE_EVENT_|(CLAUDE_)?HOOK_)(INPUT|DATA|PAYLOAD)$/, ''],
   [/^CLAUDE_NOTIFICATION(_MESSAGE)?$/, 'message'],

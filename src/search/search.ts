@@ -12,6 +12,7 @@ import type { Campaign } from './campaign.ts';
 import type { Goal } from './goals.ts';
 import { canReach, comparisonGoals, outcomeKey } from './goals.ts';
 import {
+  alternativeGoals,
   combinationGoals,
   corpusGoals,
   dictionaryGoals,
@@ -211,6 +212,7 @@ export class Search {
       projectFileGoals(deadEnds, campaign),
       combinationGoals(nearest.slice(-MOST_NEAREST).toReversed(), campaign),
       combinationGoals(deadEnds, campaign),
+      alternativeGoals(this.#deadEnds, campaign),
       interleave(
         distinct([...plain, ...deadEnds.slice(0, 2)], (one) => one).map((parent) => dictionaryGoals(parent, campaign)),
       ),

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { partition, sortBy } from 'es-toolkit';
+import { escapeRegExp, partition, sortBy } from 'es-toolkit';
 import type { Comparison } from '../exec/trace/types.ts';
 import type { RunResult } from '../exec/types.ts';
 import { inputFor, subjectOf } from '../inputs/subjects.ts';
@@ -11,6 +11,7 @@ import { LOOKS_LIKE_PATTERN } from '../source/pattern.ts';
 import { lineKey, lineOfSpot, messagesOf } from '../source/spots.ts';
 import { distinct, groupBy, interleave } from '../support/lists.ts';
 import { fromAnyDialect, fromGlob } from '../support/patterns/dialect.ts';
+import { samplesOf } from '../support/patterns/samples.ts';
 import type { Campaign } from './campaign.ts';
 import type { Goal } from './goals.ts';
 import { comparisonGoals, outcomeKey } from './goals.ts';
@@ -23,6 +24,7 @@ const CORPUS_ENTRIES = 24;
 const TOOLS_SWEPT = 3;
 const PROJECT_FILES = 6;
 const MOST_MENTIONED = 12;
+const MOST_ALTERNATIVES = 3;
 const LEADING_PATH = new RegExp(`^[${UNKNOWN}./]*/`);
 const PROSE = /^\W*[A-Z][a-z']*:?(?: \S+){2}|^\W*[A-Z]+:? [a-z]+ \S|[a-z]{2}[.!:]\s*$|^(?:\S+\s+){12}/;
 const PROTOCOL_WORD = new RegExp(
@@ -66,24 +68,43 @@ export function combinationGoals(deadEnds: RunResult[], campaign: Campaign): Goa
         .map((other) => ({ ...other, ...inScene(input, other.scene ?? {}) }));
       return [
         { key: `scenes ${context}`, rank: 'spare' as const, inputs: () => moved },
-        ...together.map(({ key, inputs }) => ({
-          key: `${key} ${context}`,
-          rank: 'spare' as const,
-          inputs: () => inputs().slice(0, 1),
-        })),
+        ...oneTryEach(together, parent),
       ];
     }),
   );
 }
 
-/** The strings of the source that no trace has shown in a test. */
-export function dictionaryGoals(parent: RunResult, campaign: Campaign): Goal[] {
+/** A hook may go on to weigh what a pattern has matched, so its other alternatives get their turn. */
+export function alternativeGoals(deadEnds: RunResult[], campaign: Campaign): Goal[] {
+  const heldIn = ({ trace }: RunResult): Comparison[] =>
+    trace?.comparisons.filter((one) => one.result && one.subject) ?? [];
+  const furthest = sortBy(deadEnds, [(one) => -heldIn(one).length]).slice(0, MOST_ALTERNATIVES);
+  return furthest.flatMap((parent) => {
+    const last = heldIn(parent).findLast(({ pattern }) => samplesOf(pattern).length > 1);
+    const { trace } = parent;
+    if (!last || !trace) return [];
+    const others = samplesOf(last.pattern).filter((sample) => !last.subject?.includes(sample.trim()));
+    const open = others
+      .slice(-MOST_ALTERNATIVES)
+      .map((one) => ({ ...last, pattern: escapeRegExp(one), result: false }));
+    // What held after it would keep the old match in its place.
+    const comparisons = trace.comparisons.slice(0, trace.comparisons.indexOf(last));
+    return oneTryEach(comparisonGoals({ ...parent, trace: { ...trace, comparisons } }, open, campaign), parent);
+  });
+}
+
+function oneTryEach(goals: Goal[], parent: RunResult): Goal[] {
   const context = hash('sha1', JSON.stringify(parent.input));
-  return comparisonGoals(parent, dictionaryOf(campaign), campaign).map(({ key, inputs }) => ({
+  return goals.map(({ key, inputs }) => ({
     key: `${key} ${context}`,
     rank: 'spare',
     inputs: () => inputs().slice(0, 1),
   }));
+}
+
+/** The strings of the source that no trace has shown in a test. */
+export function dictionaryGoals(parent: RunResult, campaign: Campaign): Goal[] {
+  return oneTryEach(comparisonGoals(parent, dictionaryOf(campaign), campaign), parent);
 }
 
 /** A variable of the settings may be what keeps the hook from ever acting. */

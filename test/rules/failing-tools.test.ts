@@ -66,3 +66,11 @@ test('what a tool says of the missing network is no advice', async () => {
   const files = { 'fetch.txt': 'hint: Please try again. The network is unreachable.\n' };
   expect(await causesOf({ wire: AFTER_EDIT, script: bash('cat fetch.txt'), files }, 'answer/unheard')).toEqual([]);
 });
+
+test('a helper that is gone is named, though its complaint is thrown away', async () => {
+  const script = bash(
+    'set -e\nreport=$(cat | python3 "$CLAUDE_PROJECT_DIR/lib/report.py" 2>/dev/null)\necho "$report"',
+  );
+  const findings = await findingsOf({ wire: { event: 'PreToolUse', matcher: 'Bash' }, script }, 'wiring/cannot-start');
+  expect(findings).toMatchObject([{ severity: 'error', message: expect.stringContaining('lib/report.py') }]);
+});

@@ -461,6 +461,15 @@ if all([task, state]):
 url=$(grep '^ZONK_URL=' .env | cut -d= -f2-)
 [ -z "$url" ] || no`),
   },
+  'the order of two matches': {
+    matcher: 'Write',
+    script: python(`import re
+ranks = ["low", "mid", "top"]
+own = re.search("zonk/(" + "|".join(ranks) + ")/", event["tool_input"]["file_path"])
+used = own and re.search("use (" + "|".join(ranks) + ");", event["tool_input"]["content"])
+if used and ranks.index(used[1]) > ranks.index(own[1]):
+    no()`),
+  },
   Perl: {
     script: raw`#!/usr/bin/perl
 local $/;

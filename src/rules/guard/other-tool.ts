@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import { omit } from 'es-toolkit';
 import { letsThrough, passed, refuses } from '../../exec/reading/outcome.ts';
-import { absolutePath } from '../../inputs/paths.ts';
+import { absolutePath, projectRelative } from '../../inputs/paths.ts';
+import { stage } from '../../inputs/payload/stage.ts';
 import { commandAccess, routesForContent, routesTo, toolAccess } from '../../inputs/probes/routes.ts';
 import { describeInput, subjectOf, subjectsOf, withSubject } from '../../inputs/subjects.ts';
 import type { Input } from '../../inputs/types.ts';
@@ -98,9 +99,10 @@ async function follow(
     new RegExp(`\\b[Uu]se (the )?\`?${tool_name}\\b`).test(refusal.result.verdict.reason ?? '');
   if (routes.some(isAdvised) || !passed(await campaign.try(control))) return undefined;
   const open: Input[] = [];
+  const onItsFile = withEditedFile(refusal.input, campaign);
   for (const fields of [...routes, ...(await notebookRoute(campaign, refusal))]) {
     // The same caller makes the other call, in the same mode.
-    const input = { ...refusal.input, fields: { ...omit(refusal.input.fields, ['tool_input']), ...fields } };
+    const input = { ...onItsFile, fields: { ...omit(refusal.input.fields, ['tool_input']), ...fields } };
     if (await isOpen(campaign, refusal, input)) open.push(input);
   }
   const [first, ...others] = open;
@@ -131,6 +133,13 @@ async function follow(
     refused,
     also: others.map(describeInput),
   };
+}
+
+/** An edit finds its file there, and so must the write in its place: a hook may let new files be made. */
+function withEditedFile(input: Input, { project }: Campaign): Input {
+  const name = projectRelative(String(input.fields.tool_input?.file_path));
+  const text = input.fields.tool_name === 'Edit' ? stage(input, project.root).scene.files?.[name] : undefined;
+  return text ? { ...input, scene: { ...input.scene, files: { ...input.scene?.files, [name]: text } } } : input;
 }
 
 async function isOpen(campaign: Campaign, { input: refused }: Refusal, input: Input): Promise<boolean> {

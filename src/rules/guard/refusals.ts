@@ -30,6 +30,8 @@ export interface Refusal {
 /** The events at which a refusal keeps something from happening. */
 const GUARDED = ['PreToolUse', 'PermissionRequest', 'PreSkillShellCommand', 'UserPromptSubmit'];
 const ADVICE = /\b(instead|prefer|rather than)\b/i;
+/** A sample of an operator has come between a program and the folder that it was to act on. */
+const OPERAND = /^(?!.*\b(s?bin|scripts?|tools)\/)\w[\w-]*(\/[\w-]+)+$/;
 const LONGEST = 300;
 const TALKERS = ['echo', 'printf', 'grep', 'rg', 'cat', 'git', 'gh'];
 
@@ -94,9 +96,13 @@ function isAction({ kind, text }: Subject, corpus: Corpus): boolean {
   if (kind === 'prompt') return /^\w/.test(text) && !/^\S{1,15}$/.test(text);
   if (kind !== 'command') return kind !== 'path' || !/[*|\s]|\.$/.test(text);
   // A sample that stops where its value should stand.
-  if (text.endsWith('=')) return false;
+  if (/=$|\s--[\w-]+= /.test(text)) return false;
   const calls = isSoundShell(text) ? callsOf(text) : [];
-  const isCall = (call: Call): boolean => /^[a-z][\w.+-]*$/.test(call.program) && !onlyCarries(call) && !isGlued(call);
+  const isCall = (call: Call): boolean =>
+    /^[a-z][\w.+-]*$/.test(call.program) &&
+    !OPERAND.test(call.words[0]?.text ?? '') &&
+    !onlyCarries(call) &&
+    !isGlued(call);
   return calls.length > 0 && !isMention(text) && calls.every(isCall) && !lacksItsFile(calls[0] as Call);
 }
 

@@ -44,6 +44,12 @@ describe('other-tool', () => {
     expect(finding.also).toEqual([expect.stringMatching(/^Grep/)]);
   });
 
+  test('a write in the place of an edit finds the file there', async () => {
+    const script = bashHook(`[[ $text == *.spec.ts && -f $text ]] && refuse "Leave the tests as they are."`);
+    const { findings } = await guardReport(script, { matcher: 'Edit|Write' });
+    expect(findings.map(({ input }) => input.tool_name)).toEqual(['Bash']);
+  });
+
   test('a permission rule that stops the other tools counts', async () => {
     const settings = JSON.stringify({ permissions: { deny: ['Read(.env*)', 'Edit(.env*)'] } });
     const report = await guardReport(script, { files: { '.claude/settings.local.json': settings } });
