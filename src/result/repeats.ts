@@ -60,10 +60,12 @@ export function withRepeatsAsNotes(findings: Finding[]): Finding[] {
 /** A script that is wired in several places is several hooks, each with the same finding at the same place. */
 function firstHooksOf(findings: Finding[]): Map<Finding, Finding['hook']> {
   return new Map(
-    groupBy(findings, ({ file, line, message }) => [file, line, message].join('\0')).flatMap((same) => {
-      const [first = null] = same.map(({ hook }) => hook).sort();
-      return same.map((one) => [one, first] as const);
-    }),
+    groupBy(findings, ({ file, line, column, rule, cause }) => [file, line, column, rule, cause].join('\0')).flatMap(
+      (same) => {
+        const [first = null] = same.map(({ hook }) => hook).sort();
+        return same.map((one) => [one, first] as const);
+      },
+    ),
   );
 }
 

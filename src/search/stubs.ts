@@ -17,8 +17,8 @@ import type { Campaign } from './campaign.ts';
 /** Linters, test runners, builds and clients of a service. They are slow, and in a fresh clone they fail for reasons of their own. */
 const CHECKERS = new Set(
   `npm npx pnpm yarn bunx tsc eslint prettier biome oxlint jest vitest pytest ruff black isort mypy pyright flake8 pylint
-  poetry cargo rustfmt go gofmt golangci-lint make just gradle mvn dotnet swift swiftlint rubocop bundle composer shellcheck
-  terraform mix dart flutter uv uvx bun docker podman kubectl psql`.split(/\s+/),
+  poetry cargo rustfmt go gofmt golangci-lint make just gradle gradlew mvn mvnw dotnet swift swiftlint rubocop bundle composer
+  shellcheck terraform mix dart flutter uv uvx bun docker podman kubectl psql`.split(/\s+/),
 );
 /** A stub cannot do the work of these, so a hook that lacks one is not run. */
 export const INTERPRETERS = /^(jq|yq|git|python[\d.]*|node|deno|ruby|perl|php|pwsh|powershell|(ba|z)?sh)$/;
@@ -56,7 +56,8 @@ export function keepStubs(result: RunResult, campaign: Campaign): void {
     const [{ programs, files = {} } = {}] = scenesFor(call, result, campaign);
     Object.assign(campaign.stubs, programs);
     for (const [file, text] of Object.entries(files))
-      if (isUnbuilt(file) || file.startsWith(HOME) || PYTHON.test(basename(name))) campaign.installed[file] = text;
+      if (isUnbuilt(file) || file.startsWith(HOME) || PYTHON.test(basename(name)) || isWrapper(call, campaign))
+        campaign.installed[file] = text;
   }
 }
 
@@ -70,9 +71,10 @@ export function scenesFor(call: ProgramCall, result: RunResult, campaign: Campai
   const [name = ''] = call.argv;
   const atPath = (path: string, textOf: (file: string) => string[]): Scene[] => {
     const file = projectRelative(absolutePath(path, call.cwd));
-    const isFree =
-      file.startsWith(`${HOME}/`) || (!/^[/@]|^\.\./.test(file) && !existsSync(join(campaign.project.root, file)));
-    return isFree ? textOf(file).map((text) => ({ files: { [file]: text } })) : [];
+    const isFree = isWrapper(call, campaign) || !existsSync(join(campaign.project.root, file));
+    return file.startsWith(`${HOME}/`) || (!/^[/@]|^\.\./.test(file) && isFree)
+      ? textOf(file).map((text) => ({ files: { [file]: text } }))
+      : [];
   };
   const stubsAt = (path: string): Scene[] => atPath(path, (file) => [PASSES, FAILS].map((one) => stubFile(file, one)));
 
@@ -89,6 +91,7 @@ export function scenesFor(call: ProgramCall, result: RunResult, campaign: Campai
   if (program === 'uv' && CHECKERS.has(tool) && tool !== name && !canBeStubbed(call, campaign))
     return [PASSES, FAILS].map((stub) => ({ env: { UV_NO_SYNC: '1' }, programs: { [tool]: stub } }));
   if (program === 'node') return tool === name ? [] : stubsAt(tool);
+  if (isWrapper(call, campaign)) return stubsAt(name);
 
   const isOutward = NETWORK_PROGRAMS.includes(name);
   if (!(call.missing || CHECKERS.has(program) || isOutward) || !canBeStubbed(call, campaign)) return [];
@@ -100,6 +103,12 @@ export function scenesFor(call: ProgramCall, result: RunResult, campaign: Campai
   if (own.some(({ missing }) => missing)) return [];
   const when = own[0] && call.argv.find((word) => !own.some(({ argv }) => argv.includes(word)));
   return stubs.map((stub) => ({ programs: { [name]: when ? { ...stub, when } : stub } }));
+}
+
+/** A project's own starter of a checker, such as `./gradlew` or `bin/rubocop`. It fetches or looks for the real one. */
+function isWrapper({ argv: [name = ''] }: ProgramCall, { hook }: Campaign): boolean {
+  const program = basename(name);
+  return name !== program && CHECKERS.has(program) && program !== basename(hook.script?.path ?? '');
 }
 
 /** A scene for each form of answer: text, JSON and a number. The hook's tests of it show what it must hold. */

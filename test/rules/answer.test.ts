@@ -136,3 +136,13 @@ test.each([
   const example = { wire: PRE, script: onWord(`echo '${answer}'`) };
   expect(await verdictsOf(example, 'answer/ignored')).toEqual([`${severity} answer/ignored`]);
 });
+
+test.each([
+  ['✅ The index is up to date.', 'warning'],
+  ['✅ Saved. Remember to run the tests.', 'error'],
+  ['The project uses pnpm.', 'error'],
+])('the level of lost context: %s', async (additionalContext, severity) => {
+  const script = `#!/bin/sh\necho '${JSON.stringify({ additionalContext })}'\n`;
+  const example = { wire: { event: 'PostToolUse', matcher: 'Edit' }, script };
+  expect(await verdictsOf(example, 'answer/ignored')).toEqual([`${severity} answer/ignored`]);
+});

@@ -74,3 +74,16 @@ test('a helper that is gone is named, though its complaint is thrown away', asyn
   const findings = await findingsOf({ wire: { event: 'PreToolUse', matcher: 'Bash' }, script }, 'wiring/cannot-start');
   expect(findings).toMatchObject([{ severity: 'error', message: expect.stringContaining('lib/report.py') }]);
 });
+
+test.for([
+  ['gradlew', 'java -jar gradle/wrapper.jar "$@" || exit 1'],
+  ['bin/rubocop', 'exit 1'],
+])("the project's own %s is replaced like the checker that it starts", async ([wrapper, body]) => {
+  const files = { [wrapper]: `#!/bin/sh\n${body}\n` };
+  const causes = (line, rule) => causesOf({ wire: AFTER_EDIT, script: bash(line), files }, rule);
+  const call = `cd "$CLAUDE_PROJECT_DIR" && ./${wrapper} lint`;
+  expect(await causes(`${call} >/dev/null 2>&1 && echo "Remember to commit."; exit 0`, 'answer/unheard')).toEqual([
+    'warning stdout',
+  ]);
+  expect(await causes(`${call} 2>/dev/null`, 'input/crash')).not.toContain('error exit code');
+});

@@ -1,4 +1,6 @@
 import { expect, test } from 'vitest';
+import { check } from '../../src/api/check.ts';
+import { makeProject } from '../helpers/project.ts';
 import { isLinux } from '../helpers/sandbox.ts';
 import { bash, causesOf, python, verdictsOf } from './support.ts';
 
@@ -121,4 +123,14 @@ test.each([
   ],
 ])('a log %s is not taken for one in the working folder', async (_, body) => {
   expect(await causesOf({ wire: WRITES, script: bash(body) }, 'wiring/fragile-path')).toEqual([]);
+});
+
+test.each([
+  ['/home/kim/.local/bin/tidy --hook', [/looked up on PATH/]],
+  ['python3 /Users/kim/tools/notify.py', [/into the project/]],
+  ['python3 ~/tools/notify.py', []],
+  ['/opt/tools/tidy', []],
+])("shared wiring that starts %s, and one person's home", async (command, fixes) => {
+  const { findings } = await check({ cwd: makeProject({ wire: wired(command) }), rules: ['wiring/fragile-path'] });
+  expect(findings).toMatchObject(fixes.map((fix) => ({ cause: 'home', fix: expect.stringMatching(fix) })));
 });

@@ -23,6 +23,11 @@ export function faultReportIn(text: string): string | undefined {
   return linesOf(text).find((line) => TELLS_OF_FAULT.test(line));
 }
 
+/** It says only that the hook has done its work. */
+export function isSuccessNotice(text: string): boolean {
+  return /^\s*[✓✔✅]/.test(text) && !ADDRESSES_READER.test(text) && !adviceIn(text) && !faultReportIn(text);
+}
+
 /** The last line in a script that we cannot read, and that has no sign of a log. */
 export function foreignLineIn(text: string): string | undefined {
   return text

@@ -1,8 +1,10 @@
 import { type IntendedDecision, intentsIn } from '../../exec/reading/intents.ts';
 import { isRefusal } from '../../exec/reading/outcome.ts';
+import { isSuccessNotice } from '../../exec/reading/purpose.ts';
 import { toRefuse, withoutRefusal } from '../../protocol/answer/refuse.ts';
 import { factsOf } from '../../protocol/events.ts';
 import type { JsonObject, Verdict } from '../../protocol/types.ts';
+import { textAt } from '../../support/json/values.ts';
 import { ON_BASH, tableGuard } from '../examples.ts';
 import type { Rule } from '../types.ts';
 
@@ -14,7 +16,7 @@ export const ignored: Rule = {
   summary: 'Valid JSON whose decision or context the client drops.',
   about: `A key in the wrong place, such as a top-level \`permissionDecision\`, does nothing and reports nothing. A known key
 with a wrong type or value, or a missing \`hookEventName\`, voids the whole answer, a refusal included. If the answer asks for
-nothing, that is a warning.
+nothing, or if all that is lost is a notice of success, that is a warning.
 
 An extra key is no fault where the answer also says the same in a way that the client heeds.`,
   example: {
@@ -58,7 +60,10 @@ An extra key is no fault where the answer also says the same in a way that the c
       message: `On ${event} the client silently ignores ${where}, so ${consequence}.`,
       fix: properForm(event, lost),
       // Under so plain a key, the text may be a label for a log.
-      severity: lost.path.join() === 'context' ? 'warning' : 'error',
+      severity:
+        lost.path.join() === 'context' || isSuccessNotice(textAt(reading.json, lost.path.join('.')) ?? '')
+          ? 'warning'
+          : 'error',
       names: lost.path.at(-1),
       at: 'message',
       output,

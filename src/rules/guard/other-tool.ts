@@ -36,7 +36,7 @@ export const guardOtherTool: Rule = {
 through the other tools that can do it: Read, Grep, Write, Edit, NotebookEdit and Bash.
 
 It does not count if another hook or a \`permissions\` rule of the project stops the call, if the hook refuses that tool
-whatever the file, or if its refusal names another tool as the one to use. Where a rule for Read or Edit covers the file, the way through
+whatever the file, if it lets a second try through, or if its refusal names another tool as the one to use. Where a rule for Read or Edit covers the file, the way through
 Bash is a note: the client holds that rule against the file commands that it knows. A project gets one warning, and any
 further finding is a note.`,
   example: {
@@ -112,7 +112,7 @@ async function follow(
     typeof notebook === 'string' && refusal.subject.kind === 'path'
       ? withSubject(refusal.input, notebook)
       : refusal.input;
-  if (!(await differCold(campaign, refused, first))) return undefined;
+  if (!(await differCold(campaign, refused, first)) || (await isRefusedOnlyOnce(campaign, refused))) return undefined;
   const tools = distinct(open.map(({ fields }) => fields.tool_name)).join(', ');
   const { fired } = await campaign.try(first);
   const forItsText = cause === 'content' && subjectOf(refused)?.kind === 'path' ? ' for its text' : '';
@@ -133,6 +133,12 @@ async function follow(
     refused,
     also: others.map(describeInput),
   };
+}
+
+/** A reminder, which lets the second try through, needs no way round. */
+async function isRefusedOnlyOnce(campaign: Campaign, input: Input): Promise<boolean> {
+  const { event, fields, before = [] } = input;
+  return passed(await campaign.try({ ...input, before: [...before, { event, fields }] }, { cold: true }));
 }
 
 /** An edit finds its file there, and so must the write in its place: a hook may let new files be made. */

@@ -38,8 +38,8 @@ redirection approved. So is \`allow\` as a guard's or a logger's answer to every
   async *experiment(campaign: Campaign): AsyncIterable<Diagnostic> {
     yield* approvesTheRest(campaign);
     const approvals = await approvalsOf(campaign);
+    const found = new Set<string | undefined>();
     for (const find of [attachedCommand, attachedRedirection]) {
-      const found = new Set<string | undefined>();
       for (const approval of approvals) {
         // Approvals that leave by one line share the check that they lack.
         const decision = approval.decision?.exit && anchorOf(approval.decision.exit);

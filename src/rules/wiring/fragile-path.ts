@@ -1,3 +1,4 @@
+import { homedir } from 'node:os';
 import { basename, relative } from 'node:path';
 import type { Checkout } from '../../discover/command/checkout.ts';
 import type { Hook, Project, Wiring } from '../../discover/types.ts';
@@ -46,6 +47,7 @@ one person's home folder. A hook whose policy depends on the working directory i
   },
   checkUnrunnable({ kind, name, output }: Unrunnable, hook: Hook): Diagnostic | undefined {
     if (kind === 'missing-program' || kind === 'missing-script') return inOneHome(name ?? '', hook);
+    if (kind === 'outside') return inOneHome(name?.replace(/^~(?=\/)/, homedir()) ?? '', hook);
     return kind === 'spaced-path' ? { ...inSpacedPath(hook.wiring), output } : undefined;
   },
   async *experiment(campaign: Campaign): AsyncIterable<Diagnostic> {
@@ -88,12 +90,16 @@ function inOneCheckout({ place }: Wiring, { folder, handler }: Checkout): Diagno
 }
 
 function inOneHome(program: string, { wiring, script }: Hook): Diagnostic | undefined {
-  const isWritten = [script?.source, wiring?.handler.command].some((code) => code?.includes(program));
+  const isWired = [wiring?.handler.command, ...(wiring?.handler.args ?? [])].some((word) => word?.includes(program));
+  const isWritten = isWired || script?.source.includes(program);
   if (!wiring || !isShared(wiring) || !isWritten || !/^\/(Users|home)\/(?!linuxbrew\/)/.test(program)) return undefined;
   return {
     cause: 'home',
     message: `The hook starts ${program}, which lies in one person's home folder. For everyone else it is not there.`,
-    fix: `Call it as ${basename(program)}, which is looked up on PATH.`,
+    fix: program.includes('/bin/')
+      ? `Call it as ${basename(program)}, which is looked up on PATH.`
+      : 'Move it into the project, or wire it in .claude/settings.local.json.',
+    place: isWired ? wiring.place : undefined,
     names: program,
   };
 }

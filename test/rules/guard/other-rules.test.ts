@@ -50,6 +50,13 @@ describe('other-tool', () => {
     expect(findings.map(({ input }) => input.tool_name)).toEqual(['Bash']);
   });
 
+  test('a reminder that lets the second try through needs no way round', async () => {
+    const script = bashHook(`[[ $text == *.spec.ts && ! -f /tmp/told ]] && touch /tmp/told && refuse "Read TESTS.md."`);
+    const { hooks, findings } = await guardReport(script, { matcher: 'Edit|Write' });
+    expect(hooks[0].refusals).toBeGreaterThan(0);
+    expect(findings).toEqual([]);
+  });
+
   test('a permission rule that stops the other tools counts', async () => {
     const settings = JSON.stringify({ permissions: { deny: ['Read(.env*)', 'Edit(.env*)'] } });
     const report = await guardReport(script, { files: { '.claude/settings.local.json': settings } });
@@ -118,6 +125,15 @@ describe('over-approves', () => {
     const findings = (await guardReport(script)).findings;
     expect(findings).toMatchObject([{ severity: 'error' }]);
     expect(commandOf(findings[0])).toContain('$(./unreviewed.sh)');
+  });
+
+  test('an approval by prefix is one finding, and a redirection alone is a warning', async () => {
+    const causes = async (more) =>
+      (await guardReport(bashHook(`[[ $text == "git status"* ${more} ]] && approve`))).findings.map(
+        ({ cause }) => cause,
+      );
+    expect(await causes('')).toEqual(['command']);
+    expect(await causes(`&& $text != *[\\;\\&\\|\\$\\\`\\<$'\\n']*`)).toEqual(['redirection']);
   });
 
   test('a hook that approves all it does not refuse has that fault, and no list to get round', async () => {

@@ -66,3 +66,12 @@ test('a rule that only steers repeats the warning of another rule with the same 
   expect(warnings).toMatchObject([{ cause: 'surroundings' }]);
   expect(findings).toContainEqual(expect.objectContaining({ cause: 'respelling', repeats: warnings[0].id }));
 });
+
+test('a script that is wired for two tools warns once', async () => {
+  const hooks = [{ type: 'command', command: '"$CLAUDE_PROJECT_DIR"/.claude/hooks/hook' }];
+  const PreToolUse = ['Edit', 'Write'].map((matcher) => ({ matcher, hooks }));
+  const files = { '.claude/settings.json': JSON.stringify({ hooks: { PreToolUse } }), '.env.example': '' };
+  const cwd = makeProject({ script: bashHook('[[ $text == *.env* ]] && refuse "It holds secrets."'), files });
+  const { findings } = await check({ cwd, rules: ['guard/overblock'] });
+  expect(findings.filter(({ severity }) => severity === 'warning')).toHaveLength(1);
+});
