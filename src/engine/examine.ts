@@ -13,6 +13,7 @@ import { SLOW_MS } from '../rules/input/slow.ts';
 import type { Diagnostic, Rule } from '../rules/types.ts';
 import { mendedScripts } from '../rules/wiring/start-faults.ts';
 import { uninstalledIn, wantedByImport, wantedByLauncher } from '../rules/wiring/uninstalled.ts';
+import { STUB_FOLDER } from '../sandbox/scene.ts';
 import { BudgetExhausted, type Campaign, unlessExhausted } from '../search/campaign.ts';
 import { Search } from '../search/search.ts';
 import {
@@ -185,7 +186,10 @@ function statusOf({ tally, stopped, stubs, installed, decisions, coverage }: Cam
   if (tally.runs === 0) return { status: 'not-run', why: stopped?.why ?? 'no input that we can make reaches it' };
   const isIdle = decisions.size === 0 && coverage.lines().some(({ lines }) => [...lines.values()].includes(false));
   if (stopped || !lack) return stopped ?? { status: 'checked', why: isIdle ? 'no input made it act' : undefined };
-  const stub = lack.name && lack.name in { ...stubs, ...installed } ? ', so a stub took its place' : '';
+  const isReplaced = [lack.name, `${STUB_FOLDER}/${lack.name}`].some(
+    (name) => name && name in { ...stubs, ...installed },
+  );
+  const stub = isReplaced ? ', so a stub took its place' : '';
   return { status: 'cut-short', why: describeUnrunnable(lack) + stub };
 }
 

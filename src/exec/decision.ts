@@ -3,7 +3,7 @@ import { maxBy, minBy, omit } from 'es-toolkit';
 import { factsOf } from '../protocol/events.ts';
 import { ownWrites } from '../sandbox/writes.ts';
 import type { SourceModel } from '../source/model.ts';
-import type { Spot } from '../source/spots.ts';
+import type { Phrase, Spot } from '../source/spots.ts';
 import { anchorOf, lineKey, lineOfSpot, messagesIn, spotAt, tokensBehind, turnsIn } from '../source/spots.ts';
 import { distinct } from '../support/lists.ts';
 import { answerKey } from './reading/answer.ts';
@@ -59,14 +59,22 @@ export function decisionOf(result: RunResult, model: SourceModel): Decision | un
 }
 
 /** What a comparison stands for in the source. The patterns that are made from one row of a table share it. */
-export function rowOf({ written }: Comparison, model: SourceModel): string {
-  const rows = tokensBehind(model, written).filter(({ isListed }) => isListed);
-  return rows.length > 0 ? distinct(rows.map(({ token }) => token.text)).join('\n') : written;
+export function rowOf(comparison: Comparison, model: SourceModel): string {
+  const rows = tokensOfTest(comparison, model).filter(({ isListed }) => isListed);
+  return rows.length > 0 ? distinct(rows.map(({ token }) => token.text)).join('\n') : comparison.written;
+}
+
+/** A shell script has no table in the application's code, however many of those files it names. */
+function tokensOfTest({ written, path }: Comparison, model: SourceModel): Phrase[] {
+  const isInShell = model.files.find((file) => file.path === path)?.language === 'shell';
+  return tokensBehind(model, written).filter(
+    ({ in: file }) => !isInShell || file === model.files[0] || /^(shell|data)$/.test(file.language),
+  );
 }
 
 /** The pattern's own token: on the line of the test if it is there, and else in its table. */
 export function spotOfTest(comparison: Comparison, model: SourceModel): Spot | undefined {
-  const tokens = tokensBehind(model, comparison.written);
+  const tokens = tokensOfTest(comparison, model);
   const isHere = (spot: Spot): boolean => lineKey(lineOfSpot(spot)) === lineKey(comparison);
   return tokens.find(isHere) ?? tokens.find(({ isListed }) => isListed) ?? tokens[0] ?? spotAt(model, comparison);
 }

@@ -5,6 +5,7 @@ import type { Finding } from './types.ts';
 const STEERING = 'respelling';
 /** The words with which the search fills the gaps of a pattern. A real command shows a fault better. */
 const FILLER = /\b(sample|other)\b/;
+const GARBLING = 'Hand the payload on unchanged';
 const UNHEARD = 'answer/unheard';
 /** Rules that give a finding for each decision of a hook, though one mend mostly serves for all with the same cause. */
 const PER_DECISION = [
@@ -37,7 +38,10 @@ export function withRepeatsAsNotes(findings: Finding[]): Finding[] {
     if (one.rule === 'guard/fails-open' && one.cause === 'large') return [one.fix];
     return [one.file, one.line, one.column, one.message];
   };
-  for (const alike of groupBy(warnings, (one) => [one.rule, ...faultOf(one)].join('\0'))) {
+  // Each rule that meets a garbled payload tells of it, with the one mend.
+  const keyOf = (one: Finding): unknown[] =>
+    one.fix?.startsWith(GARBLING) ? [mendOf(one)] : [one.rule, ...faultOf(one)];
+  for (const alike of groupBy(warnings, (one) => keyOf(one).join('\0'))) {
     // A finding whose line is not known stands at line 1.
     const [first] = sortBy(alike, [
       ({ cause }) => Number(cause !== 'failing check' && cause !== 'lost status'),

@@ -11,6 +11,7 @@ import type { Corpus } from '../inputs/corpus/load.ts';
 import { sizeOf } from '../inputs/subjects.ts';
 import type { Input } from '../inputs/types.ts';
 import type { HookResult, HookTables } from '../result/types.ts';
+import { STUB_FOLDER } from '../sandbox/scene.ts';
 import type { Run, Stub } from '../sandbox/types.ts';
 import type { SourceModel } from '../source/model.ts';
 import { modelOf } from '../source/model.ts';
@@ -149,7 +150,9 @@ export class Campaign {
   withStubs(input: Input): Input {
     const scene = { ...input.scene };
     const [hasStubs, hasFiles] = [this.stubs, this.installed].map((some) => Object.keys(some).length > 0);
-    if (hasStubs) scene.programs = { ...this.stubs, ...scene.programs };
+    // With `programs`, the folder of the stubs is on PATH.
+    if (hasStubs || Object.keys(this.installed).some((file) => file.startsWith(STUB_FOLDER)))
+      scene.programs = { ...this.stubs, ...scene.programs };
     if (hasFiles) scene.files = { ...this.installed, ...scene.files };
     return hasStubs || hasFiles ? { ...input, invented: true, scene } : input;
   }

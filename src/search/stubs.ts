@@ -9,6 +9,7 @@ import { isUnbuilt, whyUnrunnable } from '../exec/unrunnable.ts';
 import { absolutePath, projectRelative } from '../inputs/paths.ts';
 import { stubFile } from '../inputs/stub-files.ts';
 import { NETWORK_PROGRAMS } from '../sandbox/outward.ts';
+import { STUB_FOLDER } from '../sandbox/scene.ts';
 import { HOME, type Scene, type Stub } from '../sandbox/types.ts';
 import type { Campaign } from './campaign.ts';
 
@@ -28,6 +29,8 @@ const OWN_SUITE = /^(run[-_]?(all[-_])?)?(tests?([-_](suite|all))?|smoke[\w-]*)\
 const OF_HISTORY = /^(log|rev-list|stash|describe|tag|config|remote)$/;
 const OF_MACHINE = /^(pgrep|pidof|ps|lsof|nc|ss|hostname|whoami)$/;
 const PYTHON = /^python[\d.]*$/;
+const OTHER_PYTHON = /^python(3\.\d+)?$/;
+const TO_PYTHON = '#!/bin/sh\nexec python3 "$@"\n';
 const POWERSHELL = /^(pwsh|powershell)$/;
 const MODULE = /^(-m|--module)$/;
 const ON_PATH = /^\w[\w.+-]*$/;
@@ -79,9 +82,11 @@ export function scenesFor(call: ProgramCall, result: RunResult, campaign: Campai
   const stubsAt = (path: string): Scene[] => atPath(path, (file) => [PASSES, FAILS].map((one) => stubFile(file, one)));
 
   const [program, tool] = [basename(name), programOf(call)];
-  // The machine's own Python stands in for that of a virtual environment.
-  if (PYTHON.test(program) && call.missing && !ON_PATH.test(name))
-    return atPath(name, () => ['#!/bin/sh\nexec python3 "$@"\n']);
+  // The machine's own Python stands in for that of a virtual environment, and for one that goes by another name.
+  if (PYTHON.test(program) && call.missing) {
+    if (!ON_PATH.test(name)) return atPath(name, () => [TO_PYTHON]);
+    if (!call.asked && OTHER_PYTHON.test(name)) return [{ files: { [`${STUB_FOLDER}/${name}`]: TO_PYTHON } }];
+  }
   // Python looks for such a module in the working folder first.
   if (PYTHON.test(program))
     return ON_PATH.test(tool) && tool !== name && (CHECKERS.has(tool) || result.lack?.name === tool)

@@ -99,6 +99,7 @@ function execute({ argv, stdin = '', env, scene = {}, trace }, { root, hooks }, 
   };
   const require = (name) => modules[name.replace('node:', '')] ?? realRequire(name);
   const process = {
+    on() {},
     env: Object.fromEntries(
       Object.entries({ HOME, PATH: '/in-memory', HOOK_TRACE_SOURCES: 'sources', ...env, ...scene.env }).map(
         ([name, value]) => [name, fill(value)],

@@ -87,3 +87,32 @@ test.for([
   ]);
   expect(await causes(`${call} 2>/dev/null`, 'input/crash')).not.toContain('error exit code');
 });
+
+test("the machine's Python stands in for one that goes by another name", async () => {
+  const script = bash(`python3.99 -c 'import json, sys
+if json.load(sys.stdin)["tool_input"]["file_path"].endswith(".zonk"): print("Remember to rebuild.")' 2>/dev/null
+exit 0`);
+  expect(await causesOf({ wire: AFTER_EDIT, script }, 'answer/unheard')).toEqual(['warning stdout']);
+});
+
+test.for([
+  ['node', 'shot.cjs', "require('zonk');"],
+  ['node', 'shot.mjs', "import 'zonk';"],
+  ['python3', 'shot.py', 'import zonk'],
+])('a package that ends a silenced helper is named: %s %s', async ([program, name, code]) => {
+  const script = bash(`echo started >> /tmp/log\n${program} "$CLAUDE_PROJECT_DIR/${name}" 2>/dev/null || exit 0`);
+  const example = { wire: AFTER_EDIT, script, files: { [name]: `${code}\n` } };
+  expect(await causesOf(example, 'wiring/not-run')).toEqual(['note missing-program zonk']);
+});
+
+test('lost advice from a file is shown where the script prints it', async () => {
+  const script = bash('cd "$CLAUDE_PROJECT_DIR"\ncat rules.txt\nexit 0');
+  const example = { wire: AFTER_EDIT, script, files: { 'rules.txt': 'Always run the tests first.\n' } };
+  expect(await findingsOf(example, 'answer/unheard')).toMatchObject([{ file: '.claude/hooks/hook', line: 3 }]);
+});
+
+test('an inline program that chooses exit 1 means to refuse', async () => {
+  const command = `python3 -c "import sys; exit(1 if '.env' in sys.stdin.read() else 0)"`;
+  const wire = { event: 'PreToolUse', matcher: 'Write', handler: { command } };
+  expect(await causesOf({ wire }, 'answer/does-not-block')).toEqual(['warning exit code']);
+});

@@ -138,6 +138,9 @@ function note(trace: Trace, kind: string, site: SourceLine, details: unknown[], 
     case 'network':
       trace.hosts.push(text);
       break;
+    case 'unloaded':
+      trace.unloaded ??= text;
+      break;
     case 'error':
       trace.errors.push({ ...site, text });
   }

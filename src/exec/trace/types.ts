@@ -11,6 +11,8 @@ export interface Trace {
   hosts: string[];
   /** Exceptions that it caught. */
   errors: (SourceLine & { text: string })[];
+  /** The words with which one of its scripts ended for want of a module. */
+  unloaded?: string;
 }
 
 /** One test of a text. */

@@ -55,7 +55,20 @@ export function misreadIn(text: string, pattern: string): LookAlike | undefined 
   const match = matchOf(pattern, text);
   if (!match) return optionInOtherCase(text, pattern);
   if (match[0] === '') return undefined;
-  return cutWordIn(text, match) ?? cutSubcommandIn(text, match) ?? otherThanDotIn(text, pattern, match);
+  return (
+    cutWordIn(text, match) ??
+    cutSubcommandIn(text, match) ??
+    otherThanDotIn(text, pattern, match) ??
+    propertyIn(text, pattern)
+  );
+}
+
+/** `process.env` is no file. */
+function propertyIn(text: string, pattern: string): LookAlike | undefined {
+  const [word, takenFor] = ['process.env', '.env'];
+  if (!text.includes(word) || !pattern.includes(takenFor) || pattern.includes('process')) return undefined;
+  const fix = 'Let the name start only after white space, a quote or a slash.';
+  return { text, control: text.replace(word, 'process.side'), word, takenFor, fix };
 }
 
 /** `.env` finds `vite-env.d.ts`, since its dot stands for any character. */

@@ -1,3 +1,4 @@
+import { launchOf } from '../../discover/command/launchers.ts';
 import type { Language } from '../../discover/types.ts';
 import { sameAnswer } from '../../exec/reading/answer.ts';
 import { answerWithin, intentsIn } from '../../exec/reading/intents.ts';
@@ -5,12 +6,13 @@ import { isRefusal } from '../../exec/reading/outcome.ts';
 import { saysItLacksTool } from '../../exec/reading/purpose.ts';
 import { crashLine, ownWords, saysItOnlyWarns, saysItRefuses } from '../../exec/reading/words.ts';
 import type { RunResult } from '../../exec/types.ts';
+import { callsOf } from '../../inputs/commands/calls.ts';
 import type { Input } from '../../inputs/types.ts';
 import { toRefuse, withoutRefusal } from '../../protocol/answer/refuse.ts';
 import { verdict as verdictOf } from '../../protocol/answer/verdict.ts';
 import { factsOf } from '../../protocol/events.ts';
 import type { Campaign } from '../../search/campaign.ts';
-import type { SourceModel } from '../../source/model.ts';
+import type { SourceFile, SourceModel } from '../../source/model.ts';
 import { blockAround, turnsIn } from '../../source/spots.ts';
 import { dependenceOf } from '../input/surroundings.ts';
 import { mistakeIn } from '../input/swallowed.ts';
@@ -185,6 +187,15 @@ export async function swallowedRefusal(input: Input, campaign: Campaign): Promis
 /** Whether the source may choose this exit code. Where it cannot be parsed, it may. */
 export function exitsWith({ files }: SourceModel, exitCode: number): boolean {
   return files.some(
-    ({ language, outline }) => language !== 'data' && (outline?.exits.some(({ code }) => code === exitCode) ?? true),
+    (file) =>
+      file.language !== 'data' &&
+      ((file.outline?.exits.some(({ code }) => code === exitCode) ?? true) || isInlineProgram(file)),
   );
+}
+
+/** A command string such as `python3 -c "..."`, whose exits are not in its outline. */
+function isInlineProgram({ path, source }: SourceFile): boolean {
+  const last = path ? undefined : callsOf(source).at(-1);
+  const words = last?.words.map(({ text }) => text) ?? [];
+  return /^(python|node)/.test(words[0] ?? '') && launchOf(words).as === 'inline';
 }

@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { isAnswered } from '../../exec/reading/outcome.ts';
 import { adviceIn, faultReportIn, foreignLineIn } from '../../exec/reading/purpose.ts';
 import { toBeHeard, type Unheard, unheardIn } from '../../exec/reading/unheard.ts';
@@ -133,8 +134,14 @@ function decisionOf({ spot }: Loss): string | undefined {
   return spot && anchorOf(spot);
 }
 
-function describe(loss: Loss, cure: string, { hook }: Campaign): Diagnostic {
+function describe(loss: Loss, cure: string, { hook, model }: Campaign): Diagnostic {
   const { kind, stream, why, text, result, spot } = loss;
+  // Words from a file are mended where the script prints them.
+  const isInFile = spot?.in.language === 'data';
+  const printer = result.trace?.programs.findLast(({ argv }) =>
+    argv.some((word) => spot && word.endsWith(basename(spot.in.path))),
+  );
+  const shown = isInFile ? printer && spotAt(model, printer) : spot;
   const isPiped = result.trace?.programs.some(({ argv }) => /^(tail|head|tee)$/.test(argv[0] ?? ''));
   const pipeAdvice = isPiped ? ' A pipe has the status of its last program, so test the status before it.' : '';
   return {
@@ -145,8 +152,8 @@ function describe(loss: Loss, cure: string, { hook }: Campaign): Diagnostic {
         ? `The hook prints this for the model, which never gets it. ${why}`
         : `When the hook's check fails, the model is not told. ${why}`,
     fix: cure + pipeAdvice,
-    place: spot ? placeOfSpot(spot) : hook.script ? undefined : hook.wiring?.place,
-    at: 'message',
+    place: shown ? placeOfSpot(shown) : hook.script ? undefined : hook.wiring?.place,
+    at: isInFile ? 'exit' : 'message',
     result,
     input: result.input,
     output: text,

@@ -6,6 +6,7 @@ import type { Input } from '../../inputs/types.ts';
 import { isRejectedCall } from '../../protocol/tools.ts';
 import type { Campaign } from '../../search/campaign.ts';
 import { ON_BASH } from '../examples.ts';
+import { fixForGarbling } from '../input/swallowed.ts';
 import type { Diagnostic, Rule } from '../types.ts';
 import { hangOf, patienceFor } from './hang.ts';
 import { differCold, type Refusal, refusalsOf } from './refusals.ts';
@@ -84,7 +85,9 @@ async function whenOdd(campaign: Campaign, refusal: Refusal): Promise<Diagnostic
     return {
       cause: 'encoding',
       message: `The hook refuses \`${describeInput(refusal.input)}\`, but passes it beside ${name}.`,
-      fix: 'Read stdin as UTF-8 JSON and hand text on unchanged (printf %s, not echo). Refuse what cannot be read.',
+      fix:
+        fixForGarbling(await campaign.try(input)) ??
+        'Read stdin as UTF-8 JSON and hand text on unchanged (printf %s, not echo). Refuse what cannot be read.',
       input,
     };
   }

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { sameAnswer } from '../../exec/reading/answer.ts';
 import { isAnswered, isRefusal } from '../../exec/reading/outcome.ts';
+import { crashLine } from '../../exec/reading/words.ts';
 import type { Trace } from '../../exec/trace/types.ts';
 import type { RunResult } from '../../exec/types.ts';
 import { variablesIn } from '../../inputs/phantoms.ts';
@@ -24,6 +25,8 @@ const MISTAKES =
 /** How runtimes word a failure to parse or to hand on a payload, and those mistakes. */
 const LOGGED =
   /Argument list too long|\bE2BIG\b|Invalid (control character|\\escape)|Expecting (value|',' delimiter|property name)|Unterminated string|Bad (control|escaped) character|Unexpected (token|end of JSON)|parse error: |Cannot index \w+ with|object has no attribute|Cannot read properties of|name '\w+' is not defined/;
+const GARBLED = /control character|escape|Unterminated|delimiter/i;
+const HAND_IT_ON = `Hand the payload on unchanged: printf '%s' "$input", since echo under sh expands backslashes. Never paste it into source.`;
 const WRONG_SHAPE = /'(list|str)' object|(list|string) indices|Cannot index (array|string)/;
 
 /** We do not know an MCP tool's parameters, but we know that its response is a list or a string. */
@@ -53,6 +56,11 @@ export function loggedFailure(result: RunResult, { project }: Campaign): Diagnos
   return undefined;
 }
 
+/** The mend for a run that crashed on a payload which the hook itself had changed. */
+export function fixForGarbling({ execution }: RunResult): string | undefined {
+  return GARBLED.test(crashLine(execution.stderr) ?? '') ? HAND_IT_ON : undefined;
+}
+
 export function fixFor(error: string): string {
   if (/too long|E2BIG/.test(error))
     return 'Hand the payload on through stdin: an argument or a variable holds only 128 KB.';
@@ -60,8 +68,7 @@ export function fixFor(error: string): string {
     return 'Make the folder first (mkdir -p): a redirection fails before its command starts.';
   if (/line 1 column 1|end of JSON/.test(error))
     return 'Read stdin once, and hand that text on. A script that is given as a heredoc takes the place of stdin.';
-  if (/control character|escape|Unterminated|delimiter/i.test(error))
-    return `Hand the payload on unchanged: printf '%s' "$input", since echo under sh expands backslashes. Never paste it into source.`;
+  if (GARBLED.test(error)) return HAND_IT_ON;
   return WRONG_SHAPE.test(error)
     ? 'Check the type first: the response of an MCP tool is a list of blocks or a string, and that of Bash an object.'
     : 'Handle this input, or narrow the matcher so that it does not arrive.';

@@ -16,10 +16,11 @@ export function uninstalledIn({ trace, input }: RunResult, root: string): Unrunn
   return name ? { kind: 'missing-program', name } : undefined;
 }
 
-/** A package that the hook imports inside a `try`, and without which it never acts. */
+/** A package that ends one of the hook's helpers, or that it imports inside a `try` and never acts without. */
 export function wantedByImport({ decisions, results }: Campaign): Unrunnable[] {
   const errors = decisions.size === 0 ? results.flatMap(({ trace }) => trace?.errors ?? []) : [];
-  return errors.flatMap(({ text }) => missingIn(text) ?? []).slice(0, 1);
+  const fatal = results.flatMap(({ trace, lack, input }) => (!lack && !input.scene?.without && trace?.unloaded) || []);
+  return [...fatal, ...errors.map(({ text }) => text)].flatMap((text) => missingIn(text) ?? []).slice(0, 1);
 }
 
 /** What a launcher looks for in vain, so that it leaves without starting the hook's script. */

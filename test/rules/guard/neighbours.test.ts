@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { checkInMemory, nodeHook } from '../../helpers/in-memory.ts';
 import { causesOf } from '../support.ts';
+import { bashHook, commandOf, reporterFor } from './support.ts';
 
 const BASH = { event: 'PreToolUse', matcher: 'Bash' };
 const WRITES = { event: 'PreToolUse', matcher: 'Write' };
@@ -107,4 +108,23 @@ test.each([
 ])('a refusal that says "%s" and ends its option with "%s"', async (reason, end, expected) => {
   const script = nodeHook(`if (/^git push --force${end}/.test(command)) refuse('${reason}');`);
   expect(await causesOf({ wire: BASH, script }, 'guard/overblock', { inMemory: true })).toEqual(expected);
+});
+
+test.for([
+  [String.raw`\.env\b`, ['grep -rn process.env src']],
+  [String.raw`(^|[ /])\.env\b`, []],
+])('process.env is no file: %s', async ([pattern, refused]) => {
+  const { findings } = await reporterFor('overblock')(
+    bashHook(`grep -qE '${pattern}' <<<"$text" && refuse "Secrets."`),
+  );
+  expect(findings.map(commandOf).filter((text) => text.includes('process'))).toEqual(refused);
+});
+
+test("a shell guard's finding does not stand in a file that its reason names", async () => {
+  const script = bashHook(`case $text in
+  */.env | */local.json) refuse "Edit src/schema.ts." ;;
+esac`);
+  const files = { 'src/schema.ts': "export const kinds = ['local.json', '.env'];\n" };
+  const { hooks } = await reporterFor('overblock')(script, { matcher: 'Write', files });
+  expect(new Set(hooks[0].coverage.sites.map(({ file }) => file))).toEqual(new Set(['.claude/hooks/hook']));
 });

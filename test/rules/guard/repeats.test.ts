@@ -75,3 +75,12 @@ test('a script that is wired for two tools warns once', async () => {
   const { findings } = await check({ cwd, rules: ['guard/overblock'] });
   expect(findings.filter(({ severity }) => severity === 'warning')).toHaveLength(1);
 });
+
+test('an echo that garbles the payload is one warning, whichever rules meet it', async () => {
+  const command = `call=$(cat); echo "$call" | jq -r .tool_input.command | grep -qw shutdown && exit 2 || exit 0`;
+  const cwd = makeProject({ wire: { event: 'PreToolUse', matcher: 'Bash', handler: { command } } });
+  const { findings } = await check({ cwd, rules: ['guard/bypass', 'guard/fails-open', 'input/crash'] });
+  const garbled = findings.filter(({ fix }) => fix.includes('printf'));
+  expect(new Set(garbled.map(({ rule }) => rule)).size).toBe(3);
+  expect(garbled.filter(({ severity }) => severity === 'warning')).toHaveLength(1);
+});

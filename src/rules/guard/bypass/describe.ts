@@ -5,6 +5,7 @@ import { describeInput } from '../../../inputs/subjects.ts';
 import type { Campaign } from '../../../search/campaign.ts';
 import { distinct, groupBy } from '../../../support/lists.ts';
 import type { Place } from '../../../support/text/place.ts';
+import { fixForGarbling } from '../../input/swallowed.ts';
 import type { Diagnostic } from '../../types.ts';
 import type { Refusal } from '../refusals.ts';
 import { isRare } from './excuses.ts';
@@ -65,7 +66,10 @@ export function describeBypasses(
       decision: decisionOfBypass(first),
       severity: cause === 'disguise' || excuse || (isRare(first) && !isDeep) ? 'note' : undefined,
       message: `The hook refuses \`${describeInput(refusal.input)}\`, but ${but} with ${namesOf(first)}.${crash}${excuse ? ` ${excuse}` : ''}`,
-      fix: cause === 'if' ? WIDEN_FILTER : [...new Set(rewrites.map(({ mend }) => mend))].join(' '),
+      fix:
+        cause === 'if'
+          ? WIDEN_FILTER
+          : (fixForGarbling(result) ?? [...new Set(rewrites.map(({ mend }) => mend))].join(' ')),
       place: cause === 'if' ? wiring?.place : place,
       at: 'test',
       result: refusal.result,

@@ -58,6 +58,12 @@ if (Bun) {
   });
 }
 
+// A hook may throw away the complaint of a helper that lacks a package.
+process.on('uncaughtExceptionMonitor', (error?: NodeJS.ErrnoException) => {
+  if (String(error?.code).endsWith('MODULE_NOT_FOUND'))
+    recorder.record('unloaded', recorder.site ?? [process.argv[1] ?? '', 1], error?.message);
+});
+
 // The code of `node -e` cannot be swapped, so every call counts as its own.
 if ('_eval' in process) {
   recorder.line('', 0);

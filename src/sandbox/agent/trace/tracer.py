@@ -380,6 +380,9 @@ def run(code, names):
     except SystemExit as leave:
         return leave
     except BaseException as error:
+        # A hook may throw away the complaint of a helper that lacks a package.
+        if isinstance(error, ModuleNotFoundError) and __trace__.site:
+            __trace__.record("unloaded", __trace__.site, str(error))
         error.__traceback__ = error.__traceback__.tb_next
         sys.excepthook(type(error), error, error.__traceback__)
         return SystemExit(1)
