@@ -72,9 +72,7 @@ export function lackIn(result: RunResult, hook: Hook, project: Project): Unrunna
 
   const hasFailed = execution.exitCode !== 0 || verdict.effect !== 'proceed' || verdict.error !== undefined;
   const said = othersWords(result, hook, project);
-  // What a stub prints may be piped into a shell.
-  const madeUp = Object.values(input.scene?.programs ?? {}).flatMap(({ output }) => output.match(/^\S+/gm) ?? []);
-  const optional = [...(hook.wiring?.optionalPrograms ?? []), ...madeUp];
+  const optional = [...(hook.wiring?.optionalPrograms ?? []), ...madeUpPrograms(input)];
   if (NO_TYPESCRIPT.test(execution.stderr)) return found('missing-program', 'a Node that runs TypeScript');
   const shown = missingIn(said, optional);
   const missing = shown ?? missingInTrace(result, optional) ?? absentScript(result, project);
@@ -97,6 +95,11 @@ export function lackIn(result: RunResult, hook: Hook, project: Project): Unrunna
   // A stand-in answers nothing, which a hook that needs the answer may well fail on.
   const asked = execution.calls.find(({ program }) => NETWORK_PROGRAMS.includes(program));
   return asked && verdict.error && !saysItRefuses(ownWords(result)) ? found('network', asked.program) : undefined;
+}
+
+/** What a stub prints may be piped into a shell, or given to `eval`. */
+function madeUpPrograms({ scene }: RunResult['input']): string[] {
+  return Object.values(scene?.programs ?? {}).flatMap(({ output }) => output.match(/^\S+/gm) ?? []);
 }
 
 /** A script that the hook hands to Node or Python. The hook may well keep their complaint to itself. */
@@ -170,7 +173,8 @@ export function missingIn(output: string, except: string[] = []): Missing | unde
 }
 
 /** The trace shows a missing program even where the hook throws the complaint away. Its callers share its status. */
-export function missingInTrace({ trace }: RunResult, except: string[] = []): Missing | undefined {
+export function missingInTrace({ trace, input }: RunResult, optional: string[] = []): Missing | undefined {
+  const except = [...optional, ...madeUpPrograms(input)];
   const started = trace?.programs.filter(({ asked }) => !asked) ?? [];
   const call = started.findLast(({ missing, argv: [one = ''] }) => missing && !except.includes(one));
   // A failed `exec` shows only in the status of the shell that made it.

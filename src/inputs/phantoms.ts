@@ -73,7 +73,8 @@ export function suspectsIn(source: string, event: string): Phantom[] {
 export function variablesIn(code: string): Phantom[] {
   const names = new Set([...code.matchAll(/(?:\$\{?|env\.|["'])([A-Z][A-Za-z_]{3,})\b/g)].map(([, name = '']) => name));
   return [...names].flatMap((name): Phantom[] => {
-    const real = VARIABLES.find(([pattern]) => pattern.test(name))?.[1];
+    const plain = name.replace(/^CLAUDE_CODE_/, 'CLAUDE_').replace(/(PRE_|POST_)?TOOL_?(USE|CALL)_/, 'TOOL_');
+    const real = VARIABLES.find(([pattern]) => pattern.test(plain))?.[1];
     const isItsOwn = new RegExp(`(^|[\\s;])${name}=(?!"?\\$\\{?${name}\\b)|\\b(for|read)\\b.* ${name}\\b`, 'm').test(
       code,
     );

@@ -17,5 +17,5 @@ export function isAnswer({ exit, output }: Stub): boolean {
 }
 
 export function isFailingStub(text: string): boolean {
-  return /\n(exit 1|(raise SystemExit|process\.exit)\(1\))\n$/.test(text);
+  return /\n(exit [12]|(raise SystemExit|process\.exit)\([12]\))\n$/.test(text);
 }

@@ -56,6 +56,12 @@ export function withRepeatsAsNotes(findings: Finding[]): Finding[] {
     ]);
     for (const other of alike) if (first && other !== first) firstOf.set(other, first.id);
   }
+  // Under `set -u`, a variable that never comes is a crash too.
+  const phantoms = findings.filter(({ rule }) => rule === 'input/phantom');
+  for (const crash of warnings.filter(({ rule }) => rule === 'input/crash')) {
+    const phantom = phantoms.find(({ hook, cause }) => hook === crash.hook && crash.cause.startsWith(`${cause}: `));
+    if (phantom) firstOf.set(crash, phantom.id);
+  }
   return findings.map((finding) =>
     firstOf.has(finding) ? { ...finding, severity: 'note', repeats: firstOf.get(finding) } : finding,
   );

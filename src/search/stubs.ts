@@ -12,6 +12,7 @@ import { NETWORK_PROGRAMS } from '../sandbox/outward.ts';
 import { STUB_FOLDER } from '../sandbox/scene.ts';
 import { HOME, type Scene, type Stub } from '../sandbox/types.ts';
 import type { Campaign } from './campaign.ts';
+import { failingStatusOf } from './failing-status.ts';
 
 // What takes the place of a program that is missing, slow, or not installed in a fresh clone.
 
@@ -79,7 +80,9 @@ export function scenesFor(call: ProgramCall, result: RunResult, campaign: Campai
       ? textOf(file).map((text) => ({ files: { [file]: text } }))
       : [];
   };
-  const stubsAt = (path: string): Scene[] => atPath(path, (file) => [PASSES, FAILS].map((one) => stubFile(file, one)));
+  const fails = (): Stub => ({ ...FAILS, exit: failingStatusOf(call, campaign.project.root) });
+  const stubsAt = (path: string): Scene[] =>
+    atPath(path, (file) => [PASSES, fails()].map((one) => stubFile(file, one)));
 
   const [program, tool] = [basename(name), programOf(call)];
   // The machine's own Python stands in for that of a virtual environment, and for one that goes by another name.
@@ -102,7 +105,7 @@ export function scenesFor(call: ProgramCall, result: RunResult, campaign: Campai
   if (!(call.missing || CHECKERS.has(program) || isOutward) || !canBeStubbed(call, campaign)) return [];
   if (!ON_PATH.test(name)) return stubsAt(name);
   const only = ownArgument(call, result);
-  const stubs = isOutward ? [UNREACHABLE] : [PASSES, only ? { ...FAILS, only } : FAILS];
+  const stubs = isOutward ? [UNREACHABLE] : [PASSES, only ? { ...fails(), only } : fails()];
   // As with `bun -e` before `bun test`.
   const own = result.trace?.programs.filter((other) => other.argv[0] === name && !canBeStubbed(other, campaign)) ?? [];
   if (own.some(({ missing }) => missing)) return [];

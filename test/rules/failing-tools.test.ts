@@ -116,3 +116,26 @@ test('an inline program that chooses exit 1 means to refuse', async () => {
   const wire = { event: 'PreToolUse', matcher: 'Write', handler: { command } };
   expect(await causesOf({ wire }, 'answer/does-not-block')).toEqual(['warning exit code']);
 });
+
+test.for([
+  ['pnpm exec tsc --noEmit', []],
+  ['pnpm run types', []],
+  ['pnpm run lint', ['warning exit code']],
+])('a gate that ends with the status of %s', async ([line, expected]) => {
+  const files = { 'package.json': JSON.stringify({ scripts: { types: 'tsc --noEmit', lint: 'eslint .' } }) };
+  const example = { wire: { event: 'Stop' }, script: bash(`${line} >&2`), files };
+  expect(await causesOf(example, 'answer/does-not-block')).toEqual(expected);
+});
+
+test("a stub's words that the hook gives to eval are no missing program", async () => {
+  const script = bash('eval "$(zonkenv init -)"');
+  expect(await causesOf({ wire: AFTER_EDIT, script }, 'wiring/not-run')).toEqual(['note missing-program zonkenv']);
+});
+
+test.for(['TOOL_USE_INPUT', 'CLAUDE_CODE_TOOL_INPUT', 'PRE_TOOL_CALL_ARGS'])('%s never comes', async (name) => {
+  const script = bash(`set -u\necho "$${name}" | grep -q shutdown && exit 2\nexit 0`);
+  const findings = await findingsOf({ wire: { event: 'PreToolUse', matcher: 'Bash' }, script }, 'input/');
+  expect(findings.filter(({ severity }) => severity !== 'note')).toMatchObject([
+    { rule: 'input/phantom', cause: name },
+  ]);
+});

@@ -108,3 +108,13 @@ test('a hold until the agent has written the file that it is told to write is no
   const script = "#!/bin/sh\ngrep -q WHY report.md 2>/dev/null && exit 0\necho 'Say WHY in report.md.' >&2; exit 2\n";
   expect(await verdictsOf({ wire: { event: 'Stop' }, script }, 'loop/unbounded')).toEqual(['warning loop/unbounded']);
 });
+
+test.each([
+  ['has no guard', '', 'warning'],
+  ['has a guard that never holds', '[ "$(jq .stop_hook_active)" = True ] && exit 0', 'error'],
+])('a gate that holds while its check fails, and %s', async (_, guard, severity) => {
+  const script = `#!/bin/sh\n${guard}\nzonk lint >&2 || exit 2\n`;
+  expect(await verdictsOf({ wire: { event: 'Stop' }, script }, 'loop/unbounded')).toEqual([
+    `${severity} loop/unbounded`,
+  ]);
+});

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { omit } from 'es-toolkit';
+import { programOf } from '../../exec/trace/program-of.ts';
 import type { RunResult } from '../../exec/types.ts';
 import { projectRelative, withShortPaths } from '../../inputs/paths.ts';
 import { isAnswer } from '../../inputs/stub-files.ts';
@@ -11,6 +12,7 @@ import type { Campaign } from '../../search/campaign.ts';
 import { distinct } from '../../support/lists.ts';
 import { simpleCommands } from '../../support/shell/walk.ts';
 import { wordsOf } from '../../support/shell/words.ts';
+import { failedCalls, isCheck } from '../answer/checks.ts';
 import { holds, type Play } from './rounds.ts';
 
 // Grounds to think that a hook which never lets go here does so in a real session, or holds on purpose.
@@ -35,10 +37,20 @@ export async function doubtAbout(start: RunResult, { last }: Play, campaign: Cam
   if (silent) return { severity: 'warning', when: `while ${silent} gives no answer` };
   const [answering] = Object.entries(start.input.scene?.programs ?? {}).find(([, stub]) => isAnswer(stub)) ?? [];
   if (answering) return { severity: 'warning', when: `while ${answering} gives the same answer` };
+  const check = failingCheckOf(start, campaign);
+  if (check) return { severity: 'warning', when: `while ${check} fails` };
   const variable = await switchOf(start, campaign);
   if (variable) return { severity: 'warning', when: `while ${variable} is set` };
   const flag = await flagFileOf(start, campaign);
   return flag ? { severity: 'warning', when: `while ${withShortPaths(flag)} is there` } : undefined;
+}
+
+/** A gate that has no loop guard may be meant to hold until its check passes, which the agent can mostly bring about. */
+function failingCheckOf(result: RunResult, campaign: Campaign): string | undefined {
+  if (campaign.model.code.includes('stop_hook_active')) return undefined;
+  const real = result.trace?.programs.filter((call) => !call.asked && call.status && isCheck(call)) ?? [];
+  const [call] = [...failedCalls(result, campaign), ...real];
+  return call && basename(programOf(call));
 }
 
 function withEmptyFile(input: Input, path: string): Input {

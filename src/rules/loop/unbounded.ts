@@ -26,7 +26,8 @@ repeats itself with nothing changed.
 
 It is a warning where the hook waits for \`gh\` or another program that gives no answer here, or for a file that its reason names or
 another hook writes. So it is where a variable of its own switches the hold on, or the mere presence of a hidden file that its reason
-names or no hook writes. It is a note on TaskCompleted and TeammateIdle, and where the reason names a marker file that ends the hold by being there.
+names or no hook writes. A gate that holds only while its check fails, and never names \`stop_hook_active\`, is a warning too.
+It is a note on TaskCompleted and TeammateIdle, and where the reason names a marker file that ends the hold by being there.
 
 A counter or a fingerprint is as good as \`stop_hook_active\`. The client's own cap of 8 refusals is no guard, since a tool
 call between two stops defeats it. An \`asyncRewake\` hook that exits 2 on Stop holds the agent too.`,
